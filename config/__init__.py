@@ -1,0 +1,1 @@
+"""Ready-made tournaments, run by name."""

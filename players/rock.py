@@ -1,0 +1,29 @@
+from yokohama import Call, Category, Fold, Move, NextMove, Player, best_hand
+
+
+class Rock(Player):
+    """Waits for good cards, bets them, and folds the rest."""
+
+    def next_move(self, spot: NextMove) -> Move:
+        if self.is_strong(spot):
+            return spot.bet_pot(0.75)
+        if self.is_fair(spot) or not spot.to_call:
+            return Call()
+        return Fold()
+
+    def is_strong(self, spot: NextMove) -> bool:
+        low, high = sorted(card.rank for card in spot.cards)
+        if not spot.board:
+            return low == high >= 10 or low >= 13
+        return self.category(spot) >= Category.TWO_PAIR
+
+    def is_fair(self, spot: NextMove) -> bool:
+        low, high = sorted(card.rank for card in spot.cards)
+        if not spot.board:
+            return low == high >= 6 or low >= 11
+        return self.category(spot) >= Category.PAIR
+
+    def category(self, spot: NextMove) -> Category:
+        """What our own cards make: a hand that lies on the board is everybody's."""
+        ours = best_hand(spot.cards, spot.board).category
+        return ours if ours > best_hand(spot.board).category else Category.HIGH_CARD

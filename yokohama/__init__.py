@@ -1,0 +1,121 @@
+"""Yokohama: write a poker bot, and find out how good it is.
+
+The names in `__all__` are public. Each is imported on first use, so that a command, or a bot in
+a process of its own, loads only what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "errors": "IllegalMove InputError Interrupted RunError YokohamaError",
+    "poker.cards": "Card parse_cards",
+    "poker.ranking": "Category best_hand",
+    "poker.table": "Action Seat Street",
+    "poker.pots": "Award Pot",
+    "messages": "AllIn Bet Call Check Deal Discard EndGame Fold LeaveGame Move NextMove NextTurn "
+    "OK Raise RequestStatus StartGame StartRound Status StopRound UpdatePurse",
+    "player": "Player",
+    "actors.journal": "Fault",
+    "bots.entries": "Entry",
+    "records.played": "PlayedHand",
+    "records.verify": "verify",
+    "experiments.results": "Result Standing",
+    "experiments.api": "Tournament run_tournament",
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+
+__all__ = [
+    "OK",
+    "Action",
+    "AllIn",
+    "Award",
+    "Bet",
+    "Call",
+    "Card",
+    "Category",
+    "Check",
+    "Deal",
+    "Discard",
+    "EndGame",
+    "Entry",
+    "Fault",
+    "Fold",
+    "IllegalMove",
+    "InputError",
+    "Interrupted",
+    "LeaveGame",
+    "Move",
+    "NextMove",
+    "NextTurn",
+    "PlayedHand",
+    "Player",
+    "Pot",
+    "Raise",
+    "RequestStatus",
+    "Result",
+    "RunError",
+    "Seat",
+    "Standing",
+    "StartGame",
+    "StartRound",
+    "Status",
+    "StopRound",
+    "Street",
+    "Tournament",
+    "UpdatePurse",
+    "YokohamaError",
+    "best_hand",
+    "parse_cards",
+    "run_tournament",
+    "verify",
+]
+
+if TYPE_CHECKING:
+    from yokohama.actors.journal import Fault
+    from yokohama.bots.entries import Entry
+    from yokohama.errors import IllegalMove, InputError, Interrupted, RunError, YokohamaError
+    from yokohama.experiments.api import Tournament, run_tournament
+    from yokohama.experiments.results import Result, Standing
+    from yokohama.messages import (
+        OK,
+        AllIn,
+        Bet,
+        Call,
+        Check,
+        Deal,
+        Discard,
+        EndGame,
+        Fold,
+        LeaveGame,
+        Move,
+        NextMove,
+        NextTurn,
+        Raise,
+        RequestStatus,
+        StartGame,
+        StartRound,
+        Status,
+        StopRound,
+        UpdatePurse,
+    )
+    from yokohama.player import Player
+    from yokohama.poker.cards import Card, parse_cards
+    from yokohama.poker.pots import Award, Pot
+    from yokohama.poker.ranking import Category, best_hand
+    from yokohama.poker.table import Action, Seat, Street
+    from yokohama.records.played import PlayedHand
+    from yokohama.records.verify import verify
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOME_OF:
+            raise AttributeError(f"module 'yokohama' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"yokohama.{_HOME_OF[name]}"), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

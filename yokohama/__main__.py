@@ -1,0 +1,3 @@
+from yokohama.cli import main
+
+main()

@@ -1,0 +1,283 @@
+"""The one place where a bot's code is called.
+
+A host stands between a Player actor and its inbox. It puts each call under the watchdog, turns
+whatever comes back into plain data, and sees that every letter with a reply address gets exactly
+one answer. All of its state is here rather than on the bot, where a subclass could trample it.
+"""
+
+import math
+import random
+import threading
+import traceback
+from collections import Counter, deque
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from attrs import field, frozen
+
+from yokohama import logs
+from yokohama.actors.journal import Fault, Journal, Remark
+from yokohama.actors.mail import (
+    FAILED,
+    LEAVE,
+    PLAIN_ANSWERS,
+    PRESENT,
+    Answer,
+    Letter,
+    Mishap,
+    read_answer,
+)
+from yokohama.messages import LeaveGame, StartGame
+from yokohama.player import METHODS, QUESTIONS, LazyLog, Player, notices_wanted, overrides
+from yokohama.poker.chance import Chance
+from yokohama.poker.table import FOLD
+from yokohama.runtime.actor import EnvelopeInbox
+from yokohama.runtime.base import Runtime
+from yokohama.runtime.lane import Abandoned
+from yokohama.text import clip, describe
+
+STRIKES = 3
+MAX_PRINTED = 2000  # characters kept from one call
+_OUR_FILES = str(Path(__file__).parent.parent)
+
+
+@frozen
+class Blueprint:
+    """How to make a bot."""
+
+    cls: type[Player]
+    parameters: Mapping[str, Any] = field(factory=dict)
+    wants: frozenset[type] = field()
+    # A stand-in for a player elsewhere keeps its own clock, and raises ProxyFault.
+    is_proxy: bool = False
+    can_be_benched: bool = True
+
+    @wants.default
+    def _hooked(self) -> frozenset[type]:
+        return notices_wanted(self.cls)
+
+
+class ProxyFault(Exception):
+    """How a stand-in reports the fault of the player behind it."""
+
+    def __init__(self, mishap: Mishap) -> None:
+        self.mishap = mishap
+
+
+@frozen
+class Errand:
+    """Bot code to run that no table asked for: the constructor, or one of pykka's own hooks."""
+
+    method: str
+    run: Callable[[], object]
+
+
+def mishap_from(error: BaseException) -> Mishap:
+    """Describe a bot's exception, with a traceback that starts in the bot's own code."""
+    trace = traceback.TracebackException.from_exception(error)
+    trace.stack = _bots_frames(trace.stack)
+    detail = list(trace.format_exception_only())[-1].strip()
+    return Mishap("exception", clip(detail, 300), clip("".join(trace.format()), 8000))
+
+
+def _bots_frames(stack: traceback.StackSummary) -> traceback.StackSummary:
+    ours = [i for i, frame in enumerate(stack) if frame.filename == __file__]
+    frames = stack[ours[-1] + 1 :] if ours else list(stack)
+    while len(frames) > 1 and frames[0].filename.startswith(_OUR_FILES):
+        frames.pop(0)
+    return traceback.StackSummary.from_list(frames)
+
+
+class Host:
+    def __init__(
+        self,
+        runtime: Runtime,
+        name: str,
+        blueprint: Blueprint,
+        purse: int,
+        chance: Chance,
+        timeout: float,
+        journal: Journal,
+    ) -> None:
+        self._name = name
+        self._blueprint = blueprint
+        self.wants = blueprint.wants
+        self._journal = journal
+        self.time_limit = math.inf if blueprint.is_proxy else timeout
+        self._game = 0
+        self._letter: Letter = (None, purse, None, 0, None)
+        self._printed = ""
+        self._handlers: dict[type, Callable[[Any], Any]] = {Errand: lambda errand: errand.run()}
+        self._strikes: Counter[str] = Counter()
+        self._muted: set[str] = set()
+        self._benched = self._leaving = False
+        self._stuck: threading.Thread | None = None
+        self._backlog: deque[Letter] = deque(maxlen=1000)
+        self._troubled = False  # whether any of the five above needs a look
+
+        self._bot = object.__new__(blueprint.cls)
+        self.inbox = runtime.spawn(self._bot, self.receive)
+        self._calls = self.inbox.lane.calls
+        self.send_errand("__init__", lambda: self._construct(chance.rng()), purse)
+
+    def send_errand(self, method: str, run: Callable[[], object], purse: int | None = None) -> None:
+        chips = self._letter[1] if purse is None else purse
+        self.inbox.tell((Errand(method, run), chips, None, 0, None))
+
+    def stop(self, purse: int, reply: Callable[[Answer], None]) -> None:
+        """Run pykka's `on_stop` hook, after everything already sent."""
+        self.inbox.tell((Errand("on_stop", lambda: self._bot.on_stop()), purse, None, 0, reply))
+
+    def dismiss(self) -> None:
+        """Leave the game at the first chance."""
+        self._leaving = self._troubled = True
+
+    def receive(self, letter: Letter, resumed: bool = False) -> None:
+        if self._troubled and not resumed and not self._can_take(letter):
+            return
+        message, purse, _, _, reply = self._letter = letter
+        kind = type(message)
+        answer: Answer | None = None
+        started = monotonic()
+        self._calls[started] = self
+        try:
+            self._bot.purse = purse
+            if kind in QUESTIONS:
+                move = self._handlers[kind](message)
+                answer = PLAIN_ANSWERS.get(type(move)) or read_answer(move)
+            else:
+                if kind is StartGame:
+                    self._game = message.game
+                if type(self._handlers[kind](message)) is LeaveGame:
+                    self.dismiss()
+        except BaseException as error:
+            answer = FAILED, self._explain(error)
+        if self._calls.pop(started, None) is None:
+            raise Abandoned
+        if monotonic() - started > self.time_limit:
+            answer = FAILED, self._timeout("")  # C code that held the interpreter's lock
+        elif answer and answer[0] is not FAILED and not self._troubled and reply:
+            reply(answer)
+            return
+        if answer or reply or self._troubled:
+            self._conclude(answer)
+
+    def overran(self, thread: threading.Thread, stack: traceback.StackSummary) -> None:
+        self._stuck, self._troubled = thread, True
+        where = "".join(_bots_frames(stack).format())
+        self._conclude((FAILED, self._timeout(clip(f"It was stopped at:\n{where}", 8000))))
+
+    def printed(self, text: str) -> None:
+        if len(self._printed) <= MAX_PRINTED:
+            self._printed += text[: MAX_PRINTED + 1]
+            self._troubled = True
+
+    def _construct(self, rng: random.Random) -> None:
+        bot, cls = self._bot, self._blueprint.cls
+        bot.name, bot.rng = self._name, rng
+        bot.log = LazyLog(lambda: logs.bound(self._logged, player=self._name))
+        bot.actor_inbox = EnvelopeInbox(bot, lambda run: self.send_errand("on_receive", run))
+        cls.__init__(bot, **self._blueprint.parameters)
+        bot.on_start()
+        catch_all = overrides(cls, "on_receive")
+        for kind, method in METHODS.items():
+            self._handlers[kind] = bot.on_receive if catch_all else getattr(bot, method)
+
+    def _logged(self, level: str, event: dict[str, Any]) -> None:
+        extras = (f"{k}={describe(v)}" for k, v in event.items() if k not in ("event", "player"))
+        self.printed(" ".join([f"[{level}] {event.get('event')}", *extras]) + "\n")
+        event.update(game=self._game, hand=self._letter[2])
+
+    def _explain(self, error: BaseException) -> Mishap:
+        if self._blueprint.is_proxy and isinstance(error, ProxyFault):
+            return error.mishap
+        try:
+            return mishap_from(error)
+        except Exception:
+            return Mishap("exception", type(error).__name__)
+
+    def _timeout(self, where: str) -> Mishap:
+        return Mishap("timeout", f"no answer within {self.time_limit:g} s", where)
+
+    def _can_take(self, letter: Letter) -> bool:
+        """Deal with a letter that the bot should not get now. Return whether it should."""
+        message, _, _, _, reply = letter
+        is_question = type(message) in QUESTIONS
+        if self._benched or _method(message) in self._muted or (self._leaving and is_question):
+            if reply:
+                folded = (LEAVE if self._leaving else FOLD), 0
+                reply(folded if is_question else self._presence())
+            return False
+        if self._stuck:
+            # A bot's methods must not overlap, so it hears nothing until the late one returns.
+            self._stuck.join(self.time_limit if is_question else 0)
+            if not self._stuck.is_alive():
+                self._stuck = None
+        if not self._stuck and not self._backlog:
+            return True
+        if not is_question:
+            self._backlog.append((*letter[:4], None))
+            if reply:
+                reply(self._presence())
+        elif self._stuck:
+            self._letter = letter
+            self._conclude((FAILED, self._timeout("It was still in an earlier call.")))
+        else:
+            self.inbox.tell(letter)  # queued again, so that it survives a timeout below
+        while self._backlog and not self._stuck:
+            missed = self._backlog.popleft()
+            if _method(missed[0]) not in self._muted:
+                self.receive(missed, resumed=True)
+        return False
+
+    def _conclude(self, answer: Answer | None) -> None:
+        """Finish a call that was a notice, or that left something to record."""
+        message, _, number, step, reply = self._letter
+        method = _method(message)
+        if self._printed:
+            text = clip(self._printed, MAX_PRINTED)
+            self._journal.remark(Remark(self._name, method, text, self._game, number, step))
+            self._printed = ""
+        mishap = answer[1] if answer and answer[0] is FAILED else None
+        if mishap and (consequence := self._penalise(method, type(message) in QUESTIONS, mishap)):
+            mishap = mishap._replace(detail=f"{mishap.detail}; {consequence}")
+        elif not mishap:
+            self._strikes.pop(method, None)
+        self._troubled = bool(
+            self._benched or self._leaving or self._stuck or self._strikes or self._backlog
+        )
+        if type(message) in QUESTIONS and reply:
+            reply((FAILED, mishap) if mishap else answer)
+            return
+        if mishap:
+            kind, detail, trace = mishap
+            fault = Fault(self._name, kind, method, detail, self._game, number, step)
+            self._journal.fault(fault._replace(traceback=trace))
+        if reply:
+            reply(self._presence())
+
+    def _penalise(self, method: str, is_question: bool, mishap: Mishap) -> str:
+        """Count a fault towards benching, and say what follows from it."""
+        if method == "__init__":
+            self._benched = True
+            return "it folds every hand"
+        if mishap.kind not in ("timeout", "crash") or not self._blueprint.can_be_benched:
+            self._strikes.pop(method, None)
+            return ""
+        self._strikes[method] += 1
+        if self._strikes[method] < STRIKES:
+            return ""
+        if is_question:
+            self._benched = True
+            return f"after {STRIKES} in a row, it folds from now on"
+        self._muted.add(method)
+        return f"after {STRIKES} in a row, {method} is not called again"
+
+    def _presence(self) -> Answer:
+        return LEAVE if self._leaving else PRESENT, self._name
+
+
+def _method(message: object) -> str:
+    return message.method if isinstance(message, Errand) else METHODS[type(message)]

@@ -1,0 +1,46 @@
+"""What a run leaves behind: hands, faults, and what bots printed."""
+
+from typing import NamedTuple, Protocol
+
+from yokohama.poker.record import HandRecord
+
+
+class Fault(NamedTuple):
+    """Something that a bot did wrong."""
+
+    player: str
+    kind: str  # "timeout", "exception", "illegal move", "crash" or "left"
+    method: str
+    detail: str
+    game: int
+    number: int | None  # of the hand, as its table counts; None between hands
+    step: int = 0  # how many actions the hand had so far
+    move: str = ""
+    legal: str = ""
+    traceback: str = ""
+    hand: int | None = None  # of the hand, as the whole run counts
+
+    def __str__(self) -> str:
+        when = f" in hand {self.hand}" if self.hand else ""
+        return f"{self.player}: {self.kind} in {self.method}{when}: {self.detail}"
+
+
+class Remark(NamedTuple):
+    """What a bot printed or logged in one call."""
+
+    player: str
+    method: str
+    text: str
+    game: int
+    number: int | None
+    step: int
+
+
+class Journal(Protocol):
+    """Any actor's thread may call these. A hand's faults and remarks come before the hand."""
+
+    def hand(self, record: HandRecord) -> None: ...
+
+    def fault(self, fault: Fault) -> None: ...
+
+    def remark(self, remark: Remark) -> None: ...

@@ -1,0 +1,111 @@
+"""Who has how many chips, and who is lent to which game. Plain bookkeeping, with no actors."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from itertools import groupby
+from typing import NamedTuple
+
+from attrs import define
+
+from yokohama.poker.table import Setup
+
+
+class State(StrEnum):
+    AVAILABLE = "available"
+    PLAYING = "playing"
+    OUT_OF_MONEY = "out of money"
+    LEFT = "left"
+
+
+class Exit(NamedTuple):
+    """When a player went out. The greater one earns the better place."""
+
+    hand: int  # by the count that the tables share, which also orders the waves
+    after_hand: bool
+    purse: int  # when the hand began
+
+
+@define
+class Account:
+    name: str
+    purse: int
+    state: State = State.AVAILABLE
+    exit: Exit | None = None
+
+
+@define
+class _Loan:
+    keys: dict[str, str]  # by name
+    settled: int = 0  # the number of the last hand
+
+
+class Ledger:
+    """Accounts go by key, since a match has several instances of a bot under one name."""
+
+    def __init__(self, *, restores_purses: bool = False) -> None:
+        self.accounts: dict[str, Account] = {}
+        self.clock = 0  # the hand count that the tables share
+        self._loans: dict[int, _Loan] = {}
+        self._restores_purses = restores_purses
+
+    @property
+    def games(self) -> int:
+        return len(self._loans)
+
+    def available(self) -> tuple[str, ...]:
+        return tuple(key for key, each in self.accounts.items() if each.state is State.AVAILABLE)
+
+    def lend(self, game: int, keys: Iterable[str]) -> list[str]:
+        """Lend those of `keys` who are available, unless that is fewer than two."""
+        free = [key for key in keys if self.accounts[key].state is State.AVAILABLE]
+        if len(free) < 2 or game in self._loans:
+            return []
+        for key in free:
+            self.accounts[key].state = State.PLAYING
+        self._loans[game] = _Loan({self.accounts[key].name: key for key in free})
+        return free
+
+    def settle(self, setup: Setup, purses: Sequence[int]) -> bool:
+        """Book a hand's result, unless it is booked already or its game has been released."""
+        loan = self._loans.get(setup.game)
+        if loan is None or setup.number <= loan.settled:
+            return False
+        if sum(purses) != sum(setup.purses) or min(purses) < 0:
+            raise RuntimeError(f"the chips of game {setup.game}, hand {setup.number} do not add up")
+        loan.settled = setup.number
+        if setup.number > self.clock:
+            self.clock = setup.number
+        if not self._restores_purses:
+            for name, before, after in zip(setup.names, setup.purses, purses):
+                account = self.accounts[loan.keys[name]]
+                account.purse += after - before
+                if not after:
+                    account.state = State.OUT_OF_MONEY
+                    account.exit = Exit(setup.number, False, before)
+        return True
+
+    def depart(self, game: int, name: str, when: Exit) -> None:
+        self.close(self._loans[game].keys[name], when)
+
+    def close(self, key: str, when: Exit) -> None:
+        account = self.accounts[key]
+        account.state, account.exit = State.LEFT, when
+
+    def release(self, game: int) -> None:
+        loan = self._loans.pop(game, None)
+        for key in loan.keys.values() if loan else ():
+            if self.accounts[key].state is State.PLAYING:
+                self.accounts[key].state = State.AVAILABLE
+
+
+def places(accounts: Iterable[Account]) -> list[tuple[int, Account]]:
+    """Survivors by purse, then the rest by how late they went out. Equals share a place."""
+
+    def merit(account: Account) -> tuple[int, ...]:
+        return (0, *account.exit) if account.exit else (1, account.purse)
+
+    ranked: list[tuple[int, Account]] = []
+    for _, equals in groupby(sorted(accounts, key=merit, reverse=True), key=merit):
+        place = len(ranked) + 1
+        ranked.extend([(place, account) for account in equals])
+    return ranked

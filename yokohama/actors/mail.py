@@ -1,0 +1,86 @@
+"""What passes between a table and a player's host.
+
+A message travels in a letter, which the bot never sees. A host answers every letter that has a
+reply address exactly once, whatever its bot does, so tables need no clock of their own and a
+late answer cannot be taken for a later one. Both are plain tuples: there are dozens in a hand.
+"""
+
+from operator import index
+from typing import Any, Final, NamedTuple
+
+from yokohama.messages import AllIn, Bet, Call, Check, Discard, Fold, LeaveGame, RequestStatus
+from yokohama.poker.table import ALL_IN, BET, CALL, CHECK, DISCARD, FOLD
+from yokohama.runtime.actor import Tell
+from yokohama.text import describe
+
+# (message, the player's purse, hand number, actions so far, where to reply)
+Letter = tuple[Any, int, int | None, int, Tell | None]
+# (kind, what goes with it). A move has a kind from poker.table; the rest are below.
+Answer = tuple[str, Any]
+
+PRESENT: Final = "present"  # a notice has been handled; with the player's name
+LEAVE: Final = "leave"  # for a notice, with the player's name
+STATUS: Final = "status"
+RUBBISH: Final = "rubbish"  # with (what was returned, why it is no move)
+FAILED: Final = "failed"  # with a Mishap
+
+
+class Mishap(NamedTuple):
+    """What a host knows of a fault."""
+
+    kind: str
+    detail: str
+    traceback: str = ""
+
+
+class Seated(NamedTuple):
+    """A player on loan to a game."""
+
+    name: str
+    purse: int
+    tell: Tell
+    wants: frozenset[type]
+
+
+PLAIN_ANSWERS: dict[type, Answer] = {
+    Call: (CALL, 0),
+    Check: (CHECK, 0),
+    Fold: (FOLD, 0),
+    AllIn: (ALL_IN, 0),
+    LeaveGame: (LEAVE, 0),
+    RequestStatus: (STATUS, 0),
+}
+
+
+def read_answer(move: object) -> Answer:
+    """Copy what a bot returned into plain data. This can run the bot's code: call it guarded."""
+    if isinstance(move, Bet):
+        amount: Any = move.amount
+        if type(amount) is int:
+            return BET, amount
+        if isinstance(amount, float) and amount.is_integer():
+            return BET, int(amount)
+        if not isinstance(amount, bool) and hasattr(amount, "__index__"):
+            return BET, int(index(amount))
+        return RUBBISH, (f"Bet({describe(amount)})", "a bet must be a whole number of chips")
+    if isinstance(move, Discard):
+        return DISCARD, ()
+    for kind, answer in PLAIN_ANSWERS.items():
+        if isinstance(move, kind):
+            return answer
+        if move is kind:
+            name = kind.__name__
+            return RUBBISH, (name, f"{name} is a class: return {name}()")
+    return RUBBISH, (describe(move), f"{describe(move)} is not a move")
+
+
+def spell(answer: Answer) -> str:
+    """An answer as the bot wrote it."""
+    kind, detail = answer
+    if kind == RUBBISH:
+        return str(detail[0])
+    if kind == BET:
+        return f"Bet({describe(detail)})"
+    if kind == DISCARD:
+        return f"Discard({' '.join(detail)!r})" if detail else "Discard()"
+    return next(f"{move.__name__}()" for move, plain in PLAIN_ANSWERS.items() if plain[0] == kind)

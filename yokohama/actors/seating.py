@@ -1,0 +1,53 @@
+"""Who sits at which table, and where the button goes."""
+
+import random
+from collections import Counter
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from yokohama.poker.table import blind_seats
+
+
+def seat_players(
+    players: Sequence[str], seats: int, rng: random.Random, waits: Counter[str]
+) -> list[list[str]]:
+    """Shuffle players into the fewest tables, with sizes that differ by at most one.
+
+    With two seats and an odd number, whoever has waited least waits, and `waits` counts it.
+    """
+    order = list(players)
+    if len(order) < 2:
+        return []
+    rng.shuffle(order)
+    if seats == 2 and len(order) % 2:
+        waiting = min(order, key=waits.__getitem__)
+        waits[waiting] += 1
+        order.remove(waiting)
+    tables = -(-len(order) // seats)
+    return [order[i::tables] for i in range(tables)]
+
+
+class Positions(NamedTuple):
+    """Who had the button and the big blind, by name."""
+
+    button: str
+    big_blind: str
+
+
+def move_button(
+    chairs: Sequence[str], present: Container[str], last: Positions | None
+) -> tuple[tuple[str, ...], int, Positions]:
+    """Who is dealt in, and the button's seat among them. `chairs` still lists those who left."""
+    names = tuple([name for name in chairs if name in present])
+
+    def left_of(name: str) -> int:
+        at = chairs.index(name) + 1
+        return names.index(next(n for n in (*chairs[at:], *chairs[:at]) if n in present))
+
+    if last is None:
+        button = len(names) - 1
+    elif len(names) == 2:
+        button = 1 - left_of(last.big_blind)  # so that nobody posts the big blind twice running
+    else:
+        button = left_of(last.button)
+    return names, button, Positions(names[button], names[blind_seats(len(names), button)[1]])

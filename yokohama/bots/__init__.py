@@ -1,0 +1,1 @@
+"""Finding a bot by name, and loading it."""

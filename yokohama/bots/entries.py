@@ -1,0 +1,113 @@
+"""From the bots that a user lists to named contestants."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from yokohama.actors.host import Blueprint
+from yokohama.bots import loading
+from yokohama.bots.source import Source, digest_of, locate
+from yokohama.errors import InputError
+from yokohama.player import Player
+from yokohama.text import MAX_NAME, check_name, describe
+
+MAX_PLAYERS = 100_000
+MAX_CHIPS = 10**12
+
+
+def check_range(name: str, value: Any, least: float, most: float) -> None:
+    if type(value) not in (int, float) or not least <= value <= most:
+        raise InputError(f"{name} must be from {least:,} to {most:,}, not {describe(value)}")
+
+
+@frozen
+class Entry:
+    """A bot in a run, with more than its class: `Entry("mixer", count=3, purse=500)`."""
+
+    bot: Any  # a Player class, a house bot's name, file.py, file.py:Class or module:Class
+    name: str | None = None
+    count: int = 1
+    parameters: dict[str, Any] = field(factory=dict)  # for the constructor
+    purse: int | None = None
+
+    def __attrs_post_init__(self) -> None:
+        check_range("count", self.count, 1, MAX_PLAYERS)
+        if self.name is not None:
+            check_name(self.name)
+        if self.purse is not None:
+            check_range("purse", self.purse, 1, MAX_CHIPS)
+
+
+BotLike = str | Path | type[Player] | Entry
+
+
+@frozen
+class Code:
+    """A bot's class, in a form that another process can use: a source, or else the class."""
+
+    class_name: str
+    digest: str
+    source: Source | None = None
+    cls: type[Player] | None = None
+
+    def load(self) -> type[Player]:
+        if self.source:
+            return loading.load(self.source)
+        assert self.cls is not None
+        return self.cls
+
+
+@frozen
+class Contestant:
+    name: str
+    code: Code
+    parameters: dict[str, Any]
+    purse: int | None
+
+    def blueprint(self) -> Blueprint:
+        return Blueprint(self.code.load(), self.parameters)
+
+
+def as_entry(bot: BotLike) -> Entry:
+    return bot if isinstance(bot, Entry) else Entry(bot)
+
+
+def find_code(bot: object, parameters: dict[str, Any], base: Path | None = None) -> Code:
+    if isinstance(bot, str | Path):
+        source = locate(str(bot), base)
+        cls = loading.load(source)
+        digest = digest_of(source.files) if source.files else loading.class_digest(cls)
+        code = Code(cls.__name__, digest, source)
+    else:
+        cls = loading.check_class(bot)
+        code = Code(cls.__name__, loading.class_digest(cls), cls=cls)
+    loading.check_parameters(cls, parameters)
+    return code
+
+
+def enter(bots: Iterable[BotLike], copies: int = 1, taken: Iterable[str] = ()) -> list[Contestant]:
+    """Load and name the bots. Each is named after its class, and repeats get a number."""
+    if isinstance(bots, str | type | Entry):
+        raise InputError('give the bots as a list, such as [MyBot, "caller"]')
+    check_range("copies", copies, 1, MAX_PLAYERS)
+    entries = [as_entry(bot) for bot in bots]
+    if sum(entry.count for entry in entries) * copies > MAX_PLAYERS:
+        raise InputError(f"a run takes at most {MAX_PLAYERS:,} players: lower the counts")
+    used = set(taken)
+    chosen = {entry.name for entry in entries}
+    repeats: Counter[str] = Counter()
+    contestants = []
+    for entry in entries:
+        code = find_code(entry.bot, entry.parameters)
+        first = Contestant(entry.name or code.class_name, code, entry.parameters, entry.purse)
+        for _ in range(entry.count * copies):
+            stem = name = first.name[:MAX_NAME]
+            while name in used or (name in chosen and name != entry.name):
+                repeats[stem] += 1
+                name = f"{stem}-{repeats[stem] + 1}"
+            used.add(name)
+            contestants.append(evolve(first, name=name))
+    return contestants

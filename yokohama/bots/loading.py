@@ -1,0 +1,148 @@
+"""Runs a bot's module and picks its Player class."""
+
+import importlib
+import inspect
+import sys
+import threading
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from yokohama.bots.source import Source, digest_of
+from yokohama.errors import InputError
+from yokohama.player import Player
+from yokohama.text import clip, describe, suggest
+
+_modules: dict[tuple[str, str, str], ModuleType] = {}
+_lock = threading.RLock()
+
+
+def load(source: Source) -> type[Player]:
+    """Raises InputError, with the line, if the module fails or has no one Player to pick."""
+    key = source.root, source.module, digest_of(source.files)
+    with _lock:
+        if key not in _modules:
+            try:
+                _modules[key] = _run(source, key[2])
+            except (Exception, SystemExit) as error:
+                raise InputError(_complaint(source, error)) from error
+    return _pick(_modules[key], source)
+
+
+def check_class(cls: object) -> type[Player]:
+    if not (isinstance(cls, type) and issubclass(cls, Player)):
+        raise InputError(f"{describe(cls)} is not a bot: give a subclass of yokohama.Player")
+    if inspect.isabstract(cls):
+        missing = min(cls.__abstractmethods__)
+        raise InputError(f"{cls.__name__} has no {missing} method: add def {missing}(self, spot)")
+    return cls
+
+
+def check_parameters(cls: type[Player], parameters: Mapping[str, Any]) -> None:
+    signature = inspect.signature(cls.__init__)
+    try:
+        signature.bind(None, **parameters)
+    except TypeError as error:
+        known = ", ".join(list(signature.parameters)[1:]) or "none"
+        raise InputError(
+            f"{cls.__name__} cannot be made: {error}; set its parameters ({known}) in a config"
+        ) from None
+
+
+def class_digest(cls: type[Player]) -> str:
+    """A hash of the class's file or, for a class from a notebook, of its methods' code."""
+    path = Path(getattr(sys.modules.get(cls.__module__), "__file__", None) or "")
+    if path.is_file():
+        return digest_of({"": path.read_bytes()})
+    parts = [
+        f"{name}={_fingerprint(getattr(member, '__code__', member))}"
+        for base in cls.__mro__[: cls.__mro__.index(Player)]
+        for name, member in vars(base).items()
+        if name == "__init__" or not name.startswith(("__", "_abc"))
+    ]
+    return digest_of({"": "\n".join(parts).encode()})
+
+
+def _fingerprint(value: object) -> str:
+    if isinstance(value, CodeType):
+        return f"{value.co_code!r}{value.co_names}{list(map(_fingerprint, value.co_consts))}"
+    return ascii(value) if isinstance(value, int | float | str | tuple) else ""
+
+
+def _run(source: Source, digest: str) -> ModuleType:
+    with _own_imports(source):
+        if not source.is_file:
+            return importlib.import_module(source.module)
+        path = Path(source.root, source.module)
+        module = ModuleType(f"yokohama_bot_{digest[:12]}")
+        module.__file__ = str(path)
+        sys.modules[module.__name__] = module
+        exec(compile(source.files[source.module], path, "exec"), vars(module))
+        return module
+
+
+@contextmanager
+def _own_imports(source: Source) -> Iterator[None]:
+    """Let a bot import its neighbours, even if another bot has one of the same name."""
+    if not source.root:
+        yield
+        return
+    tops = {name.split("/")[0].removesuffix(".py") for name in source.files}
+    tops -= sys.stdlib_module_names
+
+    def take_out() -> dict[str, ModuleType]:
+        names = [name for name in list(sys.modules) if name.split(".")[0] in tops]
+        return {name: sys.modules.pop(name) for name in names}
+
+    others = take_out()
+    sys.path.insert(0, source.root)
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        if others:
+            take_out()
+            sys.modules.update(others)
+        sys.path.remove(source.root)
+        if source.root not in sys.path:
+            sys.path.append(source.root)  # for imports inside methods
+
+
+def _pick(module: ModuleType, source: Source) -> type[Player]:
+    players = {
+        name: each
+        for name, each in vars(module).items()
+        if isinstance(each, type) and issubclass(each, Player) and each is not Player
+    }
+    if source.class_name:
+        if not hasattr(module, source.class_name):
+            remedy = suggest(source.class_name, players) if players else "define it there"
+            raise InputError(f"{source.label} has no class {source.class_name}: {remedy}")
+        return check_class(getattr(module, source.class_name))
+    own = [each for each in dict.fromkeys(players.values()) if each.__module__ == module.__name__]
+    usable = [each for each in own if not inspect.isabstract(each)] or own[:1]
+    if not usable:
+        raise InputError(f"{source.label} has no Player in it: add a subclass of yokohama.Player")
+    if len(usable) > 1:
+        names = [each.__name__ for each in usable]
+        raise InputError(
+            f"{source.label} has several Players ({', '.join(names)}): "
+            f"pick one, as in {source.label}:{names[0]}"
+        )
+    return check_class(usable[0])
+
+
+def _complaint(source: Source, error: BaseException) -> str:
+    ours = {str(Path(source.root, name)) for name in source.files}
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in ours]
+    where, what = source.label, str(error)
+    if isinstance(error, SyntaxError) and error.lineno:
+        where, what = f"{error.filename}, line {error.lineno}", error.msg
+    elif frames:
+        where = f"{frames[-1].filename}, line {frames[-1].lineno}"
+    elif isinstance(error, ModuleNotFoundError):
+        return f"cannot import {source.label}: {error}; install it, or give the path of a .py file"
+    return f"{where}: {type(error).__name__}: {clip(what)}; the bot cannot load until that is fixed"

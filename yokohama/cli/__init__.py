@@ -1,0 +1,74 @@
+"""The command line: one thin module per command.
+
+A command's module imports nothing heavy until the command runs, so that --help is quick.
+"""
+
+import errno
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+import yokohama
+from yokohama.errors import YokohamaError
+
+COMMANDS = ["run", "bots", "verify"]
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+for _name in COMMANDS:
+    app.command(_name)(getattr(import_module(f"yokohama.cli.{_name}"), _name))
+
+
+@app.callback(invoke_without_command=True)
+def _top(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Write a poker bot, and find out how good it is."""
+    if version:
+        print(yokohama.__version__)
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> NoReturn:
+    """Exit with 0 when done, 1 for a failed check, 2 for bad input and 130 for Ctrl-C."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = app(prog_name="yokohama", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        status = _refuse(f"{' '.join(error.format_message().split())} See --help.")
+    except YokohamaError as error:
+        status = _refuse(str(error))
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        status = _refuse("the disk is full: free some space and try again")
+    except KeyboardInterrupt:
+        status = 130
+    _exit(status)
+
+
+def _refuse(reason: str) -> int:
+    from yokohama.text import printable
+
+    print(f"error: {printable(reason)}", file=sys.stderr)
+    return 2
+
+
+def _exit(status: int) -> NoReturn:
+    import threading
+
+    # A thread that a bot started, or is stuck in, would hold up an ordinary exit or print in it.
+    if threading.active_count() == 1:
+        sys.exit(status)
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    finally:
+        os._exit(status)

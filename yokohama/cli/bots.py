@@ -1,0 +1,12 @@
+def bots() -> None:
+    """List the house bots and the ready-made tournaments."""
+    from yokohama.bots.loading import load
+    from yokohama.bots.source import house_bots, locate
+    from yokohama.experiments.config import ready_made
+
+    print("House bots")
+    for name in house_bots():
+        print(f"  {name:12}{(load(locate(name)).__doc__ or '').splitlines()[0]}")
+    print("Ready-made configs")
+    for name, path in ready_made().items():
+        print(f"  {name:12}{path.read_text('utf-8').splitlines()[0].removeprefix('# ')}")

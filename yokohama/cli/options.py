@@ -1,0 +1,30 @@
+"""Options that several commands share."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+BOT = "a house bot's name, file.py, file.py:Class or module:Class"
+
+Bots = Annotated[
+    list[str] | None, Option("--bot", metavar="BOT", help=f"Add a player: {BOT}. Repeatable.")
+]
+Copies = Annotated[int, Option(metavar="N", help="Enter each bot this many times.")]
+Seed = Annotated[
+    str | None, Option(metavar="S", help="Any text. The same seed gives the same hands.")
+]
+Seats = Annotated[int | None, Option(metavar="N", help="The most players at a table: 2 to 9.")]
+Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time for a move (default 5).")]
+Runtime = Annotated[str | None, Option(metavar="NAME", help="simulated (default) or threaded.")]
+Strict = Annotated[bool, Option("--strict", help="Exit with 1 if any bot has a fault.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Watch = Annotated[bool, Option("--watch", help="Print each hand as a story.")]
+LogLevel = Annotated[
+    str | None, Option(metavar="LEVEL", help="Log to standard error: debug, info or warning.")
+]
+LogFormat = Annotated[str | None, Option(metavar="FORMAT", help="console or json (lines).")]
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """The options that the user set, so that the others keep their defaults."""
+    return {name: value for name, value in values.items() if value is not None}

@@ -1,0 +1,79 @@
+"""What surrounds an experiment on the command line: logs, progress, output and exit status."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from rich.console import Console
+from rich.progress import Progress
+from typer import Exit
+
+from yokohama import logs
+from yokohama.cli.summary import show_result
+from yokohama.errors import Interrupted
+from yokohama.experiments.results import Result
+from yokohama.experiments.settings import check_choice
+from yokohama.records.played import PlayedHand
+
+
+def start_logs(level: str | None, style: str | None) -> None:
+    if level or style:
+        level, style = (level or "info").lower(), style or "console"
+        check_choice("--log-level", level, ("debug", "info", "warning", "error"))
+        check_choice("--log-format", style, ("console", "json"))
+        logs.show(level, style)
+
+
+def conduct(
+    play: Callable[..., Result],
+    as_json: bool,
+    strict: bool,
+    watch: bool,
+    log_level: str | None = None,
+    log_format: str | None = None,
+) -> None:
+    start_logs(log_level, log_format)
+    output = _reserve_stdout() if as_json else sys.stdout
+    stories = sys.stderr if as_json else sys.stdout
+
+    def tell(hand: PlayedHand) -> None:
+        print(hand, end="\n\n", file=stories, flush=True)
+
+    status = 0
+    try:
+        with _progress_bar(quiet=watch or bool(logs.shown)) as progress:
+            result = play(progress=progress, on_hand=tell if watch else None)
+    except Interrupted as interruption:
+        result, status = interruption.result, 130
+    if as_json:
+        print(json.dumps(result.as_dict()), file=output, flush=True)
+    else:
+        show_result(result, output, watched=watch)
+    if not status and strict and any(standing.faults for standing in result.standings):
+        status = 1
+    raise Exit(status)
+
+
+def _reserve_stdout() -> TextIO:
+    """Keep the real standard output for us. Whatever else is written to it, by a bot's thread,
+    C code or child process too, goes to standard error from now on."""
+    sys.stdout.flush()
+    ours = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    return ours
+
+
+@contextmanager
+def _progress_bar(quiet: bool) -> Iterator[Callable[[int, int], None] | None]:
+    if quiet or not sys.stderr.isatty():
+        yield None
+        return
+    console = Console(file=sys.stderr)
+    with Progress(
+        console=console, transient=True, redirect_stdout=False, redirect_stderr=False
+    ) as bar:
+        task = bar.add_task("Playing", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

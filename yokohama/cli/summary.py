@@ -1,0 +1,66 @@
+"""A result, for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from typing import TextIO
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from yokohama.experiments.results import Result
+from yokohama.text import counted, printable
+
+BOTS_EXPLAINED = 10
+
+
+def show_result(result: Result, file: TextIO, watched: bool = False) -> None:
+    rows = [
+        [str(each.place), each.name, f"{each.purse:,}", f"{each.faults:,}"]
+        for each in result.standings
+    ]
+    show_table(["Place", "Player", "Purse", "Faults"], rows, file)
+    lines = [*_faults(result), *([] if watched else _prints(result))]
+    lines.append(f"{counted(result.hands, 'hand')}, seed {result.seed}")
+    if not result.finished:
+        lines.append("Interrupted: these are the standings so far.")
+    print(printable("\n".join(lines), keep="\n"), file=file, flush=True)
+
+
+def show_table(headings: Sequence[str], rows: Sequence[Sequence[str]], file: TextIO) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in headings:
+        table.add_column(Text(heading), justify="left" if heading == "Player" else "right")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    # As wide as it needs: a figure that is cut short misleads.
+    Console(file=file, width=10_000).print(table)
+    print(file=file)
+
+
+def _faults(result: Result) -> Iterator[str]:
+    faulty = [each for each in result.standings if each.faults]
+    traced = set()
+    for standing in faulty[:BOTS_EXPLAINED]:
+        faults = [fault for fault in result.faults if fault.player == standing.name]
+        # The first of each kind, and any that says what follows from it.
+        for fault in {(f.kind, f.method, "in a row" in f.detail): f for f in faults[::-1]}.values():
+            yield f"{fault}" + (f" (it returned {fault.move})" if fault.move else "")
+            if fault.traceback and fault.traceback not in traced:
+                traced.add(fault.traceback)
+                yield from (f"    {line}" for line in _frames(fault.traceback))
+    if len(faulty) > BOTS_EXPLAINED:
+        yield f"...and faults by {len(faulty) - BOTS_EXPLAINED:,} more players."
+    if faulty:
+        yield ""
+
+
+def _frames(traceback: str) -> list[str]:
+    """Where it happened: the last few frames."""
+    return [line[2:] for line in traceback.splitlines() if line.startswith("  ")][-6:]
+
+
+def _prints(result: Result) -> Iterator[str]:
+    if result.printed:
+        name, hand = next(iter(result.printed.items()))
+        yield f"{name} printed in hand {hand}. To see what bots print, add --watch."

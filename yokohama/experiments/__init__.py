@@ -1,0 +1,1 @@
+"""Tournaments and matches: their settings, heats, workers and statistics."""

@@ -1,0 +1,72 @@
+"""Tournaments in TOML files."""
+
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, fields_dict, frozen
+
+from yokohama.bots.entries import Entry
+from yokohama.errors import InputError
+from yokohama.experiments.settings import TournamentSettings
+from yokohama.schema import parse_toml, structure
+from yokohama.text import describe, read_text, suggest
+
+VERSION = 1
+MAX_CONFIG = 16 << 20
+
+
+@frozen(kw_only=True)
+class _File(TournamentSettings):
+    version: int = VERSION
+    seed: int | str | None = None
+    players: tuple[Entry, ...] = ()
+
+
+@frozen
+class Config:
+    settings: dict[str, Any]  # only those that the file sets
+    players: tuple[Entry, ...] = ()
+    seed: int | str | None = None
+
+
+def ready_made() -> dict[str, Path]:
+    folder = Path(str(files("yokohama.config")))
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def read_config(name: str | PathLike[str]) -> Config:
+    """Read a file, or a ready-made tournament by name. Raises InputError."""
+    path = Path(name)
+    if not path.is_file() and str(name) in ready_made():
+        path = ready_made()[str(name)]
+    elif path.suffix == ".py":
+        raise InputError(f"{path} is a bot, not a config: pass it as --bot {path}")
+    elif not path.exists() and not path.suffix:
+        hint = suggest(str(name), ready_made())
+        raise InputError(f"there is no config {describe(str(name))}: {hint}")
+    return parse_config(read_text(path, MAX_CONFIG), path)
+
+
+def parse_config(text: str, path: Path) -> Config:
+    data = parse_toml(text, str(path))
+    if data.get("version", VERSION) != VERSION:
+        raise InputError(f"{path} is not in config format {VERSION}: upgrade Yokohama to read it")
+    try:
+        file = structure(data, _File)
+        players = tuple(_beside(entry, path.parent) for entry in file.players)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    settings = {key: getattr(file, key) for key in data if key in fields_dict(TournamentSettings)}
+    return Config(settings, players, file.seed)
+
+
+def _beside(entry: Entry, folder: Path) -> Entry:
+    """A bot's file is found from the config's folder, wherever the command is run."""
+    if not isinstance(entry.bot, str):
+        raise InputError(f"bot must be text in quotes, not {describe(entry.bot)}")
+    if not entry.bot.endswith(".py") and ".py:" not in entry.bot:
+        return entry
+    spec = entry.bot.replace("\\", "/")
+    return evolve(entry, bot=spec if spec.startswith("~") else str(folder / spec))

@@ -1,0 +1,97 @@
+"""What a run can be set to, with the defaults and the limits."""
+
+from collections.abc import Iterable
+
+from attrs import frozen
+
+from yokohama.bots.entries import MAX_CHIPS, check_range
+from yokohama.errors import InputError
+from yokohama.poker.table import MAX_SEATS, Rules, Stakes
+from yokohama.poker.variants import VARIANTS
+from yokohama.text import describe, suggest
+
+MAX_HANDS = 10**12
+
+
+def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} cannot be {describe(value)}: {suggest(value, choices)}")
+
+
+@frozen
+class Level:
+    small_blind: int = 0
+    big_blind: int = 0
+    ante: int = 0
+
+    def __attrs_post_init__(self) -> None:
+        check_range("big_blind", self.big_blind, 0, MAX_CHIPS)
+        check_range("small_blind", self.small_blind, 0, self.big_blind)
+        check_range("ante", self.ante, 0, MAX_CHIPS)
+        if not self.big_blind and not self.ante:
+            raise InputError("a level has no stakes: give it a big_blind or an ante")
+
+
+@frozen(kw_only=True)
+class Settings:
+    variant: str = "holdem"
+    seats: int = MAX_SEATS
+    timeout: float = 5.0
+    retries: int = 2
+    runtime: str = "simulated"
+
+    def __attrs_post_init__(self) -> None:
+        check_choice("variant", self.variant, VARIANTS)
+        check_choice("runtime", self.runtime, ("simulated", "threaded"))
+        check_range("seats", self.seats, 2, MAX_SEATS)
+        check_range("timeout", self.timeout, 0.001, 86_400)
+        check_range("retries", self.retries, 0, 100)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.variant)
+
+    def stakes_of(self, level: Level) -> Stakes:
+        return Stakes(level.small_blind, level.big_blind, level.ante)
+
+
+@frozen(kw_only=True)
+class TournamentSettings(Settings):
+    purse: int = 1000
+    game_length: int | str = "orbit"
+    levels: tuple[Level, ...] = tuple(Level(n, 2 * n) for n in (5, 10, 15, 25, 50, 75, 100))
+    hands_per_level: int = 15
+    max_hands: int | None = None
+    poll_interval: float = 0.01
+    waves: bool = True
+
+    def __attrs_post_init__(self) -> None:
+        Settings.__attrs_post_init__(self)
+        check_range("purse", self.purse, 1, MAX_CHIPS)
+        check_range("hands_per_level", self.hands_per_level, 1, MAX_HANDS)
+        check_range("poll_interval", self.poll_interval, 0.001, 3600)
+        if self.max_hands is not None:
+            check_range("max_hands", self.max_hands, 1, MAX_HANDS)
+        if isinstance(self.game_length, int):
+            check_range("game_length", self.game_length, 1, MAX_HANDS)
+        elif self.game_length not in ("orbit", "winner"):
+            raise InputError(
+                f"game_length cannot be {describe(self.game_length)}: "
+                'use "orbit", "winner" or a number of hands'
+            )
+        if not self.levels:
+            raise InputError("levels is empty: give at least one, or leave it out")
+
+    def stakes_at(self, number: int) -> Stakes:
+        """After the last level the stakes keep doubling, so that every tournament ends."""
+        level = (number - 1) // self.hands_per_level
+        doublings = level + 1 - len(self.levels)
+        if doublings <= 0:
+            return self.stakes_of(self.levels[level])
+        factor = 2 ** min(doublings, 60)  # by then a blind is more than all the chips
+        return Stakes(*(factor * chips for chips in self.stakes_of(self.levels[-1])))
+
+    def hands_in_game(self, players: int) -> int | None:
+        if isinstance(self.game_length, int):
+            return self.game_length
+        return players if self.game_length == "orbit" else None

@@ -1,0 +1,117 @@
+"""The class that bots subclass."""
+
+import random
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Any, Self
+
+from yokohama import logs
+from yokohama.messages import (
+    Deal,
+    EndGame,
+    Move,
+    NextMove,
+    NextTurn,
+    StartGame,
+    StartRound,
+    Status,
+    StopRound,
+    UpdatePurse,
+)
+from yokohama.runtime.actor import Actor
+
+QUESTIONS: dict[type, str] = {NextMove: "next_move"}
+HOOKS: dict[type, str] = {
+    StartGame: "on_start_game",
+    EndGame: "on_end_game",
+    StartRound: "on_start_round",
+    StopRound: "on_stop_round",
+    Deal: "on_deal",
+    NextTurn: "on_next_turn",
+    UpdatePurse: "on_update_purse",
+    Status: "on_status",
+}
+METHODS = QUESTIONS | HOOKS
+
+
+class LazyLog:
+    """A structlog logger that is made on first use, as importing structlog is slow."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self._make = make
+        self._logger: Any = None
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if self._logger is None:
+            self._logger = self._make()
+        return getattr(self._logger, name)
+
+
+class Player(Actor):
+    """A poker bot. Subclass it and write `next_move`.
+
+    The constructor is yours, and need not call this one: `name`, `purse`, `rng` and `log` are
+    set before it runs. One bot's methods are called one at a time, off the main thread. Any
+    hook may return `LeaveGame()`; other values are ignored.
+    """
+
+    name: str
+    purse: int
+    """Your chips that are not in the pot, as of the message being handled."""
+    rng: random.Random
+    """Your own stream of random numbers, which the run's seed repeats."""
+    log: Any
+    """A structlog logger, bound to this player, game and hand."""
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        self = super().__new__(cls)
+        log = LazyLog(lambda: logs.bound(player=cls.__name__))
+        vars(self).update(name=cls.__name__, purse=0, rng=random.Random(0), log=log)
+        return self
+
+    @abstractmethod
+    def next_move(self, spot: NextMove) -> Move:
+        """Decide: return Bet, Call, Check, Fold, AllIn, RequestStatus or LeaveGame."""
+
+    def on_start_game(self, notice: StartGame) -> Move | None:
+        """You are seated at a table."""
+
+    def on_end_game(self, notice: EndGame) -> Move | None:
+        """You are released from the table."""
+
+    def on_start_round(self, notice: StartRound) -> Move | None:
+        """A hand begins."""
+
+    def on_stop_round(self, notice: StopRound) -> Move | None:
+        """The hand is over."""
+
+    def on_deal(self, notice: Deal) -> Move | None:
+        """You have your cards."""
+
+    def on_next_turn(self, notice: NextTurn) -> Move | None:
+        """A new street begins."""
+
+    def on_update_purse(self, notice: UpdatePurse) -> Move | None:
+        """Chips left or entered your purse."""
+
+    def on_status(self, notice: Status) -> Move | None:
+        """A street or the hand is over, or you asked."""
+
+    def on_receive(self, message: Any) -> Any:
+        """Pass a message to its method. Override this to see every message."""
+        method = METHODS.get(type(message))
+        if method is None:
+            return super().on_receive(message)
+        return getattr(self, method)(message)
+
+
+def overrides(cls: type[Player], method: str) -> bool:
+    return getattr(cls, method) is not getattr(Player, method)
+
+
+def notices_wanted(cls: type[Player]) -> frozenset[type]:
+    """The notices that a bot has a hook for. No others are built."""
+    wants_all = overrides(cls, "on_receive")
+    return frozenset(kind for kind, hook in HOOKS.items() if wants_all or overrides(cls, hook))

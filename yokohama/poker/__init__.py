@@ -1,0 +1,1 @@
+"""The rules of poker. No I/O, clock or actors: chance and moves go in, a record comes out."""

@@ -1,0 +1,281 @@
+"""No-limit betting, which every variant shares.
+
+`turn` is the seat to act, or None when this street's betting is closed. While there is a turn,
+`to_call`, `can_raise`, `min_bet` and `max_bet` say what is on offer, and `act` judges by those
+same fields, so the offer and the check cannot drift apart. `act` changes nothing until it has
+accepted the move.
+
+Two lists, both from the button's left, carry the order of play: `live` holds those who have not
+folded, and `_able` those of them who still have chips. `_at` points into `_able`, and `_left`
+counts who must still act; a bet or raise resets it.
+"""
+
+from typing import NamedTuple
+
+from yokohama.errors import IllegalMove
+from yokohama.poker.pots import Pot, build_pots
+from yokohama.poker.table import (
+    ALL_IN,
+    ANTE,
+    BET,
+    BLIND,
+    CALL,
+    CHECK,
+    FOLD,
+    RAISE,
+    RETURN,
+    Action,
+    History,
+    Setup,
+    Street,
+    blind_seats,
+    clockwise,
+)
+from yokohama.text import describe
+
+_new = tuple.__new__  # builds a NamedTuple in half the time of its own constructor
+_HOLE = Street.HOLE
+_NOT_YET = -(1 << 200)  # so far below any bet that the betting is always open
+
+
+class Posts(NamedTuple):
+    """Forced bets by seat, for recorded hands with straddles or a big-blind ante."""
+
+    antes: tuple[int, ...]
+    blinds: tuple[int, ...]
+    last_blind: int  # the seat after which the action starts
+    antes_are_matched: bool  # if not, a short player can win them whole
+
+
+class Betting:
+    __slots__ = (
+        "_able",
+        "_acted_at",
+        "_at",
+        "_contest",
+        "_dead",
+        "_full_raise",
+        "_least",
+        "_left",
+        "bets",
+        "can_raise",
+        "history",
+        "live",
+        "max_bet",
+        "min_bet",
+        "pot",
+        "purses",
+        "setup",
+        "standing",
+        "street",
+        "to_call",
+        "turn",
+    )
+
+    turn: int | None
+    to_call: int
+    can_raise: bool
+    min_bet: int
+    max_bet: int
+
+    def __init__(self, setup: Setup, posts: Posts | None = None) -> None:
+        _, _, _, purses, button, (small_blind, big_blind, ante), rules = setup
+        count = len(purses)
+        self.setup = setup
+        self.purses = list(purses)
+        self.live = list(clockwise(count, button))
+        self.street = _HOLE
+        self.history: History = ()
+        self.pot = 0
+        self.bets = [0] * count
+        self._acted_at = [_NOT_YET] * count
+        self._dead: tuple[int, ...] = ()
+        self._contest = rules.contest_betting
+        self._least = self._full_raise = 1 if self._contest else big_blind or ante
+
+        if posts:
+            self._post_antes(posts.antes, posts.antes_are_matched)
+            for seat in self.live:
+                self._post_blind(seat, posts.blinds[seat])
+            last, self.standing = posts.last_blind, max(posts.blinds)
+        else:
+            if ante:
+                self._post_antes((ante,) * count, matched=True)
+            last, self.standing = button, big_blind  # called in full, even if posted short
+            if big_blind:
+                first, last = blind_seats(count, button)
+                self._post_blind(first, small_blind)
+                self._post_blind(last, big_blind)
+
+        self._able = able = self.live.copy()
+        self._at = able.index(last) + 1
+        if 0 in self.purses:
+            self._at = len([seat for seat in able[: self._at] if self.purses[seat]])
+            self._able = [seat for seat in able if self.purses[seat]]
+        self._left = len(self._able)
+        self._offer()
+
+    def act(self, kind: str, amount: int = 0) -> None:
+        """Play FOLD, CHECK, CALL, ALL_IN or BET (to a total of `amount`) for `turn`."""
+        seat = self.turn
+        if seat is None:
+            raise IllegalMove("the betting is closed: it is nobody's turn")
+        bet = self.bets[seat]
+        chips = self.to_call
+
+        if kind == CALL:
+            pass
+        elif kind == FOLD:
+            self.live.remove(seat)
+            del self._able[self._at]
+            self._left -= 1
+            self.history += (_new(Action, (self.street, seat, FOLD, 0, bet)),)
+            self._offer()
+            return
+        elif kind == BET and self.can_raise and self.min_bet <= amount <= self.max_bet:
+            chips = amount - bet
+        else:
+            chips = self._judge(seat, kind, amount)
+
+        if not chips:
+            kind = CHECK
+            self._at += 1
+        else:
+            self.bets[seat] = bet = bet + chips
+            self.pot += chips
+            rise = bet - self.standing
+            if rise > 0:
+                kind = RAISE if self.standing else BET
+                self.standing = bet
+                self._left = len(self._able)
+                if rise > self._full_raise and not self._contest:
+                    self._full_raise = rise
+            else:
+                kind = CALL
+            self.purses[seat] = purse = self.purses[seat] - chips
+            if purse:
+                self._at += 1
+            else:
+                del self._able[self._at]
+        self._left -= 1
+        self._acted_at[seat] = self.standing
+        self.history += (_new(Action, (self.street, seat, kind, chips, bet)),)
+        self._offer()
+
+    def offer(self) -> str:
+        """What the player to act may do, in words."""
+        moves = ["fold", f"call {self.to_call}" if self.to_call else "check"]
+        if self.can_raise:
+            span = f"{self.min_bet} to {self.max_bet}"
+            moves.append(f"bet {span if self.min_bet < self.max_bet else self.max_bet}")
+        return f"{', '.join(moves[:-1])} or {moves[-1]}"
+
+    def pots(self) -> tuple[Pot, ...]:
+        if 0 not in self.purses:
+            return (_new(Pot, (self.pot, tuple(self.live))),)
+        paid = [start - now for start, now in zip(self.setup.purses, self.purses)]
+        for seat, ante in enumerate(self._dead):
+            paid[seat] -= ante
+        return build_pots(paid, self.live, self.purses, sum(self._dead))
+
+    @property
+    def is_all_in(self) -> bool:
+        """Whether the betting is over for the whole hand, not only for this street."""
+        return self.turn is None and len(self._able) < 2
+
+    def _open_betting(self) -> None:
+        count = len(self.bets)
+        self.bets = [0] * count
+        self._acted_at = [_NOT_YET] * count
+        self._full_raise = self._least
+        self.standing = self._at = 0
+        self._left = len(self._able)
+        self._offer()
+
+    def _offer(self) -> None:
+        """Give the turn to the next player and work out the options, or close the street."""
+        able = self._able
+        count = len(able)
+        if not self._left or (count == 1 and not self._is_behind(able[0])):
+            self.turn = None
+            if self.standing:
+                self._return_uncalled(self.bets)
+            return
+        if self._at >= count:
+            self._at = 0
+        self.turn = seat = able[self._at]
+        standing = self.standing
+        bet = self.bets[seat]
+        most = bet + self.purses[seat]
+        called = standing if standing < most else most
+        self.to_call = called - bet
+        if self._contest:
+            most = min(self.bets[other] + self.purses[other] for other in self.live)
+        if most > standing and count > 1 and standing - self._acted_at[seat] >= self._full_raise:
+            least = standing + self._full_raise
+            self.can_raise = True
+            self.min_bet = least if least < most else most
+            self.max_bet = most
+        else:
+            self.can_raise = False
+            self.min_bet = self.max_bet = called
+
+    def _is_behind(self, seat: int) -> bool:
+        """The last player with chips is asked only if an opponent has really put in more."""
+        bets = self.bets
+        return max([bets[other] for other in self.live]) > bets[seat]
+
+    def _judge(self, seat: int, kind: str, amount: int) -> int:
+        """The chips that any move but a plain fold, call or raise adds, if it is legal."""
+        bet, owed = self.bets[seat], self.to_call
+        most = bet + self.purses[seat]
+        if kind == ALL_IN or (kind == BET and self._contest and self.max_bet < amount <= most):
+            return self.max_bet - bet
+        if (kind == CHECK and not owed) or (kind == BET and amount == bet + owed):
+            return owed
+        if kind == CHECK:
+            reason = f"cannot check with {owed} to call"
+        elif kind != BET:
+            reason = f"cannot {kind} during the betting"
+        elif amount > most:
+            reason = f"a bet of {describe(amount)} is more than the {most} chips in hand"
+        elif amount < 0:
+            reason = f"a bet of {describe(amount)} is negative"
+        elif amount < self.standing:
+            reason = f"a bet of {amount} is below the standing bet of {self.standing}"
+        elif self.can_raise:
+            what = "raise to" if self.standing else "bet of"
+            reason = f"a {what} {amount} is below the minimum of {self.min_bet}"
+        elif len(self._able) == 1:
+            reason = "cannot raise when every opponent is all-in"
+        else:
+            reason = "cannot raise: a short all-in does not reopen the betting"
+        raise IllegalMove(f"{reason}; the legal moves are {self.offer()}")
+
+    def _post_antes(self, antes: tuple[int, ...], matched: bool) -> None:
+        posted = [min(ante, purse) for ante, purse in zip(antes, self.purses)]
+        for seat in self.live:
+            if posted[seat]:
+                self._move_chips(seat, ANTE, posted[seat], 0)
+        if matched:
+            self._return_uncalled(posted)
+        else:
+            self._dead = tuple(posted)
+
+    def _post_blind(self, seat: int, blind: int) -> None:
+        purse = self.purses[seat]
+        chips = self.bets[seat] = blind if blind < purse else purse
+        if chips:
+            self._move_chips(seat, BLIND, chips, chips)
+
+    def _return_uncalled(self, amounts: list[int]) -> None:
+        second, top = sorted(amounts)[-2:]
+        if top > second:
+            seat = amounts.index(top)
+            amounts[seat] = second
+            self._move_chips(seat, RETURN, second - top, self.bets[seat])
+
+    def _move_chips(self, seat: int, kind: str, chips: int, total: int) -> None:
+        self.purses[seat] -= chips
+        self.pot += chips
+        self.history += (_new(Action, (self.street, seat, kind, chips, total)),)

@@ -1,0 +1,77 @@
+"""A hand from deal to showdown: what every variant adds to the betting.
+
+To play one: while there is a `turn`, `act` (or `discard`, while `drawing`); when there is none,
+`settle` if it `is_over`, or else call `next_street`.
+"""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from yokohama.errors import IllegalMove
+from yokohama.poker.betting import Betting, Posts
+from yokohama.poker.cards import DECK, Card, Cards
+from yokohama.poker.chance import Chance
+from yokohama.poker.pots import Award, award
+from yokohama.poker.record import Exchange, HandRecord
+from yokohama.poker.table import Setup
+
+_new = tuple.__new__
+
+
+class Deck(NamedTuple):
+    """The shuffled cards that a hand can need: each seat's in turn, then the rest."""
+
+    cards: Cards
+    chance: Chance  # for a reshuffle
+
+
+class Hand(Betting):
+    __slots__ = ("board", "cards", "dealt", "drawing", "exchanges")
+
+    CARDS_EACH: ClassVar[int]
+
+    def __init__(self, setup: Setup, deck: Deck, posts: Posts | None = None) -> None:
+        Betting.__init__(self, setup, posts)
+        each = self.CARDS_EACH
+        self.dealt: tuple[Cards, ...] = tuple(
+            zip(*[iter(deck.cards[: each * len(setup.names)])] * each)
+        )
+        self.cards = list(self.dealt)
+        self.board: Cards = ()
+        self.drawing = False
+        self.exchanges: tuple[Exchange, ...] = ()
+
+    @classmethod
+    def shuffle(cls, chance: Chance, seats: int) -> Deck:
+        return Deck(chance.draw(DECK, len(DECK)), chance)
+
+    def is_over(self) -> bool:
+        """Whether the street that has just closed was the last."""
+        raise NotImplementedError
+
+    def next_street(self) -> None:
+        raise NotImplementedError
+
+    def discard(self, cards: Sequence[Card]) -> None:
+        raise IllegalMove(f"cannot discard during the betting; the legal moves are {self.offer()}")
+
+    def strengths(self) -> dict[int, int]:
+        """How the live seats rank at the showdown."""
+        raise NotImplementedError
+
+    def settle(self, strengths: dict[int, int] | None = None) -> HandRecord:
+        """Award the pots, by the given strengths or else by the cards."""
+        live = tuple(self.live)
+        purses = self.purses.copy()
+        if len(live) == 1:
+            purses[live[0]] += self.pot
+            awards: tuple[Award, ...] = (_new(Award, (self.pot, live, live, (self.pot,))),)
+            live = ()
+        else:
+            ranked = strengths or self.strengths()
+            awards = tuple([award(amount, seats, ranked) for amount, seats in self.pots()])
+            for won in awards:
+                for seat, share in zip(won.winners, won.shares):
+                    purses[seat] += share
+        story = self.setup, self.dealt, self.board, self.history, self.exchanges
+        return _new(HandRecord, (*story, awards, live, tuple(purses)))

@@ -1,0 +1,48 @@
+"""Everything about a finished hand, hidden cards included. Never given to a player."""
+
+from typing import NamedTuple
+
+from yokohama.poker.cards import Cards
+from yokohama.poker.pots import Award
+from yokohama.poker.table import History, Setup
+
+
+class Exchange(NamedTuple):
+    """One player's draw."""
+
+    seat: int
+    discarded: Cards
+    drawn: Cards
+
+
+class HandRecord(NamedTuple):
+    setup: Setup
+    dealt: tuple[Cards, ...]  # by seat
+    board: Cards
+    history: History
+    exchanges: tuple[Exchange, ...]
+    awards: tuple[Award, ...]
+    shown: tuple[int, ...]  # the seats that reached a showdown
+    purses: tuple[int, ...]  # by seat, after the hand
+
+    @property
+    def pot(self) -> int:
+        return sum(award.amount for award in self.awards)
+
+    @property
+    def net(self) -> tuple[int, ...]:
+        """Chips won, or lost if negative, by seat."""
+        return tuple(after - before for before, after in zip(self.setup.purses, self.purses))
+
+    def cards(self, seat: int) -> Cards:
+        """A seat's cards as the hand ended."""
+        for exchange in self.exchanges:
+            if exchange.seat == seat:
+                return replaced(self.dealt[seat], exchange)
+        return self.dealt[seat]
+
+
+def replaced(cards: Cards, exchange: Exchange) -> Cards:
+    """Each new card takes the place of a discarded one."""
+    new = dict(zip(exchange.discarded, exchange.drawn))
+    return tuple(new.get(card, card) for card in cards)

@@ -1,0 +1,1 @@
+"""What is kept of hands: the store, hand histories and exports."""

@@ -1,0 +1,165 @@
+"""Reads PHH hand histories, and scales each hand's amounts to whole chips."""
+
+import math
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from yokohama.errors import InputError
+from yokohama.poker.betting import Posts
+from yokohama.poker.cards import Card
+from yokohama.poker.table import Rules, Setup, Stakes, blind_seats
+from yokohama.schema import parse_toml
+from yokohama.text import describe, read_text
+
+MAX_FILE = 2 << 30
+MAX_PLAYERS = 23  # as many as one deck can serve
+UNKNOWN_STACK = 10**40
+_HEADER = re.compile(r"^(?=[ \t]*\[[\w\-\"' ]+\][ \t]*(?:#.*)?$)", re.MULTILINE)
+_NUMBER = re.compile(r"[0-9]{1,18}(\.[0-9]{0,18})?|\.[0-9]{1,18}")
+
+
+class Step(NamedTuple):
+    """One action. `cards` has None for each unknown one."""
+
+    verb: str  # "" for a comment
+    seat: int = 0
+    amount: Fraction = Fraction(0)
+    cards: tuple[Card | None, ...] | None = None
+
+
+class Recorded(NamedTuple):
+    """A hand in whole chips, `scale` of which make one unit of the file's."""
+
+    setup: Setup
+    posts: Posts
+    actions: list[Any]
+    finishing: tuple[int, ...] | None
+    scale: int
+
+
+def read_hands(path: Path) -> Iterator[tuple[int | str, dict[str, Any]]]:
+    """Each hand's label and fields. Raises InputError if the file is not PHH."""
+    text = read_text(path, MAX_FILE)
+    found = False
+    for name, fields in _tables(text, str(path)):
+        if not isinstance(fields, dict):
+            continue
+        found = True
+        yield int(name) if re.fullmatch("[0-9]{1,18}", name) else name, fields
+    if not found:
+        raise InputError(f"{path} holds no hands: give a .phh or .phhs file")
+
+
+def _tables(text: str, where: str) -> Iterator[tuple[str, Any]]:
+    """Parse a hand at a time where that works, as a large file parsed whole fills the memory."""
+    start = 0
+    for end in [match.start() for match in _HEADER.finditer(text)] + [len(text)]:
+        try:
+            tables = parse_toml(text[start:end], where, Decimal)
+        except InputError:
+            break
+        if "variant" in tables or "actions" in tables:
+            break
+        yield from tables.items()
+        start = end
+    else:
+        return
+    tables = parse_toml("\n" * text.count("\n", 0, start) + text[start:], where, Decimal)
+    yield from [("1", tables)] if "variant" in tables or "actions" in tables else tables.items()
+
+
+def read_hand(fields: dict[str, Any]) -> Recorded:
+    """Raises InputError for a field that is missing or malformed."""
+    for key in ("antes", "blinds_or_straddles", "min_bet", "starting_stacks", "actions"):
+        if key not in fields:
+            raise InputError(f"the field {key} is missing")
+    actions, stacks = fields["actions"], fields["starting_stacks"]
+    if not isinstance(actions, list):
+        raise InputError("actions must be a list")
+    if not isinstance(stacks, list) or not 2 <= len(stacks) <= MAX_PLAYERS:
+        raise InputError(f"starting_stacks must list 2 to {MAX_PLAYERS} players")
+    count = len(stacks)
+    keys = ["starting_stacks", "antes", "blinds_or_straddles", "min_bet", "finishing_stacks"]
+    amounts = {key: _amounts(key, fields[key], count) for key in keys if key in fields}
+    bets = (re.search(r"\bcbr\s+([^\s#]+)", each) for each in actions if isinstance(each, str))
+    used: list[int | Fraction] = [Fraction(bet[1]) for bet in bets if bet and _NUMBER.fullmatch(bet[1])]
+    used += [amount for each in amounts.values() for amount in each]
+    scale = math.lcm(*(amount.denominator for amount in used))
+    chips = {key: tuple(int(x * scale) for x in each) for key, each in amounts.items()}
+    if min(chips["starting_stacks"]) <= 0 or chips["min_bet"][0] <= 0 or min(chips["antes"]) < 0:
+        raise InputError("starting_stacks and min_bet must be above 0, and antes at least 0")
+
+    antes, blinds = chips["antes"], chips["blinds_or_straddles"]
+    order = list(range(count))
+    if count == 2:
+        antes, blinds, order = antes[::-1], blinds[::-1], list(blind_seats(2, 1))
+    # A negative blind is a post by a newcomer: a live bet that does not move the action.
+    last = max(reversed(order), key=blinds.__getitem__) if max(blinds) > 0 else count - 1
+    matched = fields.get("ante_trimming_status", False)
+    if not isinstance(matched, bool):
+        raise InputError("ante_trimming_status must be true or false")
+    names = tuple(f"p{seat + 1}" for seat in range(count))
+    rules = Rules(contest_betting=fields.get("_betting") == "contest")
+    stakes = Stakes(0, chips["min_bet"][0])
+    setup = Setup(1, 1, names, chips["starting_stacks"], count - 1, stakes, rules)
+    posts = Posts(antes, tuple(map(abs, blinds)), last, matched)
+    return Recorded(setup, posts, actions, chips.get("finishing_stacks"), scale)
+
+
+def _amounts(key: str, value: Any, count: int) -> list[int | Fraction]:
+    is_stacks = key.endswith("stacks")
+    if not isinstance(value, list) and key in ("antes", "min_bet"):
+        value = [value] * count
+    elif not isinstance(value, list) or key == "min_bet":
+        raise InputError(f"{key} must be {'a number' if key == 'min_bet' else 'a list'}")
+    if len(value) > count or (is_stacks and len(value) < count):
+        raise InputError(f"{key} has {len(value)} entries for {count} players")
+    amounts: list[int | Fraction] = []
+    for each in value:
+        if type(each) not in (int, Decimal):
+            raise InputError(f"{key} must hold numbers, not {describe(each)}")
+        if type(each) is int and abs(each) < 10**18:
+            amounts.append(each)
+        elif is_stacks and str(Decimal(each)) == "Infinity":
+            amounts.append(Fraction(UNKNOWN_STACK))
+        elif Decimal(each).is_finite() and -30 < Decimal(each).adjusted() < 18:
+            amounts.append(Fraction(each).limit_denominator(10**9))  # drops a float's noise
+        else:
+            raise InputError(f"{key} holds an amount that is out of range")
+    return amounts + [0] * (count - len(value))
+
+
+def read_step(action: object, players: int) -> Step:
+    """Raises InputError for what is no action of no-limit hold'em."""
+    match action.partition("#")[0].split() if isinstance(action, str) else None:
+        case []:
+            return Step("")
+        case ["d", "dh", player, cards]:
+            return Step("dh", _seat(player, players), cards=_cards(cards))
+        case ["d", "db", cards]:
+            return Step("db", cards=_cards(cards))
+        case [player, "f" | "cc" as verb]:
+            return Step(verb, _seat(player, players))
+        case [player, "cbr", amount] if _NUMBER.fullmatch(amount):
+            return Step("cbr", _seat(player, players), Fraction(amount))
+        case [player, "sm"]:
+            return Step("muck", _seat(player, players))
+        case [player, "sm", cards]:
+            return Step(
+                "show", _seat(player, players), cards=None if cards == "-" else _cards(cards)
+            )
+    raise InputError(f"{describe(action)} is not an action of no-limit hold'em")
+
+
+def _seat(player: str, players: int) -> int:
+    if not re.fullmatch("p[0-9]{1,2}", player) or not 1 <= int(player[1:]) <= players:
+        raise InputError(f"there is no player {describe(player)}: use p1 to p{players}")
+    return int(player[1:]) - 1
+
+
+def _cards(text: str) -> tuple[Card | None, ...]:
+    return tuple(None if "?" in card else Card(card) for card in re.findall("(?:10|.).?", text))

@@ -1,0 +1,76 @@
+"""A hand as researchers and bot authors get it."""
+
+from attrs import frozen
+
+from yokohama.actors.journal import Fault, Remark
+from yokohama.poker.cards import Cards
+from yokohama.poker.pots import Award
+from yokohama.poker.record import HandRecord
+from yokohama.poker.table import History
+from yokohama.records.story import tell
+
+
+@frozen
+class PlayedHand:
+    """One hand of a run, hidden cards included. Tuples are by seat. `str()` tells its story."""
+
+    id: int  # from 1, through the whole run
+    heat: int
+    record: HandRecord
+    adjusted: tuple[float, ...]  # `net` with all-in luck removed; in a tournament, `net` itself
+    faults: tuple[Fault, ...] = ()
+    remarks: tuple[Remark, ...] = ()
+
+    @property
+    def game(self) -> int:
+        return self.record.setup.game
+
+    @property
+    def number(self) -> int:
+        """As its table counts, which is what the bots were told."""
+        return self.record.setup.number
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.record.setup.names
+
+    @property
+    def button(self) -> int:
+        return self.record.setup.button
+
+    @property
+    def big_blind(self) -> int:
+        return self.record.setup.stakes.unit
+
+    @property
+    def purses(self) -> tuple[int, ...]:
+        """As the hand began."""
+        return self.record.setup.purses
+
+    @property
+    def cards(self) -> tuple[Cards, ...]:
+        """As dealt."""
+        return self.record.dealt
+
+    @property
+    def board(self) -> Cards:
+        return self.record.board
+
+    @property
+    def history(self) -> History:
+        return self.record.history
+
+    @property
+    def awards(self) -> tuple[Award, ...]:
+        return self.record.awards
+
+    @property
+    def pot(self) -> int:
+        return self.record.pot
+
+    @property
+    def net(self) -> tuple[int, ...]:
+        return self.record.net
+
+    def __str__(self) -> str:
+        return tell(self.id, self.record, self.faults, self.remarks)

@@ -1,0 +1,103 @@
+"""A hand in words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from yokohama.actors.journal import Fault, Remark
+from yokohama.poker.holdem import BOARD_SIZE
+from yokohama.poker.ranking import best_hand
+from yokohama.poker.record import HandRecord
+from yokohama.poker.table import Action, Street
+from yokohama.text import counted, printable
+
+_PHRASES = {
+    "ante": "antes {chips}",
+    "blind": "posts a blind of {chips}",
+    "fold": "folds",
+    "check": "checks",
+    "call": "calls {chips}",
+    "bet": "bets {total}",
+    "raise": "raises to {total}",
+    "return": "takes back {chips} uncalled",
+}
+
+
+def phrase(action: Action) -> str:
+    """An action as anyone at the table sees it, without the player's name."""
+    if action.kind == "discard":
+        return f"replaces {counted(action.total, 'card')}" if action.total else "stands pat"
+    return _PHRASES[action.kind].format(chips=abs(action.chips), total=action.total)
+
+
+def hand_name(record: HandRecord, seat: int) -> str:
+    return best_hand(record.cards(seat), record.board, suits=not record.setup.rules.suitless).name
+
+
+def outcome(record: HandRecord) -> Iterator[str]:
+    """Who won each pot."""
+    for i, award in enumerate(record.awards):
+        pot = "the pot" if len(record.awards) == 1 else f"side pot {i}" if i else "the main pot"
+        for seat, share in zip(award.winners, award.shares):
+            won = f"{pot}, {share}" if share == award.amount else f"{share} of {pot}"
+            yield f"{record.setup.names[seat]} wins {won}"
+
+
+def tell(
+    hand: int,
+    record: HandRecord,
+    faults: Sequence[Fault] = (),
+    remarks: Sequence[Remark] = (),
+    asides: Mapping[int, Sequence[str]] | None = None,
+) -> str:
+    """The whole story. `asides` are lines to put after the action with that index."""
+    notes: dict[int, list[str]] = {}
+    for remark in remarks:
+        lines = remark.text.rstrip("\n").split("\n")
+        notes.setdefault(remark.step, []).extend(f"    | {remark.player}: {x}" for x in lines)
+    for fault in faults:
+        tried = f" {fault.move}" if fault.move else ""
+        line = f"    ! {fault.player}: {fault.kind}{tried} in {fault.method}: {fault.detail}"
+        notes.setdefault(fault.step, []).append(line)
+    lines = [*_heading(hand, record), *_play(record, notes, asides or {})]
+    lines += notes.get(len(record.history), [])
+    if record.shown:
+        lines.append("Showdown")
+    for seat in record.shown:
+        cards = " ".join(record.cards(seat))
+        lines.append(f"  {record.setup.names[seat]} shows {cards}: {hand_name(record, seat)}")
+    lines += outcome(record)
+    return "\n".join(map(printable, lines))
+
+
+def _heading(hand: int, record: HandRecord) -> Iterator[str]:
+    setup = record.setup
+    small, big, ante = setup.stakes
+    stakes = [f"blinds {small}/{big}"] * bool(big) + [f"ante {ante}"] * bool(ante)
+    yield f"Hand {hand} (game {setup.game}, number {setup.number}): {', '.join(stakes)}"
+    width = max(map(len, setup.names))
+    for seat, name in enumerate(setup.names):
+        button = "  button" if seat == setup.button else ""
+        yield f"  {name:{width}} {setup.purses[seat]:>7}  {' '.join(record.dealt[seat])}{button}"
+
+
+def _play(
+    record: HandRecord, notes: Mapping[int, list[str]], asides: Mapping[int, Sequence[str]]
+) -> Iterator[str]:
+    purses = list(record.setup.purses)
+    exchanges = {exchange.seat: exchange for exchange in record.exchanges}
+    played = [action.street for action in record.history]
+    dealt = [street for street, size in BOARD_SIZE.items() if size <= len(record.board)]
+    for street in dict.fromkeys([Street.HOLE, *played, *dealt]):
+        board = " ".join(record.board[: BOARD_SIZE.get(street, 0)])
+        pot = sum(record.setup.purses) - sum(purses)
+        yield f"{street.capitalize()}{board and ' '}{board}" + (f" (pot {pot})" if pot else "")
+        for step, action in enumerate(record.history):
+            if action.street != street:
+                continue
+            yield from notes.get(step, ())
+            purses[action.seat] -= action.chips
+            line = f"  {record.setup.names[action.seat]} {phrase(action)}"
+            if action.kind == "discard" and action.total:
+                _, out, new = exchanges[action.seat]
+                line += f": {' '.join(out)} for {' '.join(new)}"
+            yield line + (" and is all-in" if action.chips and not purses[action.seat] else "")
+            yield from asides.get(step, ())

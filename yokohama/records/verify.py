@@ -1,0 +1,192 @@
+"""Replays recorded hands through the state machine that plays ours."""
+
+import re
+from decimal import Decimal
+from os import PathLike
+from pathlib import Path
+from typing import Any, cast
+
+from attrs import Factory, define, frozen
+
+from yokohama.errors import IllegalMove, InputError
+from yokohama.poker.cards import Card, Cards
+from yokohama.poker.chance import Chance
+from yokohama.poker.hand import Deck
+from yokohama.poker.holdem import HoldemHand
+from yokohama.poker.ranking import strength
+from yokohama.poker.table import BET, BETTING_MOVES, CALL, FOLD
+from yokohama.records.phh_reader import (
+    UNKNOWN_STACK,
+    Recorded,
+    Step,
+    read_hand,
+    read_hands,
+    read_step,
+)
+from yokohama.text import describe
+
+_UNSHOWN = 10_000  # weaker than any hand; a muck is weaker still
+
+
+@frozen
+class Failure:
+    file: str
+    hand: int | str
+    reason: str
+    action: int | None = None  # the index, from 0, of the illegal action
+
+
+@define
+class Verification:
+    hands: int = 0
+    passed: int = 0
+    failures: list[Failure] = Factory(list)
+    unsupported: list[Failure] = Factory(list)  # of another variant: neither passed nor wrong
+
+
+def verify(*files: str | PathLike[str]) -> Verification:
+    """Check PHH files of no-limit hold'em. Raises InputError for a file that cannot be read."""
+    found = Verification()
+    for file in files:
+        for label, fields in read_hands(Path(file)):
+            found.hands += 1
+            variant = fields.get("variant")
+            if isinstance(variant, str) and variant != "NT":
+                reason = f"the variant {describe(variant)} is unsupported: only 'NT' is checked"
+                found.unsupported.append(Failure(str(file), label, reason))
+            elif problem := check_hand(fields):
+                found.failures.append(Failure(str(file), label, *problem))
+            else:
+                found.passed += 1
+    return found
+
+
+def check_hand(fields: dict[str, Any]) -> tuple[str, int | None] | None:
+    """What is wrong with a hand, and at which action."""
+    index = None
+    try:
+        if fields.get("variant") != "NT":
+            raise InputError("the field variant is missing, or is not text")
+        replay = _Replay(read_hand(fields))
+        for index, action in enumerate(replay.recorded.actions):  # noqa: B007
+            replay.play(read_step(action, len(replay.holes)))
+        index = None
+        replay.compare()
+    except (InputError, IllegalMove) as error:
+        return str(error), index
+    return None
+
+
+class _Replay:
+    def __init__(self, recorded: Recorded) -> None:
+        self.recorded = recorded
+        self.hand = HoldemHand(recorded.setup, Deck((), Chance()), recorded.posts)
+        self.holes: list[list[Card | None]] = [[] for _ in recorded.setup.names]
+        self._seen: set[Card] = set()
+        self._mucked: list[int] = []
+        self._spare_check = True
+
+    def play(self, step: Step) -> None:
+        if step.verb == "dh":
+            if len(self.holes[step.seat]) + len(step.cards or ()) > 2:
+                raise IllegalMove(f"p{step.seat + 1} is dealt more than two cards")
+            self.holes[step.seat] += self._take(step.cards or ())
+        elif step.verb and any(len(hole) < 2 for hole in self.holes):
+            raise IllegalMove("play starts before every player has two cards")
+        elif step.verb == "db":
+            self.hand.deal_board(cast("Cards", self._take(step.cards or ())))
+        elif step.verb in ("show", "muck"):
+            self._show(step)
+        elif step.verb:
+            self._bet(step)
+
+    def compare(self) -> None:
+        recorded, hand = self.recorded.finishing, self.hand
+        if recorded is None:
+            return
+        contenders = [seat for seat in hand.live if seat not in self._mucked]
+        if hand.turn is not None or not (hand.is_over() or len(contenders) < 2):
+            if list(recorded) != hand.purses:
+                raise IllegalMove(
+                    "the actions stop before the hand ends, so finishing_stacks is wrong"
+                )
+            return
+        strengths = {seat: self._strength(seat) for seat in hand.live}
+        purses = hand.settle(strengths).purses
+        if len(contenders) > 1 and min(strengths.values()) == _UNSHOWN:
+            # Nobody's cards are known, so only the chips outside the pot can be checked.
+            gains = [after - left for after, left in zip(recorded, hand.purses)]
+            if (
+                min(gains) >= 0
+                and sum(gains[seat] for seat in contenders) == sum(gains) == hand.pot
+            ):
+                return
+        if any(a != b and min(a, b) < UNKNOWN_STACK // 2 for a, b in zip(purses, recorded)):
+            raise IllegalMove(
+                self._unscale(
+                    f"finishing_stacks are {list(recorded)}, but the rules give {list(purses)}"
+                )
+            )
+
+    def _take(self, cards: tuple[Card | None, ...]) -> tuple[Card | None, ...]:
+        for card in filter(None, cards):
+            if card in self._seen:
+                raise IllegalMove(f"duplicate card {card}: it has been dealt already")
+            self._seen.add(card)
+        return cards
+
+    def _bet(self, step: Step) -> None:
+        hand, name = self.hand, f"p{step.seat + 1}"
+        if hand.turn is None and step.verb == "cc" and self._is_spare_check(step.seat):
+            return
+        if hand.turn is None:
+            raise IllegalMove(f"{name} acts out of turn: the betting is closed")
+        if hand.turn != step.seat:
+            raise IllegalMove(f"{name} acts out of turn: it is p{hand.turn + 1}'s turn")
+        amount = int(step.amount * self.recorded.scale)
+        try:
+            if step.verb == "cbr" and amount <= hand.standing:
+                raise IllegalMove(f"{amount} is no raise over the standing bet of {hand.standing}")
+            hand.act({"f": FOLD, "cc": CALL, "cbr": BET}[step.verb], amount)
+        except IllegalMove as error:
+            raise IllegalMove(f"{name}: {self._unscale(str(error))}") from None
+
+    def _is_spare_check(self, seat: int) -> bool:
+        """Some programs record a check by a blind who has nobody left to bet against."""
+        hand = self.hand
+        acted = any(each.seat == seat and each.kind in BETTING_MOVES for each in hand.history)
+        allowed, self._spare_check = self._spare_check, False
+        waiting = seat in hand.live and hand.purses[seat] > 0 and not acted
+        return allowed and waiting and not hand.board and not hand.is_over()
+
+    def _show(self, step: Step) -> None:
+        hand, hole = self.hand, self.holes[step.seat]
+        if hand.turn is not None or not (hand.is_over() or hand.is_all_in):
+            raise IllegalMove(f"p{step.seat + 1} shows or mucks before the betting is over")
+        if step.verb == "muck":
+            self._mucked.append(step.seat)
+        if len(step.cards or ()) > 2:
+            raise IllegalMove(f"p{step.seat + 1} shows more than two cards")
+        shown = [card for card in step.cards or () if card]
+        if len(set(shown)) < len(shown):
+            raise IllegalMove(f"duplicate card {shown[0]}: it is shown twice")
+        for card in shown:
+            if card not in hole:
+                if None not in hole:
+                    raise IllegalMove(f"p{step.seat + 1} shows {card}, which was not dealt to them")
+                hole[hole.index(None)] = self._take((card,))[0]
+
+    def _strength(self, seat: int) -> int:
+        if seat in self._mucked:
+            # The last to muck had already won whatever the others gave up.
+            return 2 * _UNSHOWN - self._mucked.index(seat)
+        known = [card for card in (*self.holes[seat], *self.hand.board) if card]
+        return strength(known) if len(known) == 7 else _UNSHOWN
+
+    def _unscale(self, text: str) -> str:
+        def in_units(chips: re.Match[str]) -> str:
+            if int(chips[0]) > UNKNOWN_STACK // 2:
+                return "inf"
+            return f"{(Decimal(chips[0]) / self.recorded.scale).normalize():f}"
+
+        return re.sub("[0-9]+", in_units, text)

@@ -1,0 +1,1 @@
+"""The actor base and its two runtimes. Nothing here knows poker."""

@@ -1,0 +1,79 @@
+"""Routes what is printed by the thread that prints it.
+
+`sys.stdout` belongs to the process, but a bot's prints belong to its own run. While any run is
+going, the streams are wrapped. A thread that a lane has claimed writes to that lane, and every
+other thread writes through.
+"""
+
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+_local = threading.local()
+_lock = threading.Lock()
+_users = 0
+
+
+def claim_thread(sink: Callable[[str], bool]) -> None:
+    """Offer this thread's prints to `sink`, which says whether it took them."""
+    _local.sink = sink
+
+
+def _taken(text: str) -> bool:
+    sink = getattr(_local, "sink", None)
+    return sink is not None and bool(sink(text))
+
+
+class _Stream:
+    def __init__(self, wrapped: Any) -> None:
+        self.wrapped = wrapped
+
+    def write(self, text: str) -> int:
+        if isinstance(text, str) and _taken(text):
+            return len(text)
+        return self.wrapped.write(text)  # type: ignore[no-any-return]
+
+    def writelines(self, lines: Iterable[str]) -> None:
+        self.write("".join(lines))
+
+    def close(self) -> None:
+        if not _taken(""):
+            self.wrapped.close()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.wrapped, name)
+
+
+class _Breakpoint:
+    """A debugger whose prompt is captured would look like a hang."""
+
+    def __init__(self, wrapped: Any) -> None:
+        self.wrapped = wrapped
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        if _taken(""):
+            raise RuntimeError("breakpoint() needs the clock off: run again with --pdb")
+        self.wrapped(*args, **kwargs)
+
+
+_WRAPPERS = {"stdout": _Stream, "stderr": _Stream, "breakpointhook": _Breakpoint}
+
+
+@contextmanager
+def routing() -> Iterator[None]:
+    global _users
+    with _lock:
+        _users += 1
+        for name, wrapper in _WRAPPERS.items():
+            if not isinstance(getattr(sys, name), wrapper):
+                setattr(sys, name, wrapper(getattr(sys, name)))
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            for name, wrapper in _WRAPPERS.items():
+                if not _users and isinstance(getattr(sys, name), wrapper):
+                    setattr(sys, name, getattr(sys, name).wrapped)

@@ -1,0 +1,84 @@
+"""The fast, repeatable runtime: one thread, one queue, and a clock that jumps."""
+
+import heapq
+from collections import deque
+from collections.abc import Callable, Iterable
+from itertools import count
+from operator import call
+from typing import Any
+
+from yokohama.runtime.actor import Actor, Inbox, Tell
+from yokohama.runtime.base import Runtime
+from yokohama.runtime.lane import Abandoned, Lane
+
+
+def _drop(_: object) -> None:
+    pass
+
+
+def _end_loop(_: object) -> None:
+    raise Abandoned
+
+
+class _Inbox:
+    __slots__ = ("_post", "_receive", "lane")
+
+    def __init__(self, post: Tell, receive: Tell, lane: Lane) -> None:
+        self._post = post
+        self._receive = receive
+        self.lane = lane
+
+    def tell(self, message: Any) -> None:
+        self._post((self._receive, message))
+
+    def call(self, function: Callable[[], object]) -> None:
+        self._post((call, function))
+
+    def close(self) -> None:
+        self._receive = _drop  # also breaks the cycle, so the actor is freed at once
+
+
+class SimulatedRuntime(Runtime):
+    """Messages are delivered in the order sent. A timer fires when there are none left."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._queue: deque[tuple[Tell, Any]] = deque()
+        self._post = self._queue.append
+        self._timers: list[tuple[float, int, Inbox, object]] = []
+        self._order = count()
+        self._now = 0.0
+        self._lane = Lane("yokohama", self._loop, self.fail)
+
+    def spawn(self, actor: Actor, receive: Tell | None = None) -> Inbox:
+        inbox = _Inbox(self._post, receive or actor.on_receive, self._lane)
+        if receive is None:
+            actor.inbox = inbox
+        return inbox
+
+    def after(self, seconds: float, inbox: Inbox, message: object) -> None:
+        heapq.heappush(self._timers, (self._now + seconds, next(self._order), inbox, message))
+
+    def finish(self) -> None:
+        self._halt()
+        super().finish()
+
+    def _begin(self) -> None:
+        self._lane.start()
+
+    def _lanes(self) -> Iterable[Lane]:
+        return [self._lane] if hasattr(self._lane, "thread") else []
+
+    def _halt(self) -> None:
+        self._queue.appendleft((_end_loop, None))
+
+    def _loop(self) -> None:
+        queue, take = self._queue, self._queue.popleft
+        while True:
+            while queue:
+                receive, message = take()
+                receive(message)
+            if not self._timers:
+                raise RuntimeError("every actor is waiting for another")
+            self._now, _, inbox, message = heapq.heappop(self._timers)
+            inbox.tell(message)

@@ -1,0 +1,66 @@
+"""Reading text from users, and showing it without letting it act on a terminal."""
+
+import codecs
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+
+from yokohama.errors import InputError
+
+MAX_NAME = 60
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Spell out control characters (except those in `keep`) and broken Unicode."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
+
+
+def clip(text: str, limit: int = 200) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def describe(value: object) -> str:
+    """A short repr that cannot fail, whatever the value."""
+    try:
+        return printable(clip(repr(value), 80))
+    except Exception:
+        return f"<an unprintable {type(value).__name__}>"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The remedy for an unknown word: its nearest neighbour, or else all the choices."""
+    choices = sorted(choices)
+    near = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(choices)}"
+
+
+def check_name(name: str) -> str:
+    if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
+        raise InputError(
+            f"the name {describe(name)} will not do: use 1 to {MAX_NAME} printable characters"
+        )
+    return name
+
+
+def read_text(path: Path, limit: int) -> str:
+    """Read a file as editors on any system save it: with a BOM, as UTF-16, with CRLF."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than {limit >> 20} MB; split it")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
