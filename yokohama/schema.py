@@ -88,6 +88,10 @@ def _instance(value: object, cls: Any) -> Any:
     return cls(**{key: _member(item, fields[key].type, f".{key}") for key, item in given.items()})
 
 
+def _origin(kind: Any) -> Any:
+    return get_origin(kind)
+
+
 def _is_scalar(kind: Any) -> bool:
     if get_origin(kind) in (tuple, dict, list):
         return False
@@ -96,8 +100,8 @@ def _is_scalar(kind: Any) -> bool:
 
 _converter = cattrs.Converter(detailed_validation=False)
 _converter.register_structure_hook_func(attrs.has, _instance)
-_converter.register_structure_hook_func(lambda kind: get_origin(kind) in [tuple], _sequence)
-_converter.register_structure_hook_func(lambda kind: get_origin(kind) in [dict], _mapping)
+_converter.register_structure_hook_func(lambda kind: _origin(kind) is tuple, _sequence)
+_converter.register_structure_hook_func(lambda kind: _origin(kind) is dict, _mapping)
 _converter.register_structure_hook_func(_is_scalar, _scalar)
 for _kind in (int, float, str, bool):
     _converter.register_structure_hook(_kind, _scalar)

@@ -45,10 +45,8 @@ def main() -> NoReturn:
         status = _refuse(f"{' '.join(error.format_message().split())} See --help.")
     except YokohamaError as error:
         status = _refuse(str(error))
-    except OSError as error:
-        if error.errno != errno.ENOSPC:
-            raise
-        status = _refuse("the disk is full: free some space and try again")
+    except Exception as error:
+        status = _crashed(error)
     except KeyboardInterrupt:
         status = 130
     _exit(status)
@@ -59,6 +57,15 @@ def _refuse(reason: str) -> int:
 
     print(f"error: {printable(reason)}", file=sys.stderr)
     return 2
+
+
+def _crashed(error: Exception) -> int:
+    import traceback
+
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return _refuse("the disk is full: free some space and try again")
+    traceback.print_exception(error)
+    return 70  # our own bug, which must not pass for a failed check
 
 
 def _exit(status: int) -> NoReturn:

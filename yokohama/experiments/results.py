@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from attrs import asdict, field, frozen
+from attrs import asdict, evolve, field, frozen
 
 from yokohama.actors.journal import Fault
 
@@ -43,7 +43,7 @@ class Result:
         def is_set(_: Any, value: object) -> bool:
             return value is not None
 
-        data = asdict(self, filter=is_set)
+        data = asdict(evolve(self, faults=()), filter=is_set)
         data["faults"] = [fault._asdict() for fault in self.faults]
         del data["printed"]
         return data | ({"path": str(self.path)} if self.path else {})

@@ -86,7 +86,9 @@ def read_hand(fields: dict[str, Any]) -> Recorded:
     keys = ["starting_stacks", "antes", "blinds_or_straddles", "min_bet", "finishing_stacks"]
     amounts = {key: _amounts(key, fields[key], count) for key in keys if key in fields}
     bets = (re.search(r"\bcbr\s+([^\s#]+)", each) for each in actions if isinstance(each, str))
-    used: list[int | Fraction] = [Fraction(bet[1]) for bet in bets if bet and _NUMBER.fullmatch(bet[1])]
+    used: list[int | Fraction] = [
+        Fraction(bet[1]) for bet in bets if bet and _NUMBER.fullmatch(bet[1])
+    ]
     used += [amount for each in amounts.values() for amount in each]
     scale = math.lcm(*(amount.denominator for amount in used))
     chips = {key: tuple(int(x * scale) for x in each) for key, each in amounts.items()}

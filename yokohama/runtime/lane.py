@@ -61,7 +61,7 @@ class Lane:
 
     def abandon(self) -> bool:
         """Give up on the call under way, if there is one, and on the loop with it."""
-        return any(self.calls.pop(started, None) is not None for started in self.calls.copy())
+        return bool([started for started in self.calls.copy() if self.calls.pop(started, None)])
 
     def _run(self, first: Callable[[], None] | None) -> None:
         try:

@@ -1,0 +1,50 @@
+from pathlib import Path
+
+import pytest
+from support.commands import write_bot
+
+from yokohama import Entry, InputError, run_tournament
+from yokohama.bots.entries import enter
+from yokohama.bots.source import house_bots
+
+
+def test_repeats_get_a_number_that_takes_nobodys_name():
+    bots = ["rock", "ROCK", Entry("caller", "Rock-2"), "rock"]
+    assert [each.name for each in enter(bots)] == ["Rock", "Rock-3", "Rock-2", "Rock-4"]
+
+
+def test_every_way_of_naming_a_bot():
+    write_bot("return Call()", file="pack/mine.py")
+    specs = ["pack/mine.py", Path("pack/mine.py"), "pack/mine.py:Mine", "pack.mine:Mine"]
+    assert [each.code.class_name for each in enter([*specs, "support.bots:Wild"])] == [
+        "Mine"
+    ] * 4 + ["Wild"]
+
+
+def test_two_bots_keep_their_own_neighbours_of_one_name():
+    for folder in ("old", "new"):
+        path = Path(write_bot("return Call()", file=f"{folder}/bot.py", extra="word = brain.WORD"))
+        path.write_text("import brain\n" + path.read_text())
+        Path(folder, "brain.py").write_text(f"WORD = {folder!r}")
+    old, new = enter(["old/bot.py", "new/bot.py"])
+    assert (old.code.load().word, new.code.load().word) == ("old", "new")
+    assert old.code.digest != new.code.digest
+
+
+@pytest.mark.parametrize(
+    ("entry", "reason"),
+    [
+        (Entry("mixer", parameters={"raise": 1}), "raises, folds"),
+        (Entry("rock:Pebble"), "no class Pebble"),
+        (Entry("nowhere.at_all:Bot"), "cannot import"),
+        (Entry(dict), "not a bot"),
+    ],
+)
+def test_a_bad_entry_is_explained(entry, reason):
+    with pytest.raises(InputError, match=reason):
+        enter([entry])
+
+
+@pytest.mark.parametrize("name", house_bots())
+def test_a_house_bot_never_makes_an_illegal_move(name):
+    assert not run_tournament([name, "mixer", "rock"], copies=4, seed=1, retries=0).faults

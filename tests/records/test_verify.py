@@ -1,0 +1,152 @@
+import os
+import tomllib
+from pathlib import Path
+
+import pytest
+from support.commands import ROOT, as_json, refusal, yokohama
+
+from yokohama import InputError, verify
+
+HANDS = Path(__file__).parent / "hands"
+REASONS = {
+    "bet-below-big-blind": "below the minimum of 10",
+    "bet-more-than-stack": "more than the 70 chips",
+    "checker-raises-short-all-in-bet": "does not reopen",
+    "duplicate-card": "duplicate card 8c",
+    "flop-before-big-blind-option": "p2 is still to act",
+    "heads-up-button-first-on-flop": "out of turn",
+    "out-of-turn": "out of turn",
+    "raise-below-minimum-over-short-big-blind": "below the minimum of 20",
+    "raise-below-minimum": "below the minimum of 50",
+    "raise-with-every-opponent-all-in": "every opponent is all-in",
+    "short-all-in-does-not-reopen": "does not reopen",
+}
+
+
+def test_every_legal_hand_passes():
+    found = as_json("verify", HANDS / "legal.phhs")
+    assert (found["hands"], found["passed"], found["failures"]) == (37, 37, [])
+
+
+@pytest.mark.parametrize("path", sorted(HANDS.glob("illegal/*")), ids=lambda path: path.stem)
+def test_an_illegal_hand_is_refused_at_its_last_action_for_its_reason(path):
+    [failure] = verify(path).failures
+    assert failure.action == len(tomllib.loads(path.read_text())["actions"]) - 1
+    assert REASONS[path.stem] in failure.reason
+
+
+def test_the_published_pluribus_hands_pass():
+    given = os.environ.get("YOKOHAMA_PLURIBUS")
+    path = Path(given) if given else next(ROOT.parent.glob("*/hands/pluribus.phhs"), None)
+    if not path:
+        pytest.skip("the Pluribus hands are not ours to ship: set YOKOHAMA_PLURIBUS to a copy")
+    assert verify(path).passed == 10_000
+
+
+def check(actions, finishing=None, deal="AsAh KsKh 2c7d", **fields):
+    holes = [f"d dh p{i} {cards}" for i, cards in enumerate(deal.split(), 1)]
+    fields = {
+        "variant": "'NT'",
+        "antes": [0] * len(holes),
+        "blinds_or_straddles": [1, 2],
+        "min_bet": 2,
+        "starting_stacks": [100] * len(holes),
+        "actions": holes + actions.split(","),
+    } | fields
+    if finishing:
+        fields["finishing_stacks"] = finishing
+    Path("hand.phh").write_text("\n".join(f"{key} = {value}" for key, value in fields.items()))
+    return [failure.reason for failure in verify("hand.phh").failures]
+
+
+BOARD = "d db 3h8sTc,d db 4d,d db Jd"
+SHOVE = "p3 f,p1 cbr 100,p2 cc"
+
+
+@pytest.mark.parametrize(
+    ("actions", "finishing", "fields"),
+    [
+        ("p3 f # weak,# a note,,p1 f", [99, 101, 100], {}),
+        (
+            "p3 cbr 0.25,p1 f,p2 f",
+            [99.95, 99.9, 100.15],
+            {"blinds_or_straddles": [0.05, 0.1], "min_bet": 0.1},
+        ),
+        (f"{SHOVE},{BOARD},p1 sm,p2 sm KsKh", [0, 200, 100], {}),
+        (f"{SHOVE},p1 sm AsAh,p2 sm -,{BOARD}", [200, 0, 100], {"deal": "???? KsKh ????"}),
+        (f"{SHOVE},{BOARD},p2 sm KsKh", [0, 200, 100], {"deal": "???? ???? ????"}),
+        (f"{SHOVE},{BOARD}", [0, 200, 100], {"deal": "???? ???? ????"}),
+        ("p3 f,p1 f,p2 sm KsKh", [99, 101, 100], {}),
+        (
+            f"p3 cc,p1 f,p2 cc,{BOARD}",
+            [99, 96, 7],
+            {"deal": "KsKh 2c7d AsAh", "antes": [0, 2, 0], "starting_stacks": [100, 100, 2]},
+        ),
+        ("p1 f,p2 cc,p3 cbr 8,p2 f", [99, 96, 105], {"blinds_or_straddles": [1, 2, 4]}),
+        ("p2 f", [101, 99], {"deal": "AsAh KsKh", "antes": [0, 2]}),
+        ("p3 cbr 6,p1 f,p2 f", "[inf, 98, inf]", {"starting_stacks": "[inf, 100, inf]"}),
+        ("p3 cbr 6", None, {}),
+    ],
+        "comments",
+        "decimals",
+        "muck",
+        "revealed",
+        "unshown",
+        "all-unknown",
+        "winner-shows",
+        "big-blind-ante",
+        "straddle",
+        "heads-up-ante",
+        "unknown-stacks",
+        "unfinished",
+    ],
+)
+def test_what_real_files_hold(actions, finishing, fields):
+    assert check(actions, finishing, **fields) == []
+
+
+@pytest.mark.parametrize(
+    ("actions", "finishing", "fields", "reason"),
+    [
+        (f"{SHOVE},{BOARD}", [0, 200, 100], {}, "the rules give [200, 0, 100]"),
+        (f"{SHOVE},{BOARD}", [0, 100, 200], {"deal": "???? ???? ????"}, "finishing_stacks"),
+        ("p3 cbr 6", [99, 98, 103], {}, "stop before"),
+        ("p3 cbr 2.5", None, {}, "2.5 is below the minimum of 4"),
+        ("p3 cbr 2", None, {}, "no raise"),
+        ("p3 sm 2c7d", None, {}, "before the betting is over"),
+        (f"{SHOVE},p1 sm AsAd", None, {}, "not dealt"),
+        (f"{SHOVE},d db 3h8s", None, {}, "takes 3"),
+        ("p3 f,p1 f,p2 cc", None, {}, "closed"),
+        ("p9 f", None, {}, "no player"),
+        ("p3 jump", None, {}, "not an action"),
+        ("p3 f", None, {"min_bet": "'two'"}, "must hold numbers"),
+    ],
+)
+def test_what_is_wrong_is_named(actions, finishing, fields, reason):
+    [found] = check(actions, finishing, **fields)
+    assert reason in found
+
+
+def test_another_variant_is_unsupported_not_wrong():
+    assert check("p1 sd", variant="'F2L3D'") == []
+    assert "unsupported" in refusal("verify", "hand.phh")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_reads_the_same(encoding):
+    Path("w.phhs").write_text((HANDS / "legal.phhs").read_text(), encoding, newline="\r\n")
+    assert verify("w.phhs").passed == 37
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"), [(b"", "no hands"), (b"[1]\na=1\n[2]\nb=", "TOML"), (b"\xff\0", "UTF-8")]
+)
+def test_a_file_that_is_not_phh_is_bad_input(data, reason):
+    Path("bad.phhs").write_bytes(data)
+    with pytest.raises(InputError, match=reason):
+        verify("bad.phhs")
+
+
+def test_a_failure_exits_with_1():
+    done = yokohama("verify", HANDS / "illegal/out-of-turn.phh", status=1)
+    assert "action 4" in done.stdout
