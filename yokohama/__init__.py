@@ -22,8 +22,9 @@ _HOMES = {
     "bots.entries": "Entry",
     "records.played": "PlayedHand",
     "records.verify": "verify",
-    "experiments.results": "Result Standing",
-    "experiments.api": "Tournament run_tournament",
+    "experiments.results": "Pairing Result Standing",
+    "experiments.api": "Tournament resume run_match run_tournament",
+    "experiments.stored": "Run load_run",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 
@@ -50,12 +51,14 @@ __all__ = [
     "Move",
     "NextMove",
     "NextTurn",
+    "Pairing",
     "PlayedHand",
     "Player",
     "Pot",
     "Raise",
     "RequestStatus",
     "Result",
+    "Run",
     "RunError",
     "Seat",
     "Standing",
@@ -68,7 +71,10 @@ __all__ = [
     "UpdatePurse",
     "YokohamaError",
     "best_hand",
+    "load_run",
     "parse_cards",
+    "resume",
+    "run_match",
     "run_tournament",
     "verify",
 ]
@@ -77,8 +83,9 @@ if TYPE_CHECKING:
     from yokohama.actors.journal import Fault
     from yokohama.bots.entries import Entry
     from yokohama.errors import IllegalMove, InputError, Interrupted, RunError, YokohamaError
-    from yokohama.experiments.api import Tournament, run_tournament
-    from yokohama.experiments.results import Result, Standing
+    from yokohama.experiments.api import Tournament, resume, run_match, run_tournament
+    from yokohama.experiments.results import Pairing, Result, Standing
+    from yokohama.experiments.stored import Run, load_run
     from yokohama.messages import (
         OK,
         AllIn,

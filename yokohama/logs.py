@@ -49,7 +49,7 @@ def show(level: str, style: str) -> None:
 
     global shown
     shown = level, style
-    renderer: Any = structlog.processors.JSONRenderer()
+    renderer: Any = structlog.processors.JSONRenderer(skipkeys=True)
     if style == "console":
         renderer = structlog.dev.ConsoleRenderer(colors=sys.stderr.isatty(), repr_native_str=True)
     handler = logging.StreamHandler(sys.__stderr__)

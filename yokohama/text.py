@@ -36,12 +36,17 @@ def counted(count: int, noun: str) -> str:
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The remedy for an unknown word: its nearest neighbour, or else all the choices."""
     choices = sorted(choices)
-    near = difflib.get_close_matches(word.lower(), choices, n=1)
+    near = difflib.get_close_matches(str(word).lower(), choices, n=1)
     return f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(choices)}"
 
 
 def check_name(name: str) -> str:
-    if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
+    if (
+        not isinstance(name, str)
+        or not name.strip()
+        or len(name) > MAX_NAME
+        or not name.isprintable()
+    ):
         raise InputError(
             f"the name {describe(name)} will not do: use 1 to {MAX_NAME} printable characters"
         )

@@ -200,3 +200,28 @@ def test_a_crash_of_ours_stops_the_run(runtime, monkeypatch):
     monkeypatch.setattr(Hand, "settle", lambda self: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         play(Wild, runtime)
+
+
+@runtimes
+def test_an_exit_from_the_callers_own_callback_ends_the_run(runtime):
+    with pytest.raises(SystemExit):
+        run_tournament([Wild] * 2, runtime=runtime, on_hand=lambda hand: sys.exit())
+
+
+def test_what_is_printed_after_the_last_hand_is_kept():
+    class Polite(Wild):
+        def on_stop(self):
+            print("bye")
+
+    assert [remark.text for remark in play(Polite)[0].last_words] == ["bye\n"]
+
+
+def test_a_winner_who_leaves_at_once_is_still_alone_in_first():
+    class Greedy(Player):
+        def next_move(self, spot):
+            return spot.bet_pot(1000)
+
+        def on_stop_round(self, notice):
+            return LeaveGame() if notice.net else None
+
+    assert [each.place for each in run_tournament([Greedy] * 2, seed=1).standings] == [1, 2]

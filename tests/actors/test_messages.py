@@ -7,7 +7,7 @@ import attrs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.bots import Listener, Wild
+from support.bots import Listener, Shared, Wild
 from support.hands import purses
 
 from yokohama import (
@@ -29,8 +29,8 @@ runtimes = pytest.mark.parametrize("runtime", ["simulated", "threaded"])
 
 
 def listen(moves, players=2, **settings):
-    heard = []
-    bots = [Entry(Listener, "P", players, {"heard": heard, "moves": moves})]
+    heard = Shared()
+    bots = [Entry(Listener, "P", players, {"heard": heard, "moves": Shared(moves)})]
     return heard, run_tournament(bots, seed=1, max_hands=1, **settings)
 
 
@@ -97,7 +97,7 @@ def reachable(value, seen):
 @settings(max_examples=40)
 @given(st.lists(purses, min_size=2, max_size=14), st.integers(2, 9), st.integers(0, 999))
 def test_through_the_actors_chips_seats_and_secrets_are_kept(chips, seats, seed):
-    heard, hands = [], {}
+    heard, hands = Shared(), {}
     bots = [Entry(Listener, purse=purse, parameters={"heard": heard}) for purse in chips]
     result = run_tournament(
         bots,
@@ -142,7 +142,7 @@ def stories(bots, **options):
 
 
 def test_one_seed_gives_the_same_hands_and_another_does_not():
-    assert stories([], seed=7) == stories([], seed="7") != stories([], seed=8)
+    assert stories(None, seed=7) == stories(None, seed="7") != stories(None, seed=8)
 
 
 class Meddler(Wild):
@@ -171,7 +171,7 @@ class Vandal(Wild):
 @pytest.mark.parametrize("bot", [Wild, Meddler, Vandal])
 def test_no_runtime_or_bot_changes_the_cards_or_what_others_hear(runtime, bot):
     def play(bot, runtime):
-        heard = []
+        heard = Shared()
         bots = [Entry(bot, "Bot", 4), Entry(Listener, parameters={"heard": heard})]
         return stories(bots, seed=3, runtime=runtime), heard
 

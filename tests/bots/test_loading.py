@@ -23,11 +23,15 @@ def test_every_way_of_naming_a_bot():
 
 def test_two_bots_keep_their_own_neighbours_of_one_name():
     for folder in ("old", "new"):
-        path = Path(write_bot("return Call()", file=f"{folder}/bot.py", extra="word = brain.WORD"))
+        body = "from parts.late import WORD; return brain.WORD, WORD"
+        path = Path(write_bot(body, file=f"{folder}/bot.py"))
+        Path(folder, "parts").mkdir()
+        Path(folder, "parts/late.py").write_text("from brain import WORD")
         path.write_text("import brain\n" + path.read_text())
         Path(folder, "brain.py").write_text(f"WORD = {folder!r}")
     old, new = enter(["old/bot.py", "new/bot.py"])
-    assert (old.code.load().word, new.code.load().word) == ("old", "new")
+    words = [each.code.load()().next_move(None) for each in (old, new)]
+    assert words == [("old", "old"), ("new", "new")]
     assert old.code.digest != new.code.digest
 
 
@@ -38,6 +42,8 @@ def test_two_bots_keep_their_own_neighbours_of_one_name():
         (Entry("rock:Pebble"), "no class Pebble"),
         (Entry("nowhere.at_all:Bot"), "cannot import"),
         (Entry(dict), "not a bot"),
+        (Entry("~no-such-user/bot.py"), "cannot read"),
+        (Entry("x" * 300 + ":Bot"), "cannot read"),
     ],
 )
 def test_a_bad_entry_is_explained(entry, reason):
@@ -48,3 +54,15 @@ def test_a_bad_entry_is_explained(entry, reason):
 @pytest.mark.parametrize("name", house_bots())
 def test_a_house_bot_never_makes_an_illegal_move(name):
     assert not run_tournament([name, "mixer", "rock"], copies=4, seed=1, retries=0).faults
+
+
+@pytest.mark.parametrize("fields", [{"purse": 10.5}, {"count": 2.0}, {"name": 3}, {"name": "a\n"}])
+def test_an_entry_checks_its_types(fields):
+    with pytest.raises(InputError):
+        Entry("rock", **fields)
+
+
+def test_instances_do_not_share_a_parameter_list():
+    [bot] = enter([Entry("support.bots:Listener", parameters={"heard": [[]]})])
+    bot.blueprint().parameters["heard"][0].append("As")
+    assert bot.blueprint().parameters == {"heard": [[]]}

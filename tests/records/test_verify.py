@@ -87,6 +87,7 @@ SHOVE = "p3 f,p1 cbr 100,p2 cc"
         ("p3 cbr 6,p1 f,p2 f", "[inf, 98, inf]", {"starting_stacks": "[inf, 100, inf]"}),
         ("p3 cbr 6", None, {}),
     ],
+    ids=[
         "comments",
         "decimals",
         "muck",
@@ -150,3 +151,11 @@ def test_a_file_that_is_not_phh_is_bad_input(data, reason):
 def test_a_failure_exits_with_1():
     done = yokohama("verify", HANDS / "illegal/out-of-turn.phh", status=1)
     assert "action 4" in done.stdout
+
+
+def test_unknown_hands_may_share_a_side_pot_in_any_way():
+    actions = f"p3 cbr 10,p1 cbr 100,p2 cc,{BOARD}"
+    fields = {"deal": "???? ???? AsAh", "starting_stacks": [100, 100, 10]}
+    assert check(actions, [0, 180, 30], **fields) == []
+    assert check(actions, [0, 210, 0], **fields) != []
+    assert check("p3 cbr 6", "[inf, inf, inf]", starting_stacks="[inf, inf, inf]") == []

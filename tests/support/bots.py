@@ -18,6 +18,10 @@ class Folder(Player):
         return Fold()
 
 
+class Shared(list):
+    """A list that bots get as it is, where a plain one would be copied."""
+
+
 class Listener(Wild):
     """Adds (name, message) to the given list for everything that it is sent."""
 

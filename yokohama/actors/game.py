@@ -5,7 +5,7 @@ from typing import Any
 
 from yokohama.actors.journal import Fault
 from yokohama.actors.ledger import Exit
-from yokohama.actors.mail import LEAVE, Answer, Seated
+from yokohama.actors.mail import LEAVE, QUIT, Answer, Seated
 from yokohama.actors.repository import Depart, Release
 from yokohama.actors.round import Round, Voided
 from yokohama.actors.table import Dealer, House
@@ -36,7 +36,7 @@ class Game(Actor):
         self._hands_before = hands_before
         self._announced = bool(house.watcher) or any(player.wants for player in players)
         self._last: HandRecord | None = None
-        self._leaving: list[str] = []
+        self._leaving: dict[str, bool] = {}  # and whether in mid-hand
         self._gone: set[str] = set()
         self._unheard = 0
         self._then: Callable[[], None] | None = None
@@ -57,9 +57,9 @@ class Game(Actor):
             self._end()
         else:
             kind, name = message[:2]
-            if kind == LEAVE and name not in self._gone:
+            if kind in (LEAVE, QUIT) and name not in self._gone:
                 self._gone.add(str(name))
-                self._leaving.append(str(name))
+                self._leaving[str(name)] = kind == QUIT
             if self._then:
                 self._unheard -= 1
                 if not self._unheard:
@@ -87,17 +87,17 @@ class Game(Actor):
         hand = Round(self._house, self.inbox.tell, players, setup, deck, self._announced)
         self._house.runtime.spawn(hand).call(hand.begin)
 
-    def _see_out(self, between_hands: bool = False) -> None:
+    def _see_out(self) -> None:
         last = self._last
         number = last.setup.number if last else self._hands_before
-        for name in self._leaving:
+        for name, in_mid_hand in self._leaving.items():
             if self._house.restores_purses:
                 detail = "a match has no leaving, so it folds from now on"
                 fault = Fault(name, "left", "LeaveGame", detail, self._number, None)
                 self._house.journal.fault(fault)
             elif self._seated.pop(name, None):
                 when = Exit(number, True, self._purses[name])
-                if last and not between_hands:
+                if last and in_mid_hand:
                     when = Exit(number, False, last.setup.purses[last.setup.names.index(name)])
                 self._repository(Depart(self._number, name, when))
         self._leaving.clear()
@@ -106,7 +106,7 @@ class Game(Actor):
         self._tell_all(lambda purse: EndGame(self._number, purse), self._see_out_and_release)
 
     def _see_out_and_release(self) -> None:
-        self._see_out(between_hands=True)
+        self._see_out()
         self._release()
 
     def _release(self) -> None:

@@ -78,7 +78,7 @@ def mishap_from(error: BaseException) -> Mishap:
     """Describe a bot's exception, with a traceback that starts in the bot's own code."""
     trace = traceback.TracebackException.from_exception(error)
     trace.stack = _bots_frames(trace.stack)
-    detail = list(trace.format_exception_only())[-1].strip()
+    detail = f"{type(error).__name__}: {trace}".removesuffix(": ")
     return Mishap("exception", clip(detail, 300), clip("".join(trace.format()), 8000))
 
 
@@ -120,11 +120,12 @@ class Host:
         self._bot = object.__new__(blueprint.cls)
         self.inbox = runtime.spawn(self._bot, self.receive)
         self._calls = self.inbox.lane.calls
-        self.send_errand("__init__", lambda: self._construct(chance.rng()), purse)
+        self.send_errand("__init__", lambda: self._construct(chance.rng()))
+        if overrides(blueprint.cls, "on_start"):
+            self.send_errand("on_start", lambda: self._bot.on_start())
 
-    def send_errand(self, method: str, run: Callable[[], object], purse: int | None = None) -> None:
-        chips = self._letter[1] if purse is None else purse
-        self.inbox.tell((Errand(method, run), chips, None, 0, None))
+    def send_errand(self, method: str, run: Callable[[], object]) -> None:
+        self.inbox.tell((Errand(method, run), self._letter[1], None, 0, None))
 
     def stop(self, purse: int, reply: Callable[[Answer], None]) -> None:
         """Run pykka's `on_stop` hook, after everything already sent."""
@@ -180,7 +181,6 @@ class Host:
         bot.log = LazyLog(lambda: logs.bound(self._logged, player=self._name))
         bot.actor_inbox = EnvelopeInbox(bot, lambda run: self.send_errand("on_receive", run))
         cls.__init__(bot, **self._blueprint.parameters)
-        bot.on_start()
         catch_all = overrides(cls, "on_receive")
         for kind, method in METHODS.items():
             self._handlers[kind] = bot.on_receive if catch_all else getattr(bot, method)
@@ -212,20 +212,20 @@ class Host:
             return False
         if self._stuck:
             # A bot's methods must not overlap, so it hears nothing until the late one returns.
-            self._stuck.join(self.time_limit if is_question else 0)
+            self._stuck.join(self.time_limit if is_question or _method(message) == "on_stop" else 0)
             if not self._stuck.is_alive():
                 self._stuck = None
         if not self._stuck and not self._backlog:
             return True
-        if not is_question:
-            self._backlog.append((*letter[:4], None))
-            if reply:
-                reply(self._presence())
-        elif self._stuck:
+        if reply and not self._stuck:
+            self.inbox.tell(letter)  # queued again, so that it survives a timeout below
+        elif is_question:
             self._letter = letter
             self._conclude((FAILED, self._timeout("It was still in an earlier call.")))
         else:
-            self.inbox.tell(letter)  # queued again, so that it survives a timeout below
+            self._backlog.append((*letter[:4], None))
+            if reply:
+                reply(self._presence())
         while self._backlog and not self._stuck:
             missed = self._backlog.popleft()
             if _method(missed[0]) not in self._muted:

@@ -45,6 +45,7 @@ class Ledger:
     def __init__(self, *, restores_purses: bool = False) -> None:
         self.accounts: dict[str, Account] = {}
         self.clock = 0  # the hand count that the tables share
+        self.exits = 0
         self._loans: dict[int, _Loan] = {}
         self._restores_purses = restores_purses
 
@@ -82,6 +83,7 @@ class Ledger:
                 if not after:
                     account.state = State.OUT_OF_MONEY
                     account.exit = Exit(setup.number, False, before)
+                    self.exits += 1
         return True
 
     def depart(self, game: int, name: str, when: Exit) -> None:
@@ -90,6 +92,7 @@ class Ledger:
     def close(self, key: str, when: Exit) -> None:
         account = self.accounts[key]
         account.state, account.exit = State.LEFT, when
+        self.exits += 1
 
     def release(self, game: int) -> None:
         loan = self._loans.pop(game, None)

@@ -20,6 +20,7 @@ Answer = tuple[str, Any]
 
 PRESENT: Final = "present"  # a notice has been handled; with the player's name
 LEAVE: Final = "leave"  # for a notice, with the player's name
+QUIT: Final = "quit"  # from a Round to its Game: this player left in mid-hand
 STATUS: Final = "status"
 RUBBISH: Final = "rubbish"  # with (what was returned, why it is no move)
 FAILED: Final = "failed"  # with a Mishap

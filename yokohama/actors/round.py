@@ -9,7 +9,7 @@ from attrs import frozen
 from yokohama import logs
 from yokohama.actors.announcer import Announcer
 from yokohama.actors.journal import Fault
-from yokohama.actors.mail import FAILED, LEAVE, RUBBISH, STATUS, Answer, Mishap, Seated, spell
+from yokohama.actors.mail import FAILED, LEAVE, QUIT, RUBBISH, STATUS, Answer, Mishap, Seated, spell
 from yokohama.actors.table import House
 from yokohama.errors import IllegalMove
 from yokohama.messages import NextMove
@@ -112,7 +112,7 @@ class Round(Actor):
             self._fold_for(detail, "")
             return True
         elif kind == LEAVE:
-            self._game((LEAVE, self._name()))
+            self._game((QUIT, self._name()))
             self._hand.act(FOLD)
             return True
         elif kind == DISCARD:

@@ -18,8 +18,11 @@ MAX_PLAYERS = 100_000
 MAX_CHIPS = 10**12
 
 
-def check_range(name: str, value: Any, least: float, most: float) -> None:
-    if type(value) not in (int, float) or not least <= value <= most:
+def check_range(name: str, value: Any, least: float, most: int) -> None:
+    """A `least` that is an int asks for a whole number."""
+    if type(value) not in (int, type(least)):
+        raise InputError(f"{name} must be a whole number, not {describe(value)}")
+    if not least <= value <= most:
         raise InputError(f"{name} must be from {least:,} to {most:,}, not {describe(value)}")
 
 
@@ -35,6 +38,8 @@ class Entry:
 
     def __attrs_post_init__(self) -> None:
         check_range("count", self.count, 1, MAX_PLAYERS)
+        if not isinstance(self.parameters, dict):
+            raise InputError(f"parameters must be a dict, not {describe(self.parameters)}")
         if self.name is not None:
             check_name(self.name)
         if self.purse is not None:
@@ -54,10 +59,9 @@ class Code:
     cls: type[Player] | None = None
 
     def load(self) -> type[Player]:
-        if self.source:
-            return loading.load(self.source)
-        assert self.cls is not None
-        return self.cls
+        cls = loading.load(self.source) if self.source else self.cls
+        assert cls is not None
+        return cls
 
 
 @frozen
@@ -68,16 +72,25 @@ class Contestant:
     purse: int | None
 
     def blueprint(self) -> Blueprint:
-        return Blueprint(self.code.load(), self.parameters)
+        return Blueprint(self.code.load(), _own_copy(self.parameters))
 
 
-def as_entry(bot: BotLike) -> Entry:
-    return bot if isinstance(bot, Entry) else Entry(bot)
+def as_entries(bots: Iterable[BotLike]) -> list[Entry]:
+    if isinstance(bots, str) or not isinstance(bots, Iterable):
+        raise InputError('give the bots as a list, such as [MyBot, "caller"]')
+    return [bot if isinstance(bot, Entry) else Entry(bot) for bot in bots]
 
 
-def find_code(bot: object, parameters: dict[str, Any], base: Path | None = None) -> Code:
+def _own_copy(value: Any) -> Any:
+    """Plain lists and dicts are copied, so that no instance of a bot can write to another."""
+    if type(value) is dict:
+        return {key: _own_copy(item) for key, item in value.items()}
+    return list(map(_own_copy, value)) if type(value) is list else value
+
+
+def find_code(bot: object, parameters: dict[str, Any]) -> Code:
     if isinstance(bot, str | Path):
-        source = locate(str(bot), base)
+        source = locate(str(bot))
         cls = loading.load(source)
         digest = digest_of(source.files) if source.files else loading.class_digest(cls)
         code = Code(cls.__name__, digest, source)
@@ -90,10 +103,8 @@ def find_code(bot: object, parameters: dict[str, Any], base: Path | None = None)
 
 def enter(bots: Iterable[BotLike], copies: int = 1, taken: Iterable[str] = ()) -> list[Contestant]:
     """Load and name the bots. Each is named after its class, and repeats get a number."""
-    if isinstance(bots, str | type | Entry):
-        raise InputError('give the bots as a list, such as [MyBot, "caller"]')
     check_range("copies", copies, 1, MAX_PLAYERS)
-    entries = [as_entry(bot) for bot in bots]
+    entries = as_entries(bots)
     if sum(entry.count for entry in entries) * copies > MAX_PLAYERS:
         raise InputError(f"a run takes at most {MAX_PLAYERS:,} players: lower the counts")
     used = set(taken)

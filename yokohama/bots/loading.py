@@ -1,35 +1,33 @@
 """Runs a bot's module and picks its Player class."""
 
-import importlib
 import inspect
 import sys
 import threading
 import traceback
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from yokohama.bots.importing import import_source
 from yokohama.bots.source import Source, digest_of
 from yokohama.errors import InputError
 from yokohama.player import Player
 from yokohama.text import clip, describe, suggest
 
-_modules: dict[tuple[str, str, str], ModuleType] = {}
 _lock = threading.RLock()
 
 
+@lru_cache(maxsize=1024)
 def load(source: Source) -> type[Player]:
     """Raises InputError, with the line, if the module fails or has no one Player to pick."""
-    key = source.root, source.module, digest_of(source.files)
     with _lock:
-        if key not in _modules:
-            try:
-                _modules[key] = _run(source, key[2])
-            except (Exception, SystemExit) as error:
-                raise InputError(_complaint(source, error)) from error
-    return _pick(_modules[key], source)
+        try:
+            module = import_source(source)
+        except (Exception, SystemExit) as error:
+            raise InputError(_complaint(source, error)) from error
+    return _pick(module, source)
 
 
 def check_class(cls: object) -> type[Player]:
@@ -70,45 +68,6 @@ def _fingerprint(value: object) -> str:
     if isinstance(value, CodeType):
         return f"{value.co_code!r}{value.co_names}{list(map(_fingerprint, value.co_consts))}"
     return ascii(value) if isinstance(value, int | float | str | tuple) else ""
-
-
-def _run(source: Source, digest: str) -> ModuleType:
-    with _own_imports(source):
-        if not source.is_file:
-            return importlib.import_module(source.module)
-        path = Path(source.root, source.module)
-        module = ModuleType(f"yokohama_bot_{digest[:12]}")
-        module.__file__ = str(path)
-        sys.modules[module.__name__] = module
-        exec(compile(source.files[source.module], path, "exec"), vars(module))
-        return module
-
-
-@contextmanager
-def _own_imports(source: Source) -> Iterator[None]:
-    """Let a bot import its neighbours, even if another bot has one of the same name."""
-    if not source.root:
-        yield
-        return
-    tops = {name.split("/")[0].removesuffix(".py") for name in source.files}
-    tops -= sys.stdlib_module_names
-
-    def take_out() -> dict[str, ModuleType]:
-        names = [name for name in list(sys.modules) if name.split(".")[0] in tops]
-        return {name: sys.modules.pop(name) for name in names}
-
-    others = take_out()
-    sys.path.insert(0, source.root)
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        if others:
-            take_out()
-            sys.modules.update(others)
-        sys.path.remove(source.root)
-        if source.root not in sys.path:
-            sys.path.append(source.root)  # for imports inside methods
 
 
 def _pick(module: ModuleType, source: Source) -> type[Player]:

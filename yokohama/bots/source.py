@@ -23,7 +23,7 @@ class Source:
     module: str  # a dotted name, or a file's name
     class_name: str = ""  # may be left out if the module has one Player
     root: str = ""
-    files: dict[str, bytes] = field(factory=dict, repr=False)  # the module and what it imports
+    files: dict[str, bytes] = field(factory=dict, repr=False, hash=False)  # with its imports
 
     @property
     def is_file(self) -> bool:
@@ -50,9 +50,16 @@ def house_bots() -> list[str]:
     return sorted(each.name for each in pkgutil.iter_modules(package.submodule_search_locations))
 
 
-def locate(spec: str, base: Path | None = None) -> Source:
+def locate(spec: str) -> Source:
     """Read a house bot's name, `file.py`, `file.py:Class` or `module:Class`."""
-    base = (base or Path.cwd()).absolute()
+    try:
+        return _locate(spec, Path.cwd())
+    except (OSError, RuntimeError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"cannot read the bot {describe(spec)}: {cause}; check the path") from None
+
+
+def _locate(spec: str, base: Path) -> Source:
     target, _, class_name = spec.rpartition(":")
     if not target or not (class_name.isidentifier() or not class_name):
         target, class_name = spec, ""  # no class, or the colon of a Windows drive

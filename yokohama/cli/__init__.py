@@ -14,7 +14,7 @@ import typer
 import yokohama
 from yokohama.errors import YokohamaError
 
-COMMANDS = ["run", "bots", "verify"]
+COMMANDS = ["run", "match", "resume", "report", "export", "bots", "verify"]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for _name in COMMANDS:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 BOT = "a house bot's name, file.py, file.py:Class or module:Class"
 
@@ -16,13 +16,23 @@ Seed = Annotated[
 Seats = Annotated[int | None, Option(metavar="N", help="The most players at a table: 2 to 9.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time for a move (default 5).")]
 Runtime = Annotated[str | None, Option(metavar="NAME", help="simulated (default) or threaded.")]
-Strict = Annotated[bool, Option("--strict", help="Exit with 1 if any bot has a fault.")]
+Strict = Annotated[
+    bool, Option("--strict", help="Stop after a heat with a fault, and exit with 1.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Watch = Annotated[bool, Option("--watch", help="Print each hand as a story.")]
 LogLevel = Annotated[
     str | None, Option(metavar="LEVEL", help="Log to standard error: debug, info or warning.")
 ]
 LogFormat = Annotated[str | None, Option(metavar="FORMAT", help="console or json (lines).")]
+Workers = Annotated[
+    int | None, Option(metavar="N", help="Processes (default: every core, for a long run).")
+]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
+Out = Annotated[str | None, Option(metavar="FILE", help="Where to store the run (default: runs/).")]
+NoStore = Annotated[bool, Option("--no-store", help="Keep no file.")]
+Pdb = Annotated[bool, Option("--pdb", help="Turn the clock off, so that breakpoint() works.")]
+RunFile = Annotated[str, Argument(metavar="FILE", help="A stored run.")]
 
 
 def given(**values: Any) -> dict[str, Any]:

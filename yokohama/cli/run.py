@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from yokohama.cli import options
 
@@ -11,10 +11,18 @@ def run(
     ] = None,
     bot: options.Bots = None,
     copies: options.Copies = 1,
+    repeat: Annotated[
+        int | None, Option(metavar="N", help="Play N tournaments, and report rates.")
+    ] = None,
     seed: options.Seed = None,
     seats: options.Seats = None,
     timeout: options.Timeout = None,
     runtime: options.Runtime = None,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    out: options.Out = None,
+    no_store: options.NoStore = False,
+    pdb: options.Pdb = False,
     strict: options.Strict = False,
     watch: options.Watch = False,
     json: options.Json = False,
@@ -24,9 +32,11 @@ def run(
     """Play a tournament to a winner."""
     from functools import partial
 
-    from yokohama.cli.session import conduct
+    from yokohama.cli.session import conduct, destination
     from yokohama.experiments.api import run_tournament
 
-    settings = options.given(seats=seats, timeout=timeout, runtime=runtime)
-    play = partial(run_tournament, bot or (), config=config, copies=copies, seed=seed, **settings)
-    conduct(play, json, strict, watch, log_level, log_format)
+    chosen = options.given(config=config, repeat=repeat, seed=seed, seats=seats, timeout=timeout)
+    chosen |= options.given(runtime=runtime, workers=workers, cluster=cluster)
+    path = destination(out, no_store, "tournament")
+    play = partial(run_tournament, bot, copies=copies, out=path, **chosen)
+    conduct(play, json, strict, watch, pdb, log_level, log_format)

@@ -2,9 +2,11 @@
 
 import json
 import os
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TextIO
 
 from rich.console import Console
@@ -13,10 +15,12 @@ from typer import Exit
 
 from yokohama import logs
 from yokohama.cli.summary import show_result
-from yokohama.errors import Interrupted
+from yokohama.errors import InputError, Interrupted
 from yokohama.experiments.results import Result
 from yokohama.experiments.settings import check_choice
 from yokohama.records.played import PlayedHand
+from yokohama.records.store import fresh_path
+from yokohama.text import printable
 
 
 def start_logs(level: str | None, style: str | None) -> None:
@@ -27,11 +31,18 @@ def start_logs(level: str | None, style: str | None) -> None:
         logs.show(level, style)
 
 
+def destination(out: str | None, no_store: bool, kind: str) -> Path | None:
+    if out is not None and no_store:
+        raise InputError("give --out or --no-store, not both")
+    return None if no_store else Path(out) if out else fresh_path(Path("runs"), kind)
+
+
 def conduct(
     play: Callable[..., Result],
     as_json: bool,
     strict: bool,
     watch: bool,
+    pdb: bool,
     log_level: str | None = None,
     log_format: str | None = None,
 ) -> None:
@@ -40,18 +51,27 @@ def conduct(
     stories = sys.stderr if as_json else sys.stdout
 
     def tell(hand: PlayedHand) -> None:
-        print(hand, end="\n\n", file=stories, flush=True)
+        try:
+            print(hand, end="\n\n", file=stories, flush=True)
+        except BrokenPipeError:  # as with `| head`: the reader has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stories.fileno())
+            raise Exit from None
 
     status = 0
     try:
-        with _progress_bar(quiet=watch or bool(logs.shown)) as progress:
-            result = play(progress=progress, on_hand=tell if watch else None)
+        with _progress_bar(quiet=watch or pdb or bool(logs.shown)) as progress:
+            result = play(
+                progress=progress, on_hand=tell if watch else None, strict=strict, pdb=pdb
+            )
     except Interrupted as interruption:
         result, status = interruption.result, 130
     if as_json:
         print(json.dumps(result.as_dict()), file=output, flush=True)
     else:
         show_result(result, output, watched=watch)
+    if result.path and not result.finished:
+        command = f"yokohama resume {shlex.quote(str(result.path))}"
+        print(f"To finish it: {printable(command)}", file=sys.stderr)
     if not status and strict and any(standing.faults for standing in result.standings):
         status = 1
     raise Exit(status)

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from yokohama.experiments.figures import cross_table, standings_table
 from yokohama.experiments.results import Result
 from yokohama.text import counted, printable
 
@@ -15,15 +16,20 @@ BOTS_EXPLAINED = 10
 
 
 def show_result(result: Result, file: TextIO, watched: bool = False) -> None:
-    rows = [
-        [str(each.place), each.name, f"{each.purse:,}", f"{each.faults:,}"]
-        for each in result.standings
-    ]
-    show_table(["Place", "Player", "Purse", "Faults"], rows, file)
+    if result.standings:
+        show_table(*standings_table(result), file)
+    if result.cross_table:
+        print("What the row wins from tables with the column, in bb/100:", file=file)
+        show_table(*cross_table(result), file)
     lines = [*_faults(result), *([] if watched else _prints(result))]
-    lines.append(f"{counted(result.hands, 'hand')}, seed {result.seed}")
+    lines += [f"{each.player}: {each.text.rstrip()}" for each in result.last_words[:BOTS_EXPLAINED]]
+    if result.verdict:
+        lines.append(result.verdict)
+    repeats = f"{counted(result.tournaments, 'tournament')}, " if result.tournaments else ""
+    stored = f", stored in {result.path}" if result.path else ""
+    lines.append(f"{repeats}{counted(result.hands, 'hand')}, seed {result.seed}{stored}")
     if not result.finished:
-        lines.append("Interrupted: these are the standings so far.")
+        lines.append("Stopped early: these are the standings so far.")
     print(printable("\n".join(lines), keep="\n"), file=file, flush=True)
 
 

@@ -1,5 +1,6 @@
 """Tournaments in TOML files."""
 
+import os
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -39,11 +40,11 @@ def ready_made() -> dict[str, Path]:
 def read_config(name: str | PathLike[str]) -> Config:
     """Read a file, or a ready-made tournament by name. Raises InputError."""
     path = Path(name)
-    if not path.is_file() and str(name) in ready_made():
+    if not os.path.isfile(name) and str(name) in ready_made():
         path = ready_made()[str(name)]
     elif path.suffix == ".py":
         raise InputError(f"{path} is a bot, not a config: pass it as --bot {path}")
-    elif not path.exists() and not path.suffix:
+    elif not (name and os.path.exists(name)) and not path.suffix:
         hint = suggest(str(name), ready_made())
         raise InputError(f"there is no config {describe(str(name))}: {hint}")
     return parse_config(read_text(path, MAX_CONFIG), path)

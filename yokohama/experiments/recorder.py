@@ -5,52 +5,56 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
-
-from attrs import Factory, define
 
 from yokohama import logs
 from yokohama.actors.journal import Fault, Remark
 from yokohama.poker.record import HandRecord
+from yokohama.records.blocks import BLOCK_SIZE, Kept, pack
+from yokohama.records.heat import FAULTS_IN_MEMORY, Heat
 from yokohama.records.played import PlayedHand
 
-FAULTS_IN_MEMORY = 20  # of each bot
 MAX_REMARKS = 1_000_000  # characters of each bot's, in one heat
 
-
-@define
-class Heat:
-    """What a heat comes to. Its hands are numbered from 1."""
-
-    index: int
-    hands: int = 0
-    summary: Any = None
-    fault_counts: Counter[str] = Factory(Counter)
-    printed: dict[str, int] = Factory(dict)
-    faults: list[Fault] = Factory(list)
+OnHand = Callable[[PlayedHand], None]
+# Takes note of a hand, and gives its nets with all-in luck removed, if it had any.
+Score = Callable[[HandRecord], tuple[float, ...] | None]
 
 
 class Recorder:
-    def __init__(self, index: int, on_hand: Callable[[PlayedHand], None] | None = None) -> None:
+    def __init__(
+        self, index: int, keeps: bool, on_hand: OnHand | None = None, hands_before: int = 0
+    ) -> None:
         self.heat = Heat(index)
+        self.score: Score | None = None
+        self.shows_hands = keeps or bool(on_hand)
+        self._keeps = keeps
         self._on_hand = on_hand
+        self._hands_before = hands_before
         self._logged = logs.enabled(logging.DEBUG)
-        self._waiting: dict[tuple[int, int | None], list[Fault | Remark]] = {}
+        self._unpacked: list[Kept] = []
+        self._waiting: dict[tuple[int, int] | None, list[Fault | Remark]] = {}
         self._remarked: Counter[str] = Counter()
+        self._faults_kept: Counter[str] = Counter()
         self._lock = threading.Lock()
 
     def hand(self, record: HandRecord) -> None:
-        self.heat.hands += 1
+        heat = self.heat
+        heat.hands += 1
+        adjusted = self.score(record) if self.score else None
         faults, remarks = self._claim(record) if self._waiting else ((), ())
+        if self._keeps:
+            self._unpacked.append((record, adjusted, remarks))
+            if len(self._unpacked) == BLOCK_SIZE:
+                self._pack()
         if self._logged:
             for name, net in zip(record.setup.names, record.net):
-                game, number = record.setup[:2]
-                logs.emit(
-                    logging.DEBUG, "hand_played", game=game, hand=number, player=name, net=net
-                )
+                where = {"game": record.setup.game, "hand": record.setup.number, "player": name}
+                logs.emit(logging.DEBUG, "hand_played", **where, net=net)
         if self._on_hand:
-            heat = self.heat
-            self._on_hand(PlayedHand(heat.hands, heat.index, record, record.net, faults, remarks))
+            hand = self._hands_before + heat.hands
+            faults = tuple(fault._replace(hand=hand) for fault in faults)
+            nets = adjusted or record.net
+            self._on_hand(PlayedHand(hand, heat.index, record, nets, faults, remarks))
 
     def fault(self, fault: Fault) -> None:
         where = {"game": fault.game, "hand": fault.number, "player": fault.player}
@@ -68,20 +72,28 @@ class Recorder:
         with self._lock:
             self._remarked[remark.player] += len(remark.text)
             if self._on_hand or self._remarked[remark.player] <= MAX_REMARKS:
-                self._waiting.setdefault((remark.game, remark.number), []).append(remark)
+                key = None if remark.number is None else (remark.game, remark.number)
+                self._waiting.setdefault(key, []).append(remark)
 
-    def close(self) -> Heat:
-        """Keep the faults of hands that an interruption cut short."""
+    def close(self, summary: object) -> Heat:
         with self._lock:
-            for notes in self._waiting.values():
+            for notes in self._waiting.values():  # of hands that an interruption cut short
                 self.heat.faults += [note for note in notes if isinstance(note, Fault)]
+            self.heat.last_words = [n for n in self._waiting.get(None, ()) if isinstance(n, Remark)]
+        if self._unpacked:
+            self._pack()
+        self.heat.summary = summary
         return self.heat
+
+    def _pack(self) -> None:
+        self.heat.blocks.append(pack(self._unpacked))
+        self._unpacked.clear()
 
     def _claim(self, record: HandRecord) -> tuple[tuple[Fault, ...], tuple[Remark, ...]]:
         game, number = record.setup[:2]
         with self._lock:
-            # What was printed before the hand, by a constructor for one, goes with it.
-            notes = self._waiting.pop((0, None), []) + self._waiting.pop((game, None), [])
+            # What was printed between hands, by a constructor for one, goes with the next.
+            notes = [n._replace(step=0) for n in self._waiting.pop(None, [])]
             notes += self._waiting.pop((game, number), [])
             hand = self.heat.hands
             faults = tuple(n._replace(hand=hand) for n in notes if isinstance(n, Fault))
@@ -93,5 +105,6 @@ class Recorder:
         return faults, remarks
 
     def _keep(self, fault: Fault) -> None:
-        if sum(kept.player == fault.player for kept in self.heat.faults) < FAULTS_IN_MEMORY:
+        self._faults_kept[fault.player] += 1
+        if self._keeps or self._faults_kept[fault.player] <= FAULTS_IN_MEMORY:
             self.heat.faults.append(fault)

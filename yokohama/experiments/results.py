@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import asdict, evolve, field, frozen
 
-from yokohama.actors.journal import Fault
+from yokohama.actors.journal import Fault, Remark
 
 Interval = tuple[float, float]
 
@@ -19,19 +19,48 @@ class Standing:
     # One tournament
     place: int | None = None
     purse: int | None = None
+    # Repeated tournaments
+    win_rate: float | None = None
+    win_rate_ci95: Interval | None = None
+    top_three_rate: float | None = None
+    top_three_rate_ci95: Interval | None = None
+    mean_place: float | None = None
+    mean_place_ci95: Interval | None = None
+    # A match. The first two are with all-in luck removed.
+    bb_per_100: float | None = None
+    ci95: Interval | None = None
+    raw_bb_per_100: float | None = None
+    raw_ci95: Interval | None = None
+    hands: int | None = None
+
+
+@frozen
+class Pairing:
+    """What `name` won at the tables where `opponent` sat too."""
+
+    name: str
+    opponent: str
+    bb_per_100: float
+    ci95: Interval
 
 
 @frozen(kw_only=True)
 class Result:
-    kind: str  # "tournament"
+    kind: str  # "tournament" or "match"
     seed: str
     hands: int
     standings: tuple[Standing, ...]  # the best first
     finished: bool = True
+    tournaments: int | None = None  # played, when they are repeated
+    verdict: str | None = None
+    winner: str | None = None  # of a match, if it is decided
+    more_hands: int | None = None  # that would decide it, if the gap so far is real
+    cross_table: tuple[Pairing, ...] | None = None
     faults: tuple[Fault, ...] = field(default=(), repr=False)  # each bot's first few
     printed: dict[str, int] = field(
         factory=dict, repr=False
     )  # by bot, the first hand it printed in
+    last_words: tuple[Remark, ...] = field(default=(), repr=False, eq=False)  # after the last hand
     path: Path | None = None
 
     def __getitem__(self, name: str) -> Standing:
@@ -43,7 +72,9 @@ class Result:
         def is_set(_: Any, value: object) -> bool:
             return value is not None
 
-        data = asdict(evolve(self, faults=()), filter=is_set)
+        data = asdict(evolve(self, faults=(), last_words=()), filter=is_set)
         data["faults"] = [fault._asdict() for fault in self.faults]
-        del data["printed"]
+        del data["printed"], data["last_words"]
+        if self.kind == "match":
+            data["winner"] = self.winner
         return data | ({"path": str(self.path)} if self.path else {})

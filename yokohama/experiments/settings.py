@@ -26,6 +26,8 @@ class Level:
 
     def __attrs_post_init__(self) -> None:
         check_range("big_blind", self.big_blind, 0, MAX_CHIPS)
+        if self.small_blind and not self.big_blind:
+            raise InputError("a level has a small_blind but no big_blind: add it")
         check_range("small_blind", self.small_blind, 0, self.big_blind)
         check_range("ante", self.ante, 0, MAX_CHIPS)
         if not self.big_blind and not self.ante:
@@ -64,11 +66,13 @@ class TournamentSettings(Settings):
     max_hands: int | None = None
     poll_interval: float = 0.01
     waves: bool = True
+    repeat: int = 1
 
     def __attrs_post_init__(self) -> None:
         Settings.__attrs_post_init__(self)
         check_range("purse", self.purse, 1, MAX_CHIPS)
         check_range("hands_per_level", self.hands_per_level, 1, MAX_HANDS)
+        check_range("repeat", self.repeat, 1, 10**9)
         check_range("poll_interval", self.poll_interval, 0.001, 3600)
         if self.max_hands is not None:
             check_range("max_hands", self.max_hands, 1, MAX_HANDS)
@@ -95,3 +99,22 @@ class TournamentSettings(Settings):
         if isinstance(self.game_length, int):
             return self.game_length
         return players if self.game_length == "orbit" else None
+
+
+@frozen(kw_only=True)
+class MatchSettings(Settings):
+    hands: int = 10_000
+    big_blinds: int = 100  # in each purse, as every hand begins
+    duplicate: bool = True
+    until_decided: bool = False
+    heat_size: int = 500  # deals, which is how many hands one instance of a bot plays
+
+    def __attrs_post_init__(self) -> None:
+        Settings.__attrs_post_init__(self)
+        check_range("hands", self.hands, 1, MAX_HANDS)
+        check_range("big_blinds", self.big_blinds, 1, 1_000_000)
+        check_range("heat_size", self.heat_size, 1, 1_000_000)
+
+    @property
+    def stakes(self) -> Stakes:
+        return self.stakes_of(Level(1, 2))

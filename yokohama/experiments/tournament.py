@@ -3,14 +3,23 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from yokohama.actors.repository import Census
+from yokohama.actors.ledger import places
+from yokohama.actors.repository import Census, Entrant
 from yokohama.actors.seating import Positions, move_button, seat_players
 from yokohama.actors.table import Dealer
+from yokohama.bots.entries import Contestant
+from yokohama.errors import InputError, Interrupted
+from yokohama.experiments.plan import Plan, Progress
+from yokohama.experiments.recorder import Recorder
 from yokohama.experiments.settings import TournamentSettings
+from yokohama.experiments.stage import Stage
+from yokohama.experiments.tournament_tally import TournamentTally
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck
+from yokohama.poker.luck import expected_net
 from yokohama.poker.table import Setup
 from yokohama.poker.variants import VARIANTS
+from yokohama.records.heat import Heat
 
 
 class TournamentDealer:
@@ -59,3 +68,52 @@ class TournamentSchedule:
             (chairs, TournamentDealer(settings, self._chance, chairs, census.clock))
             for chairs in seat_players(census.available, settings.seats, rng, self._waits)
         ]
+
+
+class TournamentPlan(Plan):
+    settings: TournamentSettings
+
+    def __init__(
+        self, seed: str, contestants: Sequence[Contestant], settings: TournamentSettings
+    ) -> None:
+        super().__init__(seed, contestants)
+        self.settings = settings
+
+    def tally(self) -> TournamentTally:
+        if len(self.contestants) < 2:
+            raise InputError("a tournament needs at least two players: add a bot, or --copies 2")
+        return TournamentTally(self.seed, self.settings.repeat)
+
+    def expected_hands(self) -> int:
+        return 20 * len(self.contestants) * self.settings.repeat
+
+    def play(self, recorder: Recorder, progress: Progress | None = None) -> Heat:
+        stage = self.stage(recorder)
+        stage.register(map(self.entrant, self.contestants))
+        return self.play_on(stage, recorder, progress)
+
+    def stage(self, recorder: Recorder) -> Stage:
+        chance = self.chance(recorder.heat.index)
+        if recorder.shows_hands:
+            recorder.score = lambda record: expected_net(record, chance.at(record.setup.game))
+        return Stage(self.settings, chance, recorder, debugging=self.debugging)
+
+    def entrant(self, bot: Contestant) -> Entrant:
+        return Entrant(bot.name, bot.name, bot.purse or self.settings.purse, bot.blueprint())
+
+    def play_on(self, stage: Stage, recorder: Recorder, progress: Progress | None) -> Heat:
+        accounts = stage.ledger.accounts
+
+        def tick() -> None:
+            if progress:
+                progress(stage.ledger.exits, len(self.contestants) - 1)
+
+        def heat() -> Heat:
+            return recorder.close([(a.name, n, a.purse) for n, a in places(accounts.values())])
+
+        schedule = TournamentSchedule(self.settings, self.chance(recorder.heat.index))
+        try:
+            stage.run(schedule, self.settings.poll_interval, tick)
+        except KeyboardInterrupt:
+            raise Interrupted(heat()) from None
+        return heat()

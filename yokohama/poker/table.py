@@ -124,3 +124,15 @@ def seats_after(setup: Setup, history: Sequence[Action], street: Street | None) 
             for i, (name, purse, bet) in enumerate(zip(setup.names, purses, bets))
         ]
     )
+
+
+POSITIONS = ("SB", "BB", "UTG", "UTG+1", "UTG+2", "LJ", "HJ", "CO", "BTN")
+
+
+def position_of(count: int, button: int, seat: int) -> str:
+    """A seat's name. Heads-up they are BTN and BB; the first to act of six or more is UTG."""
+    place = (seat - button - 1) % count
+    if count == 2:
+        return ("BB", "BTN")[place]
+    early = 2 if count < 6 else max(3, count - 4)
+    return POSITIONS[place if place < early else place - count]

@@ -1,6 +1,7 @@
 """Replays recorded hands through the state machine that plays ours."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,7 @@ from yokohama.poker.cards import Card, Cards
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck
 from yokohama.poker.holdem import HoldemHand
+from yokohama.poker.pots import Award
 from yokohama.poker.ranking import strength
 from yokohama.poker.table import BET, BETTING_MOVES, CALL, FOLD
 from yokohama.records.phh_reader import (
@@ -106,27 +108,22 @@ class _Replay:
             return
         contenders = [seat for seat in hand.live if seat not in self._mucked]
         if hand.turn is not None or not (hand.is_over() or len(contenders) < 2):
-            if list(recorded) != hand.purses:
+            if not _fits(recorded, hand.purses, []):
                 raise IllegalMove(
-                    "the actions stop before the hand ends, so finishing_stacks is wrong"
+                    "the actions stop before the hand ends: finishing_stacks is wrong"
                 )
             return
         strengths = {seat: self._strength(seat) for seat in hand.live}
-        purses = hand.settle(strengths).purses
-        if len(contenders) > 1 and min(strengths.values()) == _UNSHOWN:
-            # Nobody's cards are known, so only the chips outside the pot can be checked.
-            gains = [after - left for after, left in zip(recorded, hand.purses)]
-            if (
-                min(gains) >= 0
-                and sum(gains[seat] for seat in contenders) == sum(gains) == hand.pot
-            ):
-                return
-        if any(a != b and min(a, b) < UNKNOWN_STACK // 2 for a, b in zip(purses, recorded)):
-            raise IllegalMove(
-                self._unscale(
-                    f"finishing_stacks are {list(recorded)}, but the rules give {list(purses)}"
-                )
-            )
+        record = hand.settle(strengths)
+        certain, open_pots = list(record.purses), []
+        for award in record.awards:
+            if len(award.winners) > 1 and strengths[award.winners[0]] == _UNSHOWN:
+                open_pots.append(award)  # nobody's cards are known, so any of them may have won
+                for seat, share in zip(award.winners, award.shares):
+                    certain[seat] -= share
+        if not _fits(recorded, certain, open_pots):
+            stacks = f"are {list(recorded)}, but the rules give {list(record.purses)}"
+            raise IllegalMove(f"finishing_stacks {self._unscale(stacks)}")
 
     def _take(self, cards: tuple[Card | None, ...]) -> tuple[Card | None, ...]:
         for card in filter(None, cards):
@@ -163,6 +160,8 @@ class _Replay:
         hand, hole = self.hand, self.holes[step.seat]
         if hand.turn is not None or not (hand.is_over() or hand.is_all_in):
             raise IllegalMove(f"p{step.seat + 1} shows or mucks before the betting is over")
+        if step.seat in self._mucked and any(step.cards or ()):
+            raise IllegalMove(f"p{step.seat + 1} shows cards after mucking them")
         if step.verb == "muck":
             self._mucked.append(step.seat)
         if len(step.cards or ()) > 2:
@@ -190,3 +189,14 @@ class _Replay:
             return f"{(Decimal(chips[0]) / self.recorded.scale).normalize():f}"
 
         return re.sub("[0-9]+", in_units, text)
+
+
+def _fits(recorded: Sequence[int], certain: Sequence[int], open_pots: Sequence[Award]) -> bool:
+    """Whether the open pots can be shared out so that `certain` becomes `recorded`."""
+    known = [seat for seat, purse in enumerate(certain) if purse < UNKNOWN_STACK // 2]
+    gains = {seat: recorded[seat] - certain[seat] for seat in known}
+    for seat, gain in gains.items():
+        if not 0 <= gain <= sum(pot.amount for pot in open_pots if seat in pot.winners):
+            return False
+    unexplained = sum(pot.amount for pot in open_pots) - sum(gains.values())
+    return unexplained == 0 or (unexplained > 0 and len(known) < len(certain))

@@ -19,7 +19,7 @@ class Runtime(ABC):
 
     def __init__(self) -> None:
         self._over = threading.Event()
-        self._error: Exception | None = None
+        self._error: BaseException | None = None
         self._stuck: list[threading.Thread] = []
 
     @abstractmethod
@@ -35,7 +35,7 @@ class Runtime(ABC):
         """Make `run` return. Any thread may call this."""
         self._over.set()
 
-    def fail(self, error: Exception) -> None:
+    def fail(self, error: BaseException) -> None:
         """Make `run` raise `error`."""
         self._error = self._error or error
         self.finish()

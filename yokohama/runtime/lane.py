@@ -38,7 +38,7 @@ class Guarded(Protocol):
 
 
 class Lane:
-    def __init__(self, name: str, loop: Callable[[], None], fail: Callable[[Exception], None]):
+    def __init__(self, name: str, loop: Callable[[], None], fail: Callable[[BaseException], None]):
         self.calls: dict[float, Guarded] = {}
         self._name = name
         self._loop = loop
@@ -51,7 +51,7 @@ class Lane:
     def replace_if_overdue(self, now: float) -> threading.Thread | None:
         """Give up on an overdue call, and return the thread that is stuck in it."""
         for started, caller in self.calls.copy().items():
-            if now - started > caller.time_limit and self.calls.pop(started, None):
+            if now - started > caller.time_limit and self._claim(started):
                 stuck = self.thread
                 frame = sys._current_frames().get(stuck.ident or 0)
                 stack = traceback.extract_stack(frame) if frame else traceback.StackSummary()
@@ -61,7 +61,10 @@ class Lane:
 
     def abandon(self) -> bool:
         """Give up on the call under way, if there is one, and on the loop with it."""
-        return bool([started for started in self.calls.copy() if self.calls.pop(started, None)])
+        return any(map(self._claim, self.calls.copy()))
+
+    def _claim(self, started: float) -> bool:
+        return self.calls.pop(started, None) is not None
 
     def _run(self, first: Callable[[], None] | None) -> None:
         try:
@@ -71,7 +74,7 @@ class Lane:
             self._loop()
         except Abandoned:
             pass
-        except Exception as error:
+        except BaseException as error:
             self._fail(error)
 
     def _printed(self, text: str) -> bool:

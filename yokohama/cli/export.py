@@ -1,0 +1,22 @@
+from typing import Annotated
+
+from typer import Option
+
+from yokohama.cli import options
+
+
+def export(
+    file: options.RunFile,
+    format: Annotated[str, Option("--format", metavar="FORMAT", help="phh, csv or parquet.")],
+    output: Annotated[
+        str, Option("--output", "-o", metavar="PATH", help="A file for PHH, a folder for tables.")
+    ],
+) -> None:
+    """Write a run's hands as PHH, or its hands, actions and faults as tables."""
+    import sys
+
+    from yokohama.experiments.stored import load_run
+    from yokohama.text import printable
+
+    for path in load_run(file).export(output, format.lower()):
+        print(printable(f"Wrote {path}"), file=sys.stderr)

@@ -1,0 +1,134 @@
+"""Takes a plan through its heats: chooses where they run, stores them and tallies them."""
+
+import json
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from os import PathLike
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from attrs import evolve, frozen
+
+from yokohama.bots.entries import Contestant, check_range
+from yokohama.errors import InputError, Interrupted
+from yokohama.experiments import pools
+from yokohama.experiments.plan import Plan, Progress, Tally
+from yokohama.experiments.recorder import OnHand, Recorder
+from yokohama.experiments.results import Result
+from yokohama.experiments.worker import pack_job
+from yokohama.records.heat import Heat
+from yokohama.records.store import Header, Store, StoredBot, hands_of
+from yokohama.schema import unstructure
+
+# Workers take about half a second to start, so by default they are used only beyond these.
+WORTH_HANDS = 20_000
+WORTH_SECONDS = 3.0
+STEPS = 1000  # of progress, in each heat
+
+
+@frozen(kw_only=True)
+class Conduct:
+    """How to run. None of it changes the hands."""
+
+    out: str | PathLike[str] | None = None
+    workers: int | None = None
+    cluster: str | None = None
+    strict: bool = False
+    pdb: bool = False
+    on_hand: OnHand | None = None
+    progress: Progress | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.workers is not None:
+            check_range("workers", self.workers, 1, 1024)
+        if self.cluster and self.workers:
+            raise InputError("a cluster has its own workers: give --cluster or --workers")
+        if self.pdb and (self.cluster or (self.workers or 1) > 1):
+            raise InputError("the debugger needs this process: leave out --workers and --cluster")
+
+
+def conduct(plan: Plan, how: Conduct, resumed: tuple[Store, Tally] | None = None) -> Result:
+    store, tally = resumed or (None, plan.tally())
+    plan.debugging = how.pdb
+
+    def result() -> Result:
+        return evolve(tally.result(), path=store.path if store else None)
+
+    try:
+        with ExitStack() as stack:
+            client = stack.enter_context(pools.connect(how.cluster)) if how.cluster else None
+            if how.out is not None and not store:
+                store = stack.enter_context(Store.create(Path(how.out), _header(plan, tally.kind)))
+            heats = stack.enter_context(closing(_heats(plan, tally, how, bool(store), client)))
+            while not tally.is_finished():
+                heat = next(heats)
+                if store:
+                    store.add(heat)
+                tally.add(heat)
+                if how.progress:
+                    how.progress(tally.heats * STEPS, tally.planned * STEPS)
+                if how.strict and heat.fault_counts:
+                    break
+    except KeyboardInterrupt as interruption:
+        if isinstance(interruption, Interrupted) and tally.planned == 1:
+            tally.add(interruption.result)  # a tournament so far, which resuming plays afresh
+        raise Interrupted(evolve(result(), finished=False)) from None
+    return result()
+
+
+def _heats(plan: Plan, tally: Tally, how: Conduct, stores: bool, client: Any) -> pools.Heats:
+    def progress(done: int, total: int) -> None:
+        if how.progress:
+            how.progress(tally.heats * STEPS + STEPS * done // total, tally.planned * STEPS)
+
+    keeps, started, first = stores or bool(how.on_hand), monotonic(), tally.heats
+    may_spread = how.workers is None and not (how.pdb or how.on_hand) and pools.cores() > 1
+    job = pack_job(plan, keeps) if client or (how.workers or 1) > 1 else None
+    if not client and tally.planned == 1:
+        job = None  # one heat gains nothing, and here Ctrl-C can show how it stands
+    while not job:
+        done, left = tally.heats - first, tally.planned - tally.heats
+        is_slow = done and (monotonic() - started) / done * left > WORTH_SECONDS
+        if may_spread and left > 1 and (is_slow or plan.expected_hands() >= WORTH_HANDS):
+            try:
+                job = pack_job(plan, keeps)
+                break
+            except InputError:
+                may_spread = False
+        yield plan.play(Recorder(tally.heats, stores, how.on_hand, tally.hands), progress)
+
+    indexes = range(tally.heats, tally.planned)
+    if client:
+        heats = pools.on_a_cluster(job, indexes, client)
+    else:
+        heats = pools.on_this_machine(job, indexes, how.workers or pools.cores())
+    with closing(heats):
+        for heat in heats:
+            if how.on_hand:
+                _show(heat, tally.hands, how.on_hand)
+            yield heat
+
+
+def _show(heat: Heat, hands_before: int, on_hand: OnHand) -> None:
+    faults = heat.faults_after(hands_before)
+    for block in heat.blocks:
+        for hand in hands_of(block.data, heat.index, hands_before + 1, faults):
+            on_hand(hand)
+        hands_before += block.hands
+
+
+def _header(plan: Plan, kind: str) -> Header:
+    return Header(kind, plan.seed, unstructure(plan.settings), stored_bots(plan.contestants))
+
+
+def stored_bots(contestants: Sequence[Contestant]) -> list[StoredBot]:
+    """A bot has a spec only if that and its parameters are enough to make it again."""
+    bots = []
+    for each in contestants:
+        spec = each.code.source.spec if each.code.source else None
+        parameters = json.dumps(each.parameters, skipkeys=True, default=lambda v: type(v).__name__)
+        if repr(json.loads(parameters)) != repr(each.parameters):
+            spec = None
+        bots.append(StoredBot(each.name, spec, each.code.digest, parameters, each.purse, False))
+    return bots

@@ -1,0 +1,124 @@
+"""Plays heats on many workers, and hands them back in order."""
+
+import os
+import queue
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from yokohama.errors import InputError, RunError
+from yokohama.experiments.worker import Worker
+from yokohama.records.heat import Heat
+from yokohama.text import clip, describe
+
+Heats = Generator[Heat, None, None]
+CONNECT_SECONDS = 10
+IDLE_SECONDS = 20  # after which a cluster's worker lets our process go
+
+_local = threading.local()
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _in_order(
+    indexes: Iterable[int],
+    submit: Callable[[int], Any],
+    result: Callable[[Any], Heat],
+    ahead: Callable[[], int],
+) -> Heats:
+    """Keep only a few heats in flight, so that memory does not grow with the run."""
+    flying: deque[Any] = deque()
+    for index in indexes:
+        flying.append(submit(index))
+        while len(flying) > ahead():
+            yield result(flying.popleft())
+    while flying:
+        yield result(flying.popleft())
+
+
+def on_this_machine(job: bytes, indexes: range, count: int) -> Heats:
+    workers = [Worker(job) for _ in range(min(count, len(indexes)))]
+    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+    for worker in workers:
+        idle.put(worker)
+
+    def play(index: int) -> Heat:
+        worker = idle.get()
+        try:
+            return worker.play(index)
+        finally:
+            idle.put(worker)
+
+    threads = ThreadPoolExecutor(len(workers))
+    try:
+        yield from _in_order(
+            indexes, lambda i: threads.submit(play, i), lambda f: f.result(), lambda: 3 * count
+        )
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        for worker in workers:
+            worker.close()
+        threads.shutdown()
+
+
+def connect(address: str) -> Any:
+    """A Dask client. Raises InputError if there is no Dask, or no scheduler at the address."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError('--cluster needs Dask: pip install ".[cluster]" in the clone') from None
+    client: Any = distributed.Client
+    try:
+        return client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        raise InputError(
+            f"cannot reach a Dask scheduler at {describe(address)} ({clip(str(error), 100)}): "
+            "start one with dask scheduler, and give its tcp:// address"
+        ) from None
+
+
+def on_a_cluster(job: bytes, indexes: range, client: Any) -> Heats:
+    def slots() -> int:
+        return int(sum(client.nthreads().values()))
+
+    def submit(index: int) -> tuple[int, Any]:
+        return index, client.submit(_play_for_dask, job, index, pure=False)
+
+    def result(submitted: tuple[int, Any]) -> Heat:
+        index, future = submitted
+        try:
+            heat: Heat = future.result()
+        except Exception as error:
+            if type(error).__name__ == "KilledWorker":
+                raise RunError(f"heat {index} keeps killing its Dask worker: see its log") from None
+            raise
+        return heat
+
+    if not slots():
+        print("The scheduler has no workers yet: waiting for one.", file=sys.stderr)
+    try:
+        yield from _in_order(indexes, submit, result, lambda: 2 + 2 * slots())
+    except (RunError, InputError):
+        raise
+    except Exception as error:
+        if type(error) is RuntimeError:
+            raise
+        cause = clip(" ".join(f"{type(error).__name__}: {error}".split()), 150)
+        raise RunError(f"the cluster failed ({cause}): check it, then resume the run") from None
+
+
+def _play_for_dask(job: bytes, index: int) -> Heat:
+    """Each of Dask's threads drives a process, so all use a core and no bot can take Dask down."""
+    worker: Worker | None = getattr(_local, "worker", None)
+    if worker is None or worker.job != job:
+        if worker:
+            worker.close()
+        worker = _local.worker = Worker(job, IDLE_SECONDS)
+    return worker.play(index)

@@ -1,0 +1,103 @@
+"""A stored run, for reading."""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from yokohama.actors.journal import Fault
+from yokohama.errors import InputError
+from yokohama.experiments.match_tally import MatchTally
+from yokohama.experiments.plan import Tally
+from yokohama.experiments.results import Standing
+from yokohama.experiments.settings import MatchSettings, TournamentSettings, check_choice
+from yokohama.experiments.tournament_tally import TournamentTally
+from yokohama.records import tables
+from yokohama.records.export import export
+from yokohama.records.heat import FAULTS_IN_MEMORY
+from yokohama.records.played import PlayedHand
+from yokohama.records.store import Store
+from yokohama.schema import structure
+from yokohama.text import counted
+
+
+def settings_of(store: Store) -> MatchSettings | TournamentSettings:
+    if store.header.kind == "match":
+        return structure(store.header.settings, MatchSettings)
+    return structure(store.header.settings, TournamentSettings)
+
+
+def tally_of(store: Store) -> Tally:
+    header, settings = store.header, settings_of(store)
+    tally: Tally
+    if isinstance(settings, MatchSettings):
+        tally = MatchTally(header.seed, [bot.name for bot in header.bots], settings)
+    else:
+        tally = TournamentTally(header.seed, settings.repeat)
+    for heat in store.heats():
+        tally.add(evolve(heat, printed={n: hand - tally.hands for n, hand in heat.printed.items()}))
+    for name in tally.fault_counts:
+        tally.keep_faults(store.faults(name, FAULTS_IN_MEMORY))
+    return tally
+
+
+class Run:
+    """A run as it stood when it was loaded, even if it is still going. It holds no file open."""
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path).absolute()
+        with Store(Path(path)) as store:
+            self._header = store.header
+            self._tally = tally_of(store)
+        self.result = evolve(self._tally.result(), path=Path(path))
+        self.seed = self._header.seed
+        self.settings: dict[str, Any] = self._header.settings
+        self.version = self._header.version
+
+    @property
+    def standings(self) -> tuple[Standing, ...]:
+        return self.result.standings
+
+    def hands(self) -> Iterator[PlayedHand]:
+        """Every hand in order, read as needed."""
+        with Store(self.path) as store:
+            yield from store.played(1, self.result.hands)
+
+    def hand(self, id: int) -> PlayedHand:
+        if not 1 <= id <= self.result.hands:
+            held = counted(self.result.hands, "hand")
+            raise InputError(f"there is no hand {id}: this run has {held}, numbered from 1")
+        with Store(self.path) as store:
+            return next(store.played(id, id))
+
+    def faults(self) -> Iterator[Fault]:
+        with Store(self.path) as store:
+            yield from store.faults()
+
+    def table(self, name: str = "hands") -> Any:
+        """A pyarrow Table of "hands" (a row for each player), "actions" or "faults"."""
+        import pyarrow as pa
+
+        check_choice("the table", name, tables.COLUMNS)
+        with Store(self.path) as store:
+            batches = tables.arrow_batches(name, tables.rows(store, name, self.result.hands))
+            return pa.Table.from_batches(batches, tables.arrow_schema(name))
+
+    def export(self, path: str | PathLike[str], format: str) -> list[Path]:
+        """Write "phh", "csv" or "parquet", and return the files."""
+        with Store(self.path) as store:
+            return export(store, self.result.hands, Path(path), format)
+
+    def report(self, path: str | PathLike[str]) -> Path:
+        """Write one HTML file that works offline."""
+        from yokohama.experiments.report import write_report
+
+        write_report(self._header, self._tally, self.hands(), Path(path))
+        return Path(path)
+
+
+def load_run(path: str | PathLike[str]) -> Run:
+    """Open a stored run. Raises InputError if the file is none, or is from a newer format."""
+    return Run(path)

@@ -1,0 +1,155 @@
+"""A process that plays heats, and the handle on it.
+
+It is started fresh rather than by multiprocessing, which would run the caller's script again.
+Both ends are ours, so they exchange pickles: a plan, then heat numbers one way and heats back.
+"""
+
+import atexit
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from typing import IO, Any, NoReturn
+
+import cloudpickle
+
+import yokohama
+from yokohama import logs
+from yokohama.bots.pickling import pickle_with_classes
+from yokohama.errors import RunError, YokohamaError
+from yokohama.experiments.plan import Plan
+from yokohama.experiments.recorder import Recorder
+from yokohama.records.heat import Heat
+
+ATTEMPTS = 3
+_START = "from yokohama.experiments.worker import serve; serve()"
+
+
+def pack_job(plan: Plan, keeps: bool) -> bytes:
+    """All that a worker needs, the bots' code included."""
+    classes = {each.code.cls for each in plan.contestants if each.code.cls}
+    paths = [os.path.abspath(path) for path in sys.path]
+    payload = pickle_with_classes(plan, classes)
+    return pickle.dumps((yokohama.__version__, paths, logs.shown, keeps, payload))
+
+
+class Worker:
+    """Plays one heat at a time, and starts its process again whenever that dies."""
+
+    def __init__(self, job: bytes, idle_seconds: float | None = None) -> None:
+        self.job = job
+        self._idle_seconds = idle_seconds
+        self._process: subprocess.Popen[bytes] | None = None
+        self._closed = False
+
+    def play(self, index: int) -> Heat:
+        for _ in range(ATTEMPTS):
+            process = self._running()
+            assert process.stdin and process.stdout
+            try:
+                _send(process.stdin, index)
+                reply: Heat | Exception = pickle.load(process.stdout)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                status = self._reap()
+                continue
+            if isinstance(reply, Exception):
+                raise reply
+            return reply
+        raise RunError(
+            f"heat {index} killed its worker {ATTEMPTS} times (exit status {status}): "
+            "a bot may be crashing the interpreter, and --isolate will name it"
+        )
+
+    def close(self) -> None:
+        """End the process, from any thread. It exits as soon as its input closes."""
+        self._closed = True
+        if process := self._process:
+            assert process.stdin
+            with suppress(OSError, subprocess.TimeoutExpired):
+                process.stdin.close()
+                process.wait(2)
+        self._reap()
+
+    def _running(self) -> "subprocess.Popen[bytes]":
+        if self._closed:
+            raise RunError("the run has stopped")
+        if self._process and self._process.poll() is not None:
+            self._reap()
+        if not self._process:
+            # -P, so that a file in the current folder cannot pass for a module of ours.
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=True,  # Ctrl-C is for the parent alone
+            )
+            assert self._process.stdin
+            with suppress(OSError):
+                _send(self._process.stdin, (self.job, self._idle_seconds))
+        return self._process
+
+    def _reap(self) -> int | None:
+        process, self._process = self._process, None
+        if process is None:
+            return None
+        with suppress(OSError), process:
+            process.kill()
+        return process.returncode
+
+
+def _send(pipe: IO[bytes], value: object) -> None:
+    pipe.write(pickle.dumps(value))
+    pipe.flush()
+
+
+def serve() -> NoReturn:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def listen() -> None:
+        # On its own thread, so that a worker in mid-heat still ends with its parent.
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                inbox.put(pickle.load(requests))
+        _exit()
+
+    threading.Thread(target=listen, daemon=True).start()
+    job, idle_seconds = inbox.get()
+    opened = None
+    with suppress(queue.Empty, BrokenPipeError):
+        while True:
+            index = inbox.get(timeout=idle_seconds)
+            reply: Heat | Exception
+            try:
+                plan, keeps = opened = opened or _open(job)
+                reply = plan.play(Recorder(index, keeps))
+            except YokohamaError as error:
+                reply = type(error)(f"on a worker: {error}")
+            except Exception:
+                reply = RuntimeError(f"heat {index} failed:\n{traceback.format_exc()}")
+            _send(replies, reply)
+    _exit()
+
+
+def _open(job: bytes) -> tuple[Plan, bool]:
+    version, paths, shown, keeps, payload = pickle.loads(job)
+    if version != yokohama.__version__:
+        raise RunError(f"Yokohama is {yokohama.__version__} there, not {version}: install the same")
+    sys.path += [path for path in paths if path not in sys.path]
+    if shown:
+        logs.show(*shown)
+    try:
+        return cloudpickle.loads(payload), keeps
+    except ImportError as error:
+        raise RunError(f"{error}; install it there, or give the bot as a file") from None
+
+
+def _exit() -> NoReturn:
+    atexit._run_exitfuncs()
+    os._exit(0)

@@ -1,0 +1,33 @@
+"""Hands as the store keeps them: a zlib-compressed JSON list of [record, adjusted, remarks].
+
+Tuples are written as JSON arrays in the order of their fields, so that order is part of the format.
+"""
+
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from yokohama.actors.journal import Remark
+from yokohama.poker.plain import read_record
+from yokohama.poker.record import HandRecord
+
+BLOCK_SIZE = 100  # hands
+
+Kept = tuple[HandRecord, tuple[float, ...] | None, tuple[Remark, ...]]
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class Block(NamedTuple):
+    hands: int
+    data: bytes
+
+
+def pack(hands: Sequence[Kept]) -> Block:
+    return Block(len(hands), zlib.compress(_encode(hands).encode(), 1))
+
+
+def unpack(data: bytes) -> Iterator[Kept]:
+    for record, adjusted, remarks in json.loads(zlib.decompress(data)):
+        yield read_record(record), adjusted and tuple(adjusted), tuple(map(Remark._make, remarks))

@@ -1,0 +1,53 @@
+"""Streams a run out as PHH, CSV or Parquet."""
+
+import csv
+from collections.abc import Iterable
+from pathlib import Path
+
+from yokohama.errors import InputError
+from yokohama.records.files import replacing
+from yokohama.records.phh_writer import phh
+from yokohama.records.store import Store
+from yokohama.records.tables import COLUMNS, Row, arrow_batches, arrow_schema, rows
+from yokohama.text import describe
+
+_USERS_TEXT = {"player", "detail", "move", "traceback"}
+
+
+def export(store: Store, hands: int, path: Path, format: str) -> list[Path]:
+    if format == "phh":
+        if store.header.settings["variant"] != "holdem":
+            raise InputError("PHH has no code for five-card draw: export it as csv or parquet")
+        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(phh(store.played(1, hands)))
+        return [path]
+    if format not in ("csv", "parquet"):
+        raise InputError(f"the format cannot be {describe(format)}: choose phh, csv or parquet")
+    paths = {table: path / f"{table}.{format}" for table in COLUMNS}
+    if path.suffix == f".{format}":
+        paths = {table: path.with_stem(f"{path.stem}-{table}") for table in COLUMNS}
+        paths["hands"] = path
+    for table, target in paths.items():
+        with replacing(target) as draft:
+            (_csv if format == "csv" else _parquet)(draft, table, rows(store, table, hands))
+    return list(paths.values())
+
+
+def _csv(path: Path, table: str, source: Iterable[Row]) -> None:
+    texts = [i for i, column in enumerate(COLUMNS[table]) if column in _USERS_TEXT]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(COLUMNS[table])
+        for row in source:
+            for i in texts:
+                if row[i].lstrip().startswith(("=", "+", "-", "@")):
+                    row = (*row[:i], f"'{row[i]}", *row[i + 1 :])  # or a spreadsheet would run it
+            writer.writerow(row)
+
+
+def _parquet(path: Path, table: str, source: Iterable[Row]) -> None:
+    from pyarrow.parquet import ParquetWriter
+
+    with ParquetWriter(path, arrow_schema(table), compression="zstd") as writer:
+        for batch in arrow_batches(table, source):
+            writer.write_batch(batch)

@@ -1,0 +1,54 @@
+"""Writes hold'em hands as PHH."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from yokohama.poker.holdem import BOARD_SIZE
+from yokohama.poker.record import HandRecord
+from yokohama.poker.table import BET, CALL, CHECK, FOLD, RAISE, clockwise
+from yokohama.records.played import PlayedHand
+
+_VERBS = {FOLD: "f", CHECK: "cc", CALL: "cc", BET: "cbr {}", RAISE: "cbr {}"}
+
+
+def phh(hands: Iterable[PlayedHand]) -> Iterator[str]:
+    """One numbered table for each hand. PHH lists the players from the button's left."""
+    for hand in hands:
+        record, setup = hand.record, hand.record.setup
+        order = clockwise(len(setup.names), setup.button)
+        small, big, ante = setup.stakes
+        fields = {
+            "variant": "NT",
+            "ante_trimming_status": True,
+            "antes": [ante] * len(order),
+            "blinds_or_straddles": [small, big] + [0] * (len(order) - 2),
+            "min_bet": 1 if setup.rules.contest_betting else setup.stakes.unit,
+            "starting_stacks": [setup.purses[seat] for seat in order],
+            "actions": list(_actions(record, order)),
+            "hand": hand.id,
+            "table": setup.game,
+            "players": [setup.names[seat] for seat in order],
+            "finishing_stacks": [record.purses[seat] for seat in order],
+        } | ({"_betting": "contest"} if setup.rules.contest_betting else {})
+        # For these values JSON is TOML too, escapes included.
+        lines = (
+            f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items()
+        )
+        yield f"[{hand.id}]\n{''.join(lines)}\n"
+
+
+def _actions(record: HandRecord, order: tuple[int, ...]) -> Iterator[str]:
+    player = {seat: f"p{i}" for i, seat in enumerate(order, 1)}
+    for seat in order:
+        yield f"d dh {player[seat]} {''.join(record.dealt[seat])}"
+    dealt = 0
+    for street, size in BOARD_SIZE.items():
+        if dealt < size <= len(record.board):
+            yield f"d db {''.join(record.board[dealt:size])}"
+            dealt = size
+        for on, seat, kind, _, total in record.history:
+            if on == street and kind in _VERBS:
+                yield f"{player[seat]} {_VERBS[kind].format(total)}"
+        if street == record.history[-1].street:
+            for seat in record.shown:
+                yield f"{player[seat]} sm {''.join(record.dealt[seat])}"

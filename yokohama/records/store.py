@@ -1,0 +1,254 @@
+"""One SQLite file per run. Each heat is one transaction, so it is there whole or not at all."""
+
+import json
+import os
+import sqlite3
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import yokohama
+from yokohama.actors.journal import Fault
+from yokohama.errors import InputError, RunError
+from yokohama.records.blocks import Block, unpack
+from yokohama.records.heat import Heat
+from yokohama.records.played import PlayedHand
+
+FORMAT = 1
+APPLICATION_ID = 0x594F4B4F  # "YOKO"
+
+_SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE run (kind TEXT, seed TEXT, settings TEXT, version TEXT, created TEXT);
+CREATE TABLE bots (
+    name TEXT PRIMARY KEY, spec TEXT, digest TEXT, parameters TEXT, purse INTEGER, isolated INTEGER
+);
+CREATE TABLE heats (
+    heat INTEGER PRIMARY KEY, hands INTEGER, summary TEXT, fault_counts TEXT, printed TEXT
+);
+CREATE TABLE blocks (first_hand INTEGER PRIMARY KEY, hands INTEGER, heat INTEGER, data BLOB);
+CREATE TABLE tracebacks (id INTEGER PRIMARY KEY, text TEXT UNIQUE);
+CREATE TABLE faults (
+    player TEXT, kind TEXT, method TEXT, detail TEXT, game INTEGER, number INTEGER, step INTEGER,
+    move TEXT, legal TEXT, traceback INTEGER REFERENCES tracebacks, hand INTEGER, heat INTEGER
+);
+CREATE INDEX faults_by_hand ON faults (hand);
+"""
+_FAULTS = """SELECT player, kind, method, detail, game, number, step, move, legal, text, hand
+    FROM faults JOIN tracebacks ON tracebacks.id = traceback"""
+
+
+class StoredBot(NamedTuple):
+    name: str
+    spec: str | None  # None for a class that was given in Python
+    digest: str
+    parameters: str  # JSON
+    purse: int | None
+    isolated: bool
+
+
+class Header(NamedTuple):
+    kind: str
+    seed: str
+    settings: dict[str, Any]
+    bots: Sequence[StoredBot]
+    version: str = yokohama.__version__
+    created: str = ""
+
+
+def fresh_path(folder: Path, kind: str) -> Path:
+    return folder / f"{kind}-{datetime.now():%Y%m%d-%H%M%S}-{os.urandom(2).hex()}.sqlite"
+
+
+class Store:
+    def __init__(self, path: Path, *, writing: bool = False) -> None:
+        """Open a run. Raises InputError if the file is none, or is from a newer format."""
+        self.path = path
+        self._writing = writing
+        if not os.path.isfile(path):
+            raise InputError(f"there is no run at {path}: check the path")
+        with self._explained():
+            address = f"{path.resolve().as_uri()}?mode={'rw' if writing else 'ro'}"
+            self.db = sqlite3.connect(address, uri=True, timeout=60, check_same_thread=False)
+            try:
+                self.header = self._read_header()
+                if writing:
+                    self.db.execute("PRAGMA journal_mode = WAL")  # so readers never hold it up
+                    self.db.execute("PRAGMA synchronous = NORMAL")
+                self.hands = self._count_hands()
+            except BaseException:
+                self.db.close()
+                raise
+
+    @classmethod
+    def create(cls, path: Path, header: Header) -> Self:
+        """The file appears with its header already in it, and never in another's place."""
+        draft = path.with_name(f".{os.urandom(6).hex()}.draft")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.exists():
+                raise FileExistsError
+            draft.write_bytes(_first_bytes(header))
+            for suffix in ("-wal", "-shm"):  # of a deleted run of this name
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
+            _publish(draft, path)
+        except FileExistsError:
+            raise InputError(
+                f"{path} exists, and a run never overwrites a file: choose another --out, "
+                "or finish that run with yokohama resume"
+            ) from None
+        except OSError as error:
+            remedy = "free some space, choose another --out, or use --no-store"
+            raise RunError(f"cannot write {path}: {error.strerror}; {remedy}") from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+        return cls(path, writing=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._writing:
+            # Back to a single file, unless somebody is reading it or the disk is full.
+            with suppress(sqlite3.Error):
+                self.db.execute("PRAGMA busy_timeout = 0")
+                self.db.execute("PRAGMA journal_mode = DELETE")
+        self.db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._explained(), self.db:
+            yield self.db
+
+    def add(self, heat: Heat) -> None:
+        printed = {name: hand + self.hands for name, hand in heat.printed.items()}
+        facts = map(json.dumps, (heat.summary, heat.fault_counts, printed))
+        with self.transaction() as db:
+            db.execute("INSERT INTO heats VALUES (?, ?, ?, ?, ?)", (heat.index, heat.hands, *facts))
+            self.add_hands(heat.index, heat.blocks, heat.faults_after(self.hands))
+        self.hands += heat.hands
+
+    def add_hands(self, heat: int, blocks: Sequence[Block], faults: Sequence[Fault]) -> None:
+        """Write hands after the last, inside the caller's transaction."""
+        first = self.hands + 1
+        for block in blocks:
+            row = first, block.hands, heat, block.data
+            self.db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)", row)
+            first += block.hands
+        for fault in faults:
+            values = [_storable(value) for value in fault]
+            self.db.execute("INSERT OR IGNORE INTO tracebacks (text) VALUES (?)", [values[9]])
+            self.db.execute(
+                "INSERT INTO faults VALUES "
+                "(?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM tracebacks WHERE text = ?), ?, ?)",
+                (*values, heat),
+            )
+
+    def heats(self) -> Iterator[Heat]:
+        """Each heat's summary, with `printed` numbered through the run, and no hands or faults."""
+        with self._explained():
+            for index, hands, *facts in self.db.execute("SELECT * FROM heats ORDER BY heat"):
+                summary, counts, printed = map(json.loads, facts)
+                yield Heat(index, hands, summary, Counter(counts), printed)
+
+    def faults(self, player: str | None = None, limit: int = -1) -> Iterator[Fault]:
+        query = f"{_FAULTS} WHERE ? IS NULL OR player = ? ORDER BY faults.rowid LIMIT ?"
+        with self._explained():
+            yield from map(Fault._make, self.db.execute(query, (player, player, limit)))
+
+    def played(self, first: int, last: int) -> Iterator[PlayedHand]:
+        """Hands `first` to `last`, read a block at a time."""
+        query = "SELECT * FROM blocks WHERE first_hand <= ? ORDER BY first_hand DESC LIMIT 1"
+        while first <= last:
+            with self._explained():
+                start, count, heat, data = self.db.execute(query, [first]).fetchone()
+                if start + count <= first:
+                    raise sqlite3.DatabaseError(f"hand {first} is missing")
+                span = f"{_FAULTS} WHERE hand BETWEEN ? AND ? ORDER BY faults.rowid"
+                faults = map(Fault._make, self.db.execute(span, (start, start + count - 1)))
+                hands = list(hands_of(data, heat, start, list(faults)))
+            yield from hands[first - start : last + 1 - start]
+            first = start + count
+
+    def _count_hands(self) -> int:
+        query = "SELECT first_hand + hands - 1 FROM blocks ORDER BY first_hand DESC LIMIT 1"
+        return int((self.db.execute(query).fetchone() or [0])[0])
+
+    def _read_header(self) -> Header:
+        if self.db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise InputError(self._no_run())
+        if (found := self.db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+            raise InputError(
+                f"{self.path} is in the newer format {found}, and this Yokohama reads up to "
+                f"{FORMAT}: upgrade Yokohama"
+            )
+        kind, seed, settings, *rest = self.db.execute("SELECT * FROM run").fetchone()
+        bots = list(map(StoredBot._make, self.db.execute("SELECT * FROM bots ORDER BY rowid")))
+        return Header(kind, seed, json.loads(settings), bots, *rest)
+
+    def _no_run(self) -> str:
+        return f"{self.path} is not a Yokohama run: give a file written by run, match or serve"
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.IntegrityError:
+            raise RunError(f"another process is writing {self.path}: let it finish") from None
+        except sqlite3.OperationalError as error:
+            if not self._writing or "no such" in str(error):
+                raise InputError(f"cannot read {self.path}: {error}; check the file") from None
+            raise RunError(
+                f"cannot write {self.path}: {error}; what is stored is safe, so free some space "
+                f"if the disk is full, then run: yokohama resume {self.path}"
+            ) from None
+        except (sqlite3.DatabaseError, zlib.error, json.JSONDecodeError, TypeError) as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+                raise InputError(self._no_run()) from None
+            raise InputError(f"{self.path} is damaged ({error}): restore it from a copy") from None
+
+
+def hands_of(data: bytes, heat: int, first: int, faults: Sequence[Fault]) -> Iterator[PlayedHand]:
+    by_hand: dict[int | None, tuple[Fault, ...]] = {}
+    for fault in faults:
+        by_hand[fault.hand] = (*by_hand.get(fault.hand, ()), fault)
+    for hand, (record, adjusted, remarks) in enumerate(unpack(data), first):
+        yield PlayedHand(hand, heat, record, adjusted or record.net, by_hand.get(hand, ()), remarks)
+
+
+def _first_bytes(header: Header) -> bytes:
+    db = sqlite3.connect(":memory:")
+    try:
+        db.executescript(_SCHEMA)
+        created = datetime.now(UTC).isoformat(timespec="seconds")
+        row = header.kind, header.seed, json.dumps(header.settings), header.version, created
+        with db:
+            db.execute("INSERT INTO run VALUES (?, ?, ?, ?, ?)", row)
+            db.executemany("INSERT INTO bots VALUES (?, ?, ?, ?, ?, ?)", header.bots)
+        return db.serialize()
+    finally:
+        db.close()
+
+
+def _publish(draft: Path, path: Path) -> None:
+    try:
+        os.link(draft, path)
+    except FileExistsError:
+        raise
+    except OSError:  # a file system without links
+        path.touch(exist_ok=False)
+        draft.replace(path)
+
+
+def _storable(value: object) -> object:
+    """SQLite refuses half a surrogate pair, which an exception's text can hold."""
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value

@@ -1,0 +1,95 @@
+"""A run as flat tables."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from yokohama.poker.table import position_of
+from yokohama.records.played import PlayedHand
+from yokohama.records.store import Store
+
+Row = tuple[Any, ...]
+BATCH_ROWS = 20_000
+
+COLUMNS: dict[str, dict[str, type]] = {
+    "hands": {
+        "hand": int,
+        "heat": int,
+        "game": int,
+        "number": int,
+        "player": str,
+        "seat": int,
+        "position": str,
+        "big_blind": int,
+        "purse": int,
+        "cards": str,
+        "final_cards": str,
+        "board": str,
+        "pot": int,
+        "showdown": bool,
+        "net": int,
+        "adjusted_net": float,
+    },
+    "actions": {
+        "hand": int,
+        "step": int,
+        "street": str,
+        "player": str,
+        "kind": str,
+        "chips": int,
+        "total": int,
+    },
+    "faults": {
+        "player": str,
+        "kind": str,
+        "method": str,
+        "detail": str,
+        "game": int,
+        "number": int,
+        "step": int,
+        "move": str,
+        "legal": str,
+        "traceback": str,
+        "hand": int,
+    },
+}
+
+
+def rows(store: Store, table: str, hands: int) -> Iterator[Row]:
+    if table == "faults":
+        yield from store.faults()
+        return
+    for hand in store.played(1, hands):
+        yield from _by_player(hand) if table == "hands" else _by_action(hand)
+
+
+def arrow_schema(table: str) -> Any:
+    import pyarrow as pa
+
+    types = {int: pa.int64(), str: pa.string(), bool: pa.bool_(), float: pa.float64()}
+    return pa.schema([(name, types[kind]) for name, kind in COLUMNS[table].items()])
+
+
+def arrow_batches(table: str, source: Iterable[Row]) -> Iterator[Any]:
+    import pyarrow as pa
+
+    schema, remaining = arrow_schema(table), iter(source)
+    while batch := list(islice(remaining, BATCH_ROWS)):
+        yield pa.record_batch(list(zip(*batch)), schema=schema)
+
+
+def _by_player(hand: PlayedHand) -> Iterator[Row]:
+    record, setup = hand.record, hand.record.setup
+    where = hand.id, hand.heat, setup.game, setup.number
+    board, pot = " ".join(record.board), record.pot
+    for seat, (name, net) in enumerate(zip(setup.names, record.net)):
+        who = name, seat, position_of(len(setup.names), setup.button, seat)
+        cards = " ".join(record.dealt[seat]), " ".join(record.cards(seat))
+        end = board, pot, seat in record.shown, net, float(hand.adjusted[seat])
+        yield *where, *who, setup.stakes.unit, setup.purses[seat], *cards, *end
+
+
+def _by_action(hand: PlayedHand) -> Iterator[Row]:
+    names = hand.players
+    for step, (street, seat, kind, chips, total) in enumerate(hand.history):
+        yield hand.id, step, str(street), names[seat], kind, chips, total
