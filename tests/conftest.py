@@ -31,3 +31,34 @@ def _no_actor_is_left_running():
         if thread.name in ("yokohama", "Round", "Game", "GameEngine", "PlayerRepository"):
             thread.join(10)
             assert not thread.is_alive(), thread.name
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+    from support.commands import program
+
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages, each as a different visitor, and fails the test on any console error."""
+    contexts, errors = [], []
+
+    def open_page(url, width=1280):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 800}))
+        page = contexts[-1].new_page()
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        home = "/".join(url.split("/")[:3]) if url.startswith("http") else url
+        page.on("request", lambda r: r.url.startswith((home, "data:")) or errors.append(r.url))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -34,7 +34,7 @@ def _module_name(file: str) -> str:
     return file[:-3].replace(".", "_").removesuffix("/__init__").replace("/", ".")
 
 
-class _Files(MetaPathFinder, SourceLoader):
+class _Files(MetaPathFinder, SourceLoader):  # type: ignore[misc]
     def __init__(self, package: str, source: Source) -> None:
         self.package = package
         self._root = source.root

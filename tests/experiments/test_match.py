@@ -1,0 +1,116 @@
+from collections import Counter, defaultdict
+
+import pytest
+from support.bots import Folder, Wild
+
+from yokohama import AllIn, InputError, LeaveGame, Player, run_match, run_tournament
+
+
+class Shover(Player):
+    def next_move(self, spot):
+        return AllIn()
+
+
+def test_folding_to_a_raiser_loses_75_bb_per_100():
+    result = run_match([Folder, "maniac"], 1000)
+    folder = result["Folder"]
+    assert (folder.bb_per_100, folder.ci95, result.winner) == (-75, (-75, -75), "Maniac")
+    assert run_match([Folder, "maniac"], 1000, duplicate=False)["Folder"].bb_per_100 == -75
+
+
+def test_each_deal_is_played_from_every_seat_by_a_different_instance():
+    deals, seen = defaultdict(list), defaultdict(list)
+
+    class Spy(Wild):
+        def on_deal(self, notice):
+            seen[self].append(notice.cards)
+
+    def note(hand):
+        deals[hand.heat, hand.number].append(hand)
+
+    result = run_match([Spy] * 4, 398, seed=1, heat_size=60, on_hand=note)
+    assert result.hands == 400 and len(deals) == 100
+    for hands in deals.values():
+        assert len({hand.cards for hand in hands}) == 1
+        assert all(len(set(seat)) == 4 for seat in zip(*(hand.players for hand in hands)))
+        assert {hand.purses for hand in hands} == {(200,) * 4}
+    assert sorted(map(len, seen.values())) == [40] * 16 + [60] * 16
+    after_spy = Counter(h[0].players[h[0].players.index("Spy") - 3] for h in deals.values())
+    assert len(after_spy) == 3 and min(after_spy.values()) > 15
+
+
+def test_the_figures_are_those_of_the_hands():
+    hands = []
+    result = run_match([Wild, "rock", Shover], 900, seed=1, heat_size=70, on_hand=hands.append)
+    for each in result.standings:
+        seats = [(hand, hand.players.index(each.name)) for hand in hands]
+        assert each.raw_bb_per_100 == pytest.approx(sum(h.net[s] for h, s in seats) / 18)
+        assert each.bb_per_100 == pytest.approx(sum(h.adjusted[s] for h, s in seats) / 18)
+        assert each.bb_per_100 != each.raw_bb_per_100
+
+
+def test_removing_all_in_luck_narrows_the_interval():
+    each = run_match([Shover, "caller"], 1000, seed=1, duplicate=False).standings[0]
+    assert each.ci95[1] - each.ci95[0] < 0.5 * (each.raw_ci95[1] - each.raw_ci95[0])
+
+
+def test_between_equals_the_interval_covers_zero_and_no_winner_is_named():
+    covered = stopped = 0
+    for seed in range(300):
+        low, high = run_match(["mixer"] * 2, 300, seed=seed)["Mixer"].ci95
+        covered += low <= 0 <= high
+        options = {"until_decided": True, "heat_size": 50, "workers": 1}
+        stopped += bool(run_match(["mixer"] * 2, 700, seed=seed, **options).winner)
+    assert 273 <= covered <= 296 and stopped <= 15
+
+
+def test_until_decided_stops_early_and_an_undecided_match_says_how_much_more():
+    result = run_match(["maniac", "mixer"], 10**9, seed=1, until_decided=True, workers=1)
+    assert (result.winner, result.finished) == ("Maniac", True) and result.hands <= 3000
+    result = run_match(["mixer"] * 3, 600, seed=1)
+    assert result.winner is None and f"{result.more_hands:,} more hands" in result.verdict
+    assert "3 comparisons" in result.verdict
+
+
+def test_a_handful_of_hands_decides_nothing():
+    result = run_match([Folder, "maniac"], 1)
+    assert (result.hands, result.winner, result["Folder"].ci95) == (2, None, (-10_000, 10_000))
+
+
+def test_a_round_robin_has_a_cross_table():
+    result = run_match([Folder, "maniac", Shover], 1200, seats=2, seed=1)
+    cross = {(each.name, each.opponent): each.bb_per_100 for each in result.cross_table}
+    assert (
+        cross["Folder", "Maniac"] == cross["Folder", "Shover"] == -cross["Shover", "Folder"] == -75
+    )
+    assert (result["Folder"].bb_per_100, result["Folder"].hands) == (-75, 800)
+
+
+def test_leaving_a_match_is_a_fault():
+    class Leaver(Player):
+        def next_move(self, spot):
+            return LeaveGame()
+
+    result = run_match([Leaver, "maniac"], 400)
+    assert result.hands == 400 and result.faults[0].kind == "left" and "faults" in result.verdict
+
+
+def test_both_runtimes_give_the_same_figures():
+    first, second = (
+        run_match([Wild] * 3, 150, seed=1, runtime=r) for r in ("simulated", "threaded")
+    )
+    assert first == second
+
+
+@pytest.mark.parametrize(("bots", "hands"), [(1, 10), (10, 10), (2, 0), (2, 1.5)])
+def test_bad_matches_are_refused(bots, hands):
+    with pytest.raises(InputError):
+        run_match(["rock"] * bots, hands)
+
+
+def test_repeated_tournaments_give_rates():
+    result = run_tournament([Folder, "maniac"], repeat=20, seed=1, levels=[{"big_blind": 50}])
+    first, second = result.standings
+    assert (result.tournaments, first.name, first.top_three_rate) == (20, "Maniac", 1)
+    assert first.win_rate_ci95[0] < first.win_rate == 1 - second.win_rate
+    assert first.mean_place == pytest.approx(2 - first.win_rate)

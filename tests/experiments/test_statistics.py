@@ -1,0 +1,86 @@
+import math
+import random
+import statistics
+from itertools import combinations
+
+import pytest
+from support.hands import new_hand
+
+from yokohama.experiments.statistics import Moments, interval, summarise, t_quantile, wilson
+from yokohama.poker.cards import DECK
+from yokohama.poker.chance import Chance
+from yokohama.poker.hand import Deck
+from yokohama.poker.holdem import HoldemHand
+from yokohama.poker.luck import expected_net
+from yokohama.poker.table import ALL_IN, CALL, FOLD
+
+
+@pytest.mark.parametrize(
+    ("tail", "freedom", "value"),
+    [(0.05, 1, 12.706), (0.05, 2, 4.303), (0.05, 9, 2.262), (0.01, 30, 2.750), (0.05, 1000, 1.962)],
+)
+def test_t_quantiles_match_the_tables(tail, freedom, value):
+    assert t_quantile(tail, freedom) == pytest.approx(value, abs=0.001)
+
+
+def test_wilson_intervals():
+    assert wilson(5, 10) == pytest.approx((0.2366, 0.7634), abs=1e-4)
+    assert wilson(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
+
+
+@pytest.mark.parametrize("drift", [0, 5])
+def test_the_interval_is_the_wider_of_that_over_deals_and_over_heats(drift):
+    rng, table, heats = random.Random(1), Moments("ab"), []
+    for _ in range(12):
+        mood = rng.gauss(0, drift)
+        a, b = ([rng.gauss(mean, 3) for _ in range(50)] for mean in (mood, 1))
+        table.add(50, summarise([a, b]))
+        heats.append([x - y for x, y in zip(a, b)])
+    deals = [gap for heat in heats for gap in heat]
+    by_deal = t_quantile(0.05, 599) * statistics.stdev(deals) / math.sqrt(600)
+    by_heat = t_quantile(0.05, 11) * statistics.stdev(map(statistics.mean, heats)) / math.sqrt(12)
+    expected = statistics.mean(deals), max(by_deal, by_heat)
+    assert interval([(table, {"a": 1, "b": -1})], 0.05) == pytest.approx(expected)
+    assert not drift or by_heat > 3 * by_deal
+
+
+def all_in_after(streets, runout=None):
+    """Three unequal purses go all-in, and a fourth player folds."""
+    hand = new_hand([31, 100, 57, 80], seed="luck")
+    if runout:
+        cards = (*sum(hand.dealt, ()), *runout)
+        hand = HoldemHand(hand.setup, Deck(cards, Chance()))
+    for _ in range(streets):
+        while hand.turn is not None:
+            hand.act(CALL)
+        hand.next_street()
+    while hand.turn is not None:
+        hand.act(FOLD if hand.turn == 3 else ALL_IN)
+    while not hand.is_over():
+        hand.next_street()
+    return hand.settle()
+
+
+def every_runout(streets):
+    record = all_in_after(streets)
+    known = record.board[: streets + 2]
+    rest = [card for card in DECK if card not in (*sum(record.dealt, ()), *known)]
+    nets = [all_in_after(streets, known + more).net for more in combinations(rest, 5 - len(known))]
+    return record, [statistics.mean(column) for column in zip(*nets)]
+
+
+def test_a_river_to_come_is_enumerated_side_pots_and_folded_cards_included():
+    record, truth = every_runout(2)
+    assert expected_net(record, Chance()) == pytest.approx(truth)
+
+
+def test_the_sample_of_longer_runouts_is_unbiased():
+    record, truth = every_runout(1)
+    samples = [expected_net(record, Chance.from_seed(str(i))) for i in range(500)]
+    assert all(sum(each) == pytest.approx(0) for each in samples)
+    for column, mean in zip(zip(*samples), truth):
+        assert abs(statistics.mean(column) - mean) <= 4 * statistics.stdev(column) / math.sqrt(500)
+
+
+def test_a_hand_with_a_decision_on_the_river_is_not_adjusted():
+    assert expected_net(all_in_after(3), Chance()) is None

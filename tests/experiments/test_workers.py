@@ -1,0 +1,159 @@
+import random
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from support.commands import as_json, refusal, start, write_bot
+
+from yokohama import InputError, Interrupted, Player, RunError, load_run, resume, run_match
+from yokohama.bots.entries import enter
+from yokohama.experiments.conductor import Conduct, conduct
+from yokohama.experiments.match import MatchPlan
+from yokohama.experiments.settings import MatchSettings
+
+MATCH = "match", "mine.py", "rock", "maniac", "--hands", 6000, "--heat-size", 50, "--seed", 5
+
+
+@pytest.fixture
+def bot():
+    Path("brain.py").write_text("SIZE = 0.5")
+    return write_bot(
+        "import brain\nreturn spot.bet_pot(brain.SIZE) if self.rng.random() < 0.5 else None"
+    )
+
+
+def contents(path):
+    run = load_run(path)
+    return (
+        run.result.as_dict() | {"path": None},
+        [hand.record for hand in run.hands()],
+        list(run.faults()),
+    )
+
+
+def wait_for_heats(path, more_than):
+    deadline = time.monotonic() + 60
+    while time.monotonic() < deadline:
+        if Path(path).exists() and (hands := load_run(path).result.hands) > more_than:
+            return hands
+        time.sleep(0.01)  # the file is the only sign of progress that a user has
+    raise TimeoutError
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and a worker, which has a folder of its own."""
+    from distributed import LocalCluster
+
+    options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1"}
+    with LocalCluster(**options, dashboard_address=None, local_directory=tmp_path / "dask") as made:
+        yield made.scheduler_address
+
+
+def test_one_worker_two_and_a_cluster_play_the_same(bot, cluster):
+    as_json(*MATCH, "--workers", 1, "--out", "one")
+    as_json(*MATCH, "--workers", 2, "--out", "two")
+    as_json(*MATCH, "--cluster", cluster, "--out", "dask")
+    assert contents("one") == contents("two") == contents("dask")
+    assert contents("one")[2]
+
+
+def test_a_bots_files_travel_with_it(bot, cluster):
+    here = run_match([bot, "rock"], 200, seed=1).standings
+    plan = MatchPlan("1", enter([bot, "rock"]), MatchSettings(hands=200))
+    Path(bot).unlink()
+    Path("brain.py").unlink()
+    assert conduct(plan, Conduct(cluster=cluster)).standings == here
+
+
+def test_killed_at_random_moments_and_resumed_it_is_the_same_run(bot):
+    as_json(*MATCH, "--out", "whole")
+    rng, hands = random.Random(1), 0
+    for command in [(*MATCH, "--out", "cut"), *[("resume", "cut")] * 3]:
+        with start(*command, "--workers", rng.choice([1, 2])) as process:
+            hands = wait_for_heats("cut", hands)
+            children = psutil.Process(process.pid).children()
+            time.sleep(rng.random() / 20)
+            process.kill()
+        assert not psutil.wait_procs(children, timeout=10)[1] or all(
+            child.status() == psutil.STATUS_ZOMBIE for child in children if child.is_running()
+        )
+    assert not load_run("cut").result.finished
+    assert as_json("resume", "cut")["hands"] == 6000
+    assert contents("cut") == contents("whole")
+
+
+def test_ctrl_c_prints_how_to_resume_and_a_changed_bot_is_refused(bot):
+    process = start(*MATCH, "--hands", 10**7, "--out", "my run", "--workers", 2)
+    wait_for_heats("my run", 0)
+    process.send_signal(signal.SIGINT)
+    out, err = process.communicate(timeout=30)
+    assert (process.returncode, err) == (130, "To finish it: yokohama resume 'my run'\n")
+    assert "bb/100" in out
+    Path("brain.py").write_text("SIZE = 0.6")
+    assert "Mine has changed" in refusal("resume", "my run")
+
+
+def test_a_class_from_a_notebook_runs_on_workers_and_resumes():
+    script = """
+import yokohama
+class Cell(yokohama.Player):
+    def next_move(self, spot):
+        return spot.bet_pot(self.rng.random())
+def stop(done, total):
+    if done > total / 2:
+        raise KeyboardInterrupt
+options = {"seed": 1, "heat_size": 20}
+whole = yokohama.run_match([Cell, "rock"], 400, workers=2, **options)
+try:
+    yokohama.run_match([Cell, "rock"], 400, out="cut", progress=stop, **options)
+except yokohama.Interrupted as stopped:
+    assert 0 < stopped.result.hands < 400
+assert yokohama.resume("cut", [Cell, "rock"]).standings == whole.standings
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_run_of_classes_cannot_resume_without_them():
+    class Local(Player):
+        def next_move(self, spot):
+            return spot.bet_pot()
+
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted):
+        run_match([Local, "rock"], 400, heat_size=20, out="cut", progress=stop)
+    with pytest.raises(InputError, match="given in Python"):
+        resume("cut")
+
+
+def test_a_heat_whose_worker_dies_is_played_again():
+    body = "if not os.path.exists('died'): open('died', 'w').close(); os._exit(1)\nreturn Call()"
+    bots, options = [write_bot(body), "rock"], {"seed": 1, "heat_size": 50}
+    assert run_match(bots, 400, workers=2, **options) == run_match(bots, 400, workers=1, **options)
+
+
+@pytest.mark.parametrize("on_dask", [False, True])
+def test_a_heat_that_always_kills_its_worker_is_named(on_dask, request):
+    where = {"cluster": request.getfixturevalue("cluster")} if on_dask else {"workers": 2}
+    with pytest.raises(RunError, match="heat 0 killed its worker 3 times"):
+        run_match([write_bot("os._exit(7)"), "rock"], 400, heat_size=50, **where)
+
+
+def test_a_long_reader_does_not_hold_up_the_run():
+    readers = []
+
+    def read(done, total):
+        if not readers:
+            readers.append(sqlite3.connect("run"))
+            readers[0].execute("BEGIN").execute("SELECT * FROM heats").fetchall()
+
+    assert run_match(["mixer"] * 2, 400, heat_size=20, out="run", progress=read).finished
+    readers[0].close()
+    assert load_run("run").result.hands == 400

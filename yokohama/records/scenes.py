@@ -1,0 +1,88 @@
+"""A table at one moment, in the form that static/table.js draws."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from yokohama.poker.cards import Cards
+from yokohama.poker.holdem import BOARD_SIZE
+from yokohama.poker.pots import pots_of
+from yokohama.poker.record import HandRecord
+from yokohama.poker.table import (
+    BETTING_MOVES,
+    DISCARD,
+    History,
+    Setup,
+    Street,
+    blind_seats,
+    seats_after,
+)
+from yokohama.records.story import hand_name, outcome, phrase
+
+Scene = dict[str, Any]
+
+
+def scene(
+    setup: Setup,
+    history: History,
+    street: Street | None,
+    board: Cards,
+    cards: Mapping[int, Cards],
+    turn: int | None = None,
+) -> Scene:
+    """Only the given seats' `cards` are face up."""
+    seats = seats_after(setup, history, street)
+    badges: dict[int, list[str]] = {setup.button: ["D"]}
+    if setup.stakes.big_blind:
+        for seat, badge in zip(blind_seats(len(seats), setup.button), ("SB", "BB")):
+            badges.setdefault(seat, []).append(badge)
+    notes = {
+        each.seat: phrase(each) if each.kind == DISCARD else each.kind
+        for each in history
+        if each.street == street and each.kind in (*BETTING_MOVES, DISCARD)
+    }
+    backs = [None] * (2 if setup.rules.variant == "holdem" else 5)
+    drawn = [
+        {
+            "name": name,
+            "purse": purse,
+            "bet": bet,
+            "cards": cards.get(i, [] if state == "folded" else backs),
+            "badges": badges.get(i, []),
+            "note": notes.get(i, ""),
+            "turn": i == turn,
+            "folded": state == "folded",
+            "allIn": state == "all-in",
+        }
+        for i, (name, purse, bet, state) in enumerate(seats)
+    ]
+    return {"seats": drawn, "board": board, "pots": [pot.amount for pot in pots_of(setup, seats)]}
+
+
+def last_scene(record: HandRecord, face_up: Sequence[int]) -> Scene:
+    cards = {seat: record.cards(seat) for seat in face_up}
+    drawn = scene(record.setup, record.history, None, record.board, cards)
+    winners = {seat for award in record.awards for seat in award.winners}
+    for i, seat in enumerate(drawn["seats"]):
+        note = hand_name(record, i) if i in record.shown else "wins" if i in winners else ""
+        seat.update(purse=record.purses[i], allIn=False, won=i in winners, note=note)
+    return drawn
+
+
+def scenes(record: HandRecord) -> Iterator[Scene]:
+    """A finished hand a step at a time, with every card face up. Each scene is `told` in words."""
+    setup, history, cards = record.setup, record.history, dict(enumerate(record.dealt))
+
+    def at(step: int, street: Street, told: str, turn: int | None = None) -> Scene:
+        board = record.board[: BOARD_SIZE.get(street, 0)]
+        return scene(setup, history[:step], street, board, cards, turn) | {"told": told}
+
+    step = len([each for each in history if each.kind in ("ante", "blind")])
+    dealt = [street for street, size in BOARD_SIZE.items() if size <= len(record.board)]
+    for street in dict.fromkeys([*dealt, *(each.street for each in history)]):
+        yield at(step, street, "The cards are dealt" if street == Street.HOLE else f"The {street}")
+        while step < len(history) and (action := history[step]).street == street:
+            step += 1
+            if action.kind == DISCARD:
+                cards[action.seat] = record.cards(action.seat)
+            yield at(step, street, f"{setup.names[action.seat]} {phrase(action)}", action.seat)
+    yield last_scene(record, list(cards)) | {"told": "; ".join(outcome(record))}
