@@ -51,7 +51,7 @@ def cluster(tmp_path):
     from distributed import LocalCluster
 
     options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1"}
-    with LocalCluster(**options, dashboard_address=None, local_directory=tmp_path / "dask") as made:
+    with LocalCluster(**options, dashboard_address=None, local_directory=tmp_path / "scratch") as made:
         yield made.scheduler_address
 
 
