@@ -1,4 +1,4 @@
-from yokohama import Call, Move, NextMove, Player
+from yokohama import Call, Move, NextDraw, NextMove, Player
 
 
 class Caller(Player):
@@ -6,3 +6,6 @@ class Caller(Player):
 
     def next_move(self, spot: NextMove) -> Move:
         return Call()
+
+    def next_draw(self, spot: NextDraw) -> Move:
+        return spot.usual_discard()

@@ -1,4 +1,4 @@
-from yokohama import Move, NextMove, Player
+from yokohama import Move, NextDraw, NextMove, Player
 
 
 class Maniac(Player):
@@ -9,3 +9,6 @@ class Maniac(Player):
 
     def next_move(self, spot: NextMove) -> Move:
         return spot.bet_pot(self.size)
+
+    def next_draw(self, spot: NextDraw) -> Move:
+        return spot.usual_discard()

@@ -1,4 +1,4 @@
-from yokohama import Bet, Call, Fold, Move, NextMove, Player
+from yokohama import Bet, Call, Fold, Move, NextDraw, NextMove, Player
 
 
 class Mixer(Player):
@@ -16,3 +16,6 @@ class Mixer(Player):
         if u < self.fold_below and spot.to_call:
             return Fold()
         return Call()
+
+    def next_draw(self, spot: NextDraw) -> Move:
+        return spot.usual_discard()

@@ -1,4 +1,4 @@
-from yokohama import Call, Category, Fold, Move, NextMove, Player, best_hand
+from yokohama import Call, Category, Fold, Move, NextDraw, NextMove, Player, best_hand
 
 
 class Rock(Player):
@@ -12,18 +12,22 @@ class Rock(Player):
         return Fold()
 
     def is_strong(self, spot: NextMove) -> bool:
-        low, high = sorted(card.rank for card in spot.cards)
-        if not spot.board:
+        if len(spot.cards + spot.board) == 2:
+            low, high = sorted(card.rank for card in spot.cards)
             return low == high >= 10 or low >= 13
         return self.category(spot) >= Category.TWO_PAIR
 
     def is_fair(self, spot: NextMove) -> bool:
-        low, high = sorted(card.rank for card in spot.cards)
-        if not spot.board:
+        if len(spot.cards + spot.board) == 2:
+            low, high = sorted(card.rank for card in spot.cards)
             return low == high >= 6 or low >= 11
         return self.category(spot) >= Category.PAIR
 
     def category(self, spot: NextMove) -> Category:
         """What our own cards make: a hand that lies on the board is everybody's."""
-        ours = best_hand(spot.cards, spot.board).category
-        return ours if ours > best_hand(spot.board).category else Category.HIGH_CARD
+        ours = best_hand(spot.cards, spot.board, suits=not spot.suitless).category
+        shared = spot.board and ours == best_hand(spot.board).category
+        return Category.HIGH_CARD if shared else ours
+
+    def next_draw(self, spot: NextDraw) -> Move:
+        return spot.usual_discard()

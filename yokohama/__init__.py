@@ -13,10 +13,14 @@ _HOMES = {
     "errors": "IllegalMove InputError Interrupted RunError YokohamaError",
     "poker.cards": "Card parse_cards",
     "poker.ranking": "Category best_hand",
+    "poker.ranges": "Range",
+    "poker.equity": "equity",
+    "poker.preflop": "preflop_strength preflop_top",
+    "poker.draw_advice": "draw_strength",
     "poker.table": "Action Seat Street",
     "poker.pots": "Award Pot",
     "messages": "AllIn Bet Call Check Deal Discard EndGame Fold LeaveGame Move NextMove NextTurn "
-    "OK Raise RequestStatus StartGame StartRound Status StopRound UpdatePurse",
+    "NextDraw OK Raise RequestStatus StartGame StartRound Status StopRound UpdatePurse",
     "player": "Player",
     "actors.journal": "Fault",
     "bots.entries": "Entry",
@@ -49,6 +53,7 @@ __all__ = [
     "Interrupted",
     "LeaveGame",
     "Move",
+    "NextDraw",
     "NextMove",
     "NextTurn",
     "Pairing",
@@ -56,6 +61,7 @@ __all__ = [
     "Player",
     "Pot",
     "Raise",
+    "Range",
     "RequestStatus",
     "Result",
     "Run",
@@ -71,8 +77,12 @@ __all__ = [
     "UpdatePurse",
     "YokohamaError",
     "best_hand",
+    "draw_strength",
+    "equity",
     "load_run",
     "parse_cards",
+    "preflop_strength",
+    "preflop_top",
     "resume",
     "run_match",
     "run_tournament",
@@ -98,6 +108,7 @@ if TYPE_CHECKING:
         Fold,
         LeaveGame,
         Move,
+        NextDraw,
         NextMove,
         NextTurn,
         Raise,
@@ -110,7 +121,11 @@ if TYPE_CHECKING:
     )
     from yokohama.player import Player
     from yokohama.poker.cards import Card, parse_cards
+    from yokohama.poker.draw_advice import draw_strength
+    from yokohama.poker.equity import equity
     from yokohama.poker.pots import Award, Pot
+    from yokohama.poker.preflop import preflop_strength, preflop_top
+    from yokohama.poker.ranges import Range
     from yokohama.poker.ranking import Category, best_hand
     from yokohama.poker.table import Action, Seat, Street
     from yokohama.records.played import PlayedHand

@@ -11,7 +11,16 @@ from attrs import define, field
 
 from yokohama.poker.cards import Cards
 from yokohama.poker.pots import Award, Pot, pots_of
-from yokohama.poker.table import Action, History, Seat, Setup, Street, seats_after
+from yokohama.poker.table import (
+    FOLD,
+    Action,
+    History,
+    Seat,
+    Setup,
+    Street,
+    position_of,
+    seats_after,
+)
 
 # Player to game
 
@@ -181,6 +190,22 @@ class _View:
     def variant(self) -> str:
         return self.setup.rules.variant
 
+    @property
+    def suitless(self) -> bool:
+        """Whether straights and flushes count for nothing."""
+        return self.setup.rules.suitless
+
+    @property
+    def position(self) -> str:
+        """Your seat's name: SB, BB, UTG, UTG+1, UTG+2, LJ, HJ, CO or BTN."""
+        return position_of(len(self.setup.names), self.setup.button, self.seat)
+
+    @property
+    def opponents(self) -> int:
+        """How many others are still in the hand."""
+        folded = {action.seat for action in self.history if action.kind == FOLD}
+        return len(self.setup.names) - len(folded | {self.seat})
+
     def _show(self, *names: str) -> str:
         fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
         return f"{type(self).__name__}(street={str(self.street)!r}, {fields})"
@@ -234,6 +259,15 @@ class NextMove(_View):
         paid = sum([action.chips for action in self.history if action.seat == self.seat])
         return self.setup.purses[self.seat] - paid
 
+    @property
+    def pot_odds(self) -> float:
+        """The equity at which calling breaks even, counting only the chips that you can win."""
+        if not self.to_call:
+            return 0.0
+        paid = [start - seat.purse for start, seat in zip(self.setup.purses, self.seats)]
+        ours = paid[self.seat] + self.to_call
+        return self.to_call / (self.to_call + sum([min(chips, ours) for chips in paid]))
+
     def bet_pot(self, fraction: float = 1.0) -> Move:
         """The legal move nearest to calling, then raising by `fraction` of the pot."""
         if not self.can_raise:
@@ -246,4 +280,24 @@ class NextMove(_View):
         return self._show("cards", "board", "pot", "to_call", "can_raise", "min_bet", "max_bet")
 
 
-Notice = StartGame | EndGame | StartRound | StopRound | Deal | NextTurn | UpdatePurse | Status
+@define(repr=False)
+class NextDraw(_View):
+    """Discard now, in draw poker."""
+
+    cards: Cards
+    timeout: float
+    retries_left: int
+    message: str
+
+    @property
+    def max_discards(self) -> int:
+        return self.setup.rules.max_discards
+
+    def usual_discard(self) -> Discard:
+        """Keep a made hand, any pairs, or four to a flush or straight; else the highest cards."""
+        from yokohama.poker.draw_advice import cards_to_discard  # it loads the ranking tables
+
+        return Discard(cards_to_discard(self.cards, self.max_discards, suits=not self.suitless))
+
+    def __repr__(self) -> str:
+        return self._show("cards", "pot", "max_discards")

@@ -8,8 +8,10 @@ from typing import Any, Self
 from yokohama import logs
 from yokohama.messages import (
     Deal,
+    Discard,
     EndGame,
     Move,
+    NextDraw,
     NextMove,
     NextTurn,
     StartGame,
@@ -20,7 +22,7 @@ from yokohama.messages import (
 )
 from yokohama.runtime.actor import Actor
 
-QUESTIONS: dict[type, str] = {NextMove: "next_move"}
+QUESTIONS: dict[type, str] = {NextMove: "next_move", NextDraw: "next_draw"}
 HOOKS: dict[type, str] = {
     StartGame: "on_start_game",
     EndGame: "on_end_game",
@@ -74,6 +76,10 @@ class Player(Actor):
     @abstractmethod
     def next_move(self, spot: NextMove) -> Move:
         """Decide: return Bet, Call, Check, Fold, AllIn, RequestStatus or LeaveGame."""
+
+    def next_draw(self, spot: NextDraw) -> Move:
+        """In draw poker, return Discard with the cards to replace. The default stands pat."""
+        return Discard()
 
     def on_start_game(self, notice: StartGame) -> Move | None:
         """You are seated at a table."""

@@ -40,6 +40,7 @@ rows = {
     "one worker": partial(ours, "--workers", 1, "--no-store"),
     "two workers": partial(ours, "--workers", 2, "--no-store"),
     "storing": storing,
+    "isolated": partial(ours, "--workers", 1, "--no-store", "--isolate", share=6),
     "every hook": partial(ours, "--workers", 1, "--no-store", share=2, bot="Hooked"),
 } | {name: partial(peer, name) for name in PEERS}
 chosen = [*args.only, "OpenSpiel", "one worker"] if args.only else [""]

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 from support.commands import write_bot
 
-from yokohama import Entry, InputError, run_tournament
+from yokohama import Entry, InputError, Player, run_tournament
+from yokohama.bots.digest import class_digest
 from yokohama.bots.entries import enter
 from yokohama.bots.source import house_bots
 
@@ -64,5 +65,22 @@ def test_an_entry_checks_its_types(fields):
 
 def test_instances_do_not_share_a_parameter_list():
     [bot] = enter([Entry("support.bots:Listener", parameters={"heard": [[]]})])
-    bot.blueprint().parameters["heard"][0].append("As")
-    assert bot.blueprint().parameters == {"heard": [[]]}
+    bot.blueprint(None, "", 5).parameters["heard"][0].append("As")
+    assert bot.blueprint(None, "", 5).parameters == {"heard": [[]]}
+
+
+def test_a_bot_can_unpickle_a_class_from_the_module_beside_it():
+    Path("model.py").write_text("class Weights: size = 3")
+    body = "import model, pickle; return pickle.loads(b'cmodel\\nWeights\\n.') is model.Weights"
+    [bot] = enter([write_bot(body)])
+    assert bot.code.load()().next_move(None) is True
+
+
+def test_a_notebook_classs_digest_follows_what_it_uses():
+    def digest(weights, limit, unrelated):
+        cell = {"__name__": "__main__", "Player": Player, "LIMIT": limit, "other": unrelated}
+        exec(f"class A(Player):\n w = {weights}\n def next_move(self, s): return LIMIT", cell)
+        return class_digest(cell["A"])
+
+    assert digest([1], 1, 1) == digest([1], 1, 2)
+    assert digest([0], 1, 1) != digest([1], 1, 1) != digest([1], 2, 1)

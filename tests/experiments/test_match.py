@@ -3,7 +3,7 @@ from collections import Counter, defaultdict
 import pytest
 from support.bots import Folder, Wild
 
-from yokohama import AllIn, InputError, LeaveGame, Player, run_match, run_tournament
+from yokohama import AllIn, Fold, InputError, LeaveGame, Player, run_match, run_tournament
 
 
 class Shover(Player):
@@ -57,10 +57,10 @@ def test_removing_all_in_luck_narrows_the_interval():
 def test_between_equals_the_interval_covers_zero_and_no_winner_is_named():
     covered = stopped = 0
     for seed in range(300):
-        low, high = run_match(["mixer"] * 2, 300, seed=seed)["Mixer"].ci95
+        low, high = run_match(["mixer"] * 2, 200, seed=seed)["Mixer"].ci95
         covered += low <= 0 <= high
-        options = {"until_decided": True, "heat_size": 50, "workers": 1}
-        stopped += bool(run_match(["mixer"] * 2, 700, seed=seed, **options).winner)
+        options = {"until_decided": True, "heat_size": 20, "workers": 1}
+        stopped += bool(run_match(["mixer"] * 2, 520, seed=seed, **options).winner)
     assert 273 <= covered <= 296 and stopped <= 15
 
 
@@ -114,3 +114,15 @@ def test_repeated_tournaments_give_rates():
     assert (result.tournaments, first.name, first.top_three_rate) == (20, "Maniac", 1)
     assert first.win_rate_ci95[0] < first.win_rate == 1 - second.win_rate
     assert first.mean_place == pytest.approx(2 - first.win_rate)
+
+
+def test_stopping_early_is_not_fooled_by_bots_that_differ_from_heat_to_heat():
+    class Moody(Player):
+        def __init__(self):
+            self.folds = self.rng.random()
+
+        def next_move(self, spot):
+            return Fold() if spot.to_call and self.rng.random() < self.folds else spot.bet_pot(0)
+
+    options = {"until_decided": True, "workers": 1, "heat_size": 100, "big_blinds": 3}
+    assert not any(run_match([Moody] * 2, 2400, seed=n, **options).winner for n in range(5))

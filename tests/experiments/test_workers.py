@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support.commands import as_json, refusal, start, write_bot
+from support.commands import as_json, refusal, start, wait_until, write_bot
 
 from yokohama import InputError, Interrupted, Player, RunError, load_run, resume, run_match
 from yokohama.bots.entries import enter
@@ -37,12 +37,8 @@ def contents(path):
 
 
 def wait_for_heats(path, more_than):
-    deadline = time.monotonic() + 60
-    while time.monotonic() < deadline:
-        if Path(path).exists() and (hands := load_run(path).result.hands) > more_than:
-            return hands
-        time.sleep(0.01)  # the file is the only sign of progress that a user has
-    raise TimeoutError
+    wait_until(lambda: Path(path).exists() and load_run(path).result.hands > more_than)
+    return load_run(path).result.hands
 
 
 @pytest.fixture
@@ -51,7 +47,9 @@ def cluster(tmp_path):
     from distributed import LocalCluster
 
     options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1"}
-    with LocalCluster(**options, dashboard_address=None, local_directory=tmp_path / "scratch") as made:
+    with LocalCluster(
+        **options, dashboard_address=None, local_directory=tmp_path / "scratch"
+    ) as made:
         yield made.scheduler_address
 
 
@@ -157,3 +155,12 @@ def test_a_long_reader_does_not_hold_up_the_run():
     assert run_match(["mixer"] * 2, 400, heat_size=20, out="run", progress=read).finished
     readers[0].close()
     assert load_run("run").result.hands == 400
+
+
+def test_an_interrupted_run_frees_the_cluster(cluster):
+    slow = write_bot("open('busy', 'w').close(); time.sleep(1); return Call()")
+    process = start("match", slow, "rock", "--cluster", cluster, "--no-store")
+    wait_until(Path("busy").exists)
+    process.send_signal(signal.SIGINT)
+    process.communicate(timeout=30)
+    assert run_match(["rock", "mixer"], 20, cluster=cluster).finished

@@ -116,3 +116,11 @@ def test_a_full_disk_gets_one_line_and_loses_nothing():
     run = load_run("run")
     assert 0 < run.result.hands == len(list(run.hands())) < 12_000
     assert as_json("resume", "run")["standings"] == as_json(*match, "--no-store")["standings"]
+
+
+def test_an_export_goes_through_a_link_and_a_bad_path_gets_one_line(played):
+    Path("link").symlink_to("target")
+    load_run("run").export("link", "phh")
+    assert Path("link").is_symlink() and verify("target").passed == 450
+    assert "exists" in refusal("match", "rock", "rock", "--out", ".")
+    assert "folder" in refusal("match", "rock", "rock", "--out", "run/x")

@@ -11,6 +11,7 @@ from yokohama.actors.round import Round, Voided
 from yokohama.actors.table import Dealer, House
 from yokohama.messages import EndGame, StartGame
 from yokohama.poker.record import HandRecord
+from yokohama.poker.variants import VARIANTS
 from yokohama.runtime.actor import Actor, Tell
 
 
@@ -84,8 +85,9 @@ class Game(Actor):
             return
         setup, deck = deal
         players = list(map(self._players.__getitem__, setup.names))
-        hand = Round(self._house, self.inbox.tell, players, setup, deck, self._announced)
-        self._house.runtime.spawn(hand).call(hand.begin)
+        hand = VARIANTS[setup.rules.variant](setup, deck)
+        actor = Round(self._house, self.inbox.tell, players, hand, self._announced)
+        self._house.runtime.spawn(actor).call(actor.begin)
 
     def _see_out(self) -> None:
         last = self._last

@@ -11,13 +11,13 @@ import threading
 import traceback
 from collections import Counter, deque
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from time import monotonic
 from typing import Any
 
 from attrs import field, frozen
 
 from yokohama import logs
+from yokohama.actors import mishaps
 from yokohama.actors.journal import Fault, Journal, Remark
 from yokohama.actors.mail import (
     FAILED,
@@ -26,9 +26,9 @@ from yokohama.actors.mail import (
     PRESENT,
     Answer,
     Letter,
-    Mishap,
     read_answer,
 )
+from yokohama.actors.mishaps import MAX_PRINTED, Mishap, ProxyFault
 from yokohama.messages import LeaveGame, StartGame
 from yokohama.player import METHODS, QUESTIONS, LazyLog, Player, notices_wanted, overrides
 from yokohama.poker.chance import Chance
@@ -36,11 +36,9 @@ from yokohama.poker.table import FOLD
 from yokohama.runtime.actor import EnvelopeInbox
 from yokohama.runtime.base import Runtime
 from yokohama.runtime.lane import Abandoned
-from yokohama.text import clip, describe
+from yokohama.text import clip
 
 STRIKES = 3
-MAX_PRINTED = 2000  # characters kept from one call
-_OUR_FILES = str(Path(__file__).parent.parent)
 
 
 @frozen
@@ -59,35 +57,12 @@ class Blueprint:
         return notices_wanted(self.cls)
 
 
-class ProxyFault(Exception):
-    """How a stand-in reports the fault of the player behind it."""
-
-    def __init__(self, mishap: Mishap) -> None:
-        self.mishap = mishap
-
-
 @frozen
 class Errand:
     """Bot code to run that no table asked for: the constructor, or one of pykka's own hooks."""
 
     method: str
     run: Callable[[], object]
-
-
-def mishap_from(error: BaseException) -> Mishap:
-    """Describe a bot's exception, with a traceback that starts in the bot's own code."""
-    trace = traceback.TracebackException.from_exception(error)
-    trace.stack = _bots_frames(trace.stack)
-    detail = f"{type(error).__name__}: {trace}".removesuffix(": ")
-    return Mishap("exception", clip(detail, 300), clip("".join(trace.format()), 8000))
-
-
-def _bots_frames(stack: traceback.StackSummary) -> traceback.StackSummary:
-    ours = [i for i, frame in enumerate(stack) if frame.filename == __file__]
-    frames = stack[ours[-1] + 1 :] if ours else list(stack)
-    while len(frames) > 1 and frames[0].filename.startswith(_OUR_FILES):
-        frames.pop(0)
-    return traceback.StackSummary.from_list(frames)
 
 
 class Host:
@@ -167,8 +142,7 @@ class Host:
 
     def overran(self, thread: threading.Thread, stack: traceback.StackSummary) -> None:
         self._stuck, self._troubled = thread, True
-        where = "".join(_bots_frames(stack).format())
-        self._conclude((FAILED, self._timeout(clip(f"It was stopped at:\n{where}", 8000))))
+        self._conclude((FAILED, self._timeout(mishaps.stopped_at(stack))))
 
     def printed(self, text: str) -> None:
         if len(self._printed) <= MAX_PRINTED:
@@ -186,20 +160,16 @@ class Host:
             self._handlers[kind] = bot.on_receive if catch_all else getattr(bot, method)
 
     def _logged(self, level: str, event: dict[str, Any]) -> None:
-        extras = (f"{k}={describe(v)}" for k, v in event.items() if k not in ("event", "player"))
-        self.printed(" ".join([f"[{level}] {event.get('event')}", *extras]) + "\n")
+        self.printed(mishaps.log_line(level, event))
         event.update(game=self._game, hand=self._letter[2])
 
     def _explain(self, error: BaseException) -> Mishap:
         if self._blueprint.is_proxy and isinstance(error, ProxyFault):
             return error.mishap
-        try:
-            return mishap_from(error)
-        except Exception:
-            return Mishap("exception", type(error).__name__)
+        return mishaps.from_exception(error)
 
     def _timeout(self, where: str) -> Mishap:
-        return Mishap("timeout", f"no answer within {self.time_limit:g} s", where)
+        return mishaps.timed_out(self.time_limit, where)
 
     def _can_take(self, letter: Letter) -> bool:
         """Deal with a letter that the bot should not get now. Return whether it should."""

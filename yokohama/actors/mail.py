@@ -5,13 +5,16 @@ reply address exactly once, whatever its bot does, so tables need no clock of th
 late answer cannot be taken for a later one. Both are plain tuples: there are dozens in a hand.
 """
 
-from operator import index
 from typing import Any, Final, NamedTuple
 
-from yokohama.messages import AllIn, Bet, Call, Check, Discard, Fold, LeaveGame, RequestStatus
+from attrs import define
+
+from yokohama.errors import InputError
+from yokohama.messages import AllIn, Bet, Call, Check, Discard, Fold, LeaveGame, Move, RequestStatus
+from yokohama.poker.cards import parse_cards
 from yokohama.poker.table import ALL_IN, BET, CALL, CHECK, DISCARD, FOLD
 from yokohama.runtime.actor import Tell
-from yokohama.text import describe
+from yokohama.text import clip, describe
 
 # (message, the player's purse, hand number, actions so far, where to reply)
 Letter = tuple[Any, int, int | None, int, Tell | None]
@@ -26,12 +29,12 @@ RUBBISH: Final = "rubbish"  # with (what was returned, why it is no move)
 FAILED: Final = "failed"  # with a Mishap
 
 
-class Mishap(NamedTuple):
-    """What a host knows of a fault."""
+@define
+class NoMove(Move):
+    """What a player in another process returned instead of a move."""
 
-    kind: str
-    detail: str
-    traceback: str = ""
+    shown: str
+    reason: str
 
 
 class Seated(NamedTuple):
@@ -57,15 +60,26 @@ def read_answer(move: object) -> Answer:
     """Copy what a bot returned into plain data. This can run the bot's code: call it guarded."""
     if isinstance(move, Bet):
         amount: Any = move.amount
-        if type(amount) is int:
-            return BET, amount
-        if isinstance(amount, float) and amount.is_integer():
-            return BET, int(amount)
-        if not isinstance(amount, bool) and hasattr(amount, "__index__"):
-            return BET, int(index(amount))
-        return RUBBISH, (f"Bet({describe(amount)})", "a bet must be a whole number of chips")
+        if type(amount) is not int:
+            is_whole = (
+                amount.is_integer() if isinstance(amount, float) else hasattr(amount, "__index__")
+            )
+            if isinstance(amount, bool) or not is_whole:
+                return RUBBISH, (
+                    f"Bet({describe(amount)})",
+                    "a bet must be a whole number of chips",
+                )
+            amount = int(amount)
+        if amount.bit_length() > 200:  # too long even to print
+            return RUBBISH, ("Bet(...)", "the bet is negative, or more than any purse")
+        return BET, amount
     if isinstance(move, Discard):
-        return DISCARD, ()
+        try:
+            return DISCARD, parse_cards(move.cards or ())
+        except InputError as error:
+            return RUBBISH, (f"Discard({describe(move.cards)})", str(error))
+    if type(move) is NoMove:
+        return RUBBISH, (clip(str(move.shown)), clip(str(move.reason)))
     for kind, answer in PLAIN_ANSWERS.items():
         if isinstance(move, kind):
             return answer

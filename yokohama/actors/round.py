@@ -9,14 +9,14 @@ from attrs import frozen
 from yokohama import logs
 from yokohama.actors.announcer import Announcer
 from yokohama.actors.journal import Fault
-from yokohama.actors.mail import FAILED, LEAVE, QUIT, RUBBISH, STATUS, Answer, Mishap, Seated, spell
+from yokohama.actors.mail import FAILED, LEAVE, QUIT, RUBBISH, STATUS, Answer, Seated, spell
+from yokohama.actors.mishaps import Mishap
 from yokohama.actors.table import House
 from yokohama.errors import IllegalMove
-from yokohama.messages import NextMove
-from yokohama.poker.hand import Deck
+from yokohama.messages import NextDraw, NextMove
+from yokohama.poker.hand import Hand
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import ALL_IN, BET, CALL, CHECK, DISCARD, FOLD, Setup
-from yokohama.poker.variants import VARIANTS
+from yokohama.poker.table import ALL_IN, BET, CALL, CHECK, DISCARD, FOLD
 from yokohama.runtime.actor import Actor, Tell
 
 FREE_STATUSES = 3  # in one spot; more count as illegal moves, or a bot could ask for ever
@@ -28,6 +28,30 @@ class Voided:
     """The Round crashed, and its hand does not count."""
 
 
+def question(
+    hand: Hand, seat: int, timeout: float, retries: int, message: str
+) -> NextMove | NextDraw:
+    if hand.drawing:
+        table = hand.setup, hand.history, hand.street, hand.board, hand.pot, seat
+        return NextDraw(*table, hand.cards[seat], timeout, retries, message)
+    return NextMove(
+        hand.setup,
+        hand.history,
+        hand.street,
+        hand.board,
+        hand.pot,
+        seat,
+        hand.cards[seat],
+        hand.to_call,
+        hand.can_raise,
+        hand.min_bet,
+        hand.max_bet,
+        timeout,
+        retries,
+        message,
+    )
+
+
 class Round(Actor):
     """Tells `game` of each player who leaves, and then gives it the hand's record."""
 
@@ -36,14 +60,14 @@ class Round(Actor):
         house: House,
         game: Tell,
         players: Sequence[Seated],
-        setup: Setup,
-        deck: Deck,
+        hand: Hand,
         announced: bool,
     ) -> None:
         self._house = house
         self._game = game
         self._players = players
-        self._hand = hand = VARIANTS[setup.rules.variant](setup, deck)
+        self._hand = hand
+        self._number = hand.setup.number
         self._announcer = Announcer(hand, players, house.watcher) if announced else None
         self._record: HandRecord | None = None
         self._unheard = 0
@@ -84,24 +108,9 @@ class Round(Actor):
                 self._announcer.next_street()
             else:
                 hand.next_street()
-        setup, history = hand.setup, hand.history
-        spot = NextMove(
-            setup,
-            history,
-            hand.street,
-            hand.board,
-            hand.pot,
-            seat,
-            hand.cards[seat],
-            hand.to_call,
-            hand.can_raise,
-            hand.min_bet,
-            hand.max_bet,
-            self._house.timeout,
-            retries,
-            message,
-        )
-        self._players[seat].tell((spot, hand.purses[seat], setup.number, len(history), self._reply))
+        spot = question(hand, seat, self._house.timeout, retries, message)
+        letter = spot, hand.purses[seat], self._number, len(hand.history), self._reply
+        self._players[seat].tell(letter)
 
     def _take(self, answer: Answer) -> bool:
         """Handle any answer but a betting move. Return whether the hand has moved on."""
@@ -118,9 +127,12 @@ class Round(Actor):
         elif kind == DISCARD:
             try:
                 self._hand.discard(detail)
-                return True
             except IllegalMove as error:
                 self._refuse(answer, str(error))
+                return False
+            if self._announcer and detail:
+                self._announcer.deal(self._hand.history[-1].seat)
+            return True
         elif kind == STATUS:
             self._send_status(answer)
         elif kind == RUBBISH:

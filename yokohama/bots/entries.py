@@ -9,6 +9,8 @@ from attrs import evolve, field, frozen
 
 from yokohama.actors.host import Blueprint
 from yokohama.bots import loading
+from yokohama.bots.digest import class_digest
+from yokohama.bots.isolation import MAX_PROCESSES, Cells, Isolated, examine
 from yokohama.bots.source import Source, digest_of, locate
 from yokohama.errors import InputError
 from yokohama.player import Player
@@ -57,6 +59,7 @@ class Code:
     digest: str
     source: Source | None = None
     cls: type[Player] | None = None
+    isolated: Isolated | None = None  # if set, the class must never be loaded here
 
     def load(self) -> type[Player]:
         cls = loading.load(self.source) if self.source else self.cls
@@ -71,7 +74,9 @@ class Contestant:
     parameters: dict[str, Any]
     purse: int | None
 
-    def blueprint(self) -> Blueprint:
+    def blueprint(self, cells: Cells, key: str, timeout: float) -> Blueprint:
+        if self.code.isolated:
+            return cells.blueprint(key, self.code.isolated, timeout)
         return Blueprint(self.code.load(), _own_copy(self.parameters))
 
 
@@ -88,31 +93,40 @@ def _own_copy(value: Any) -> Any:
     return list(map(_own_copy, value)) if type(value) is list else value
 
 
-def find_code(bot: object, parameters: dict[str, Any]) -> Code:
-    if isinstance(bot, str | Path):
-        source = locate(str(bot))
-        cls = loading.load(source)
-        digest = digest_of(source.files) if source.files else loading.class_digest(cls)
-        code = Code(cls.__name__, digest, source)
-    else:
-        cls = loading.check_class(bot)
-        code = Code(cls.__name__, loading.class_digest(cls), cls=cls)
+def find_code(bot: object, parameters: dict[str, Any], isolation: int | None = None) -> Code:
+    """With `isolation`, a memory cap in MB, the bot is loaded only in a process of its own."""
+    found = locate(str(bot)) if isinstance(bot, str | Path) else loading.check_class(bot)
+    source = found if isinstance(found, Source) else None
+    digest = digest_of(source.files) if source and source.files else ""
+    if isolation:
+        isolated = examine(found, parameters, isolation)
+        if not isinstance(found, Source):
+            digest = class_digest(found)
+        return Code(isolated.class_name, digest or isolated.digest, source, isolated=isolated)
+    cls = loading.load(found) if isinstance(found, Source) else found
     loading.check_parameters(cls, parameters)
-    return code
+    return Code(cls.__name__, digest or class_digest(cls), source, None if source else cls)
 
 
-def enter(bots: Iterable[BotLike], copies: int = 1, taken: Iterable[str] = ()) -> list[Contestant]:
+def enter(
+    bots: Iterable[BotLike],
+    copies: int = 1,
+    isolation: int | None = None,
+    taken: Iterable[str] = (),
+) -> list[Contestant]:
     """Load and name the bots. Each is named after its class, and repeats get a number."""
     check_range("copies", copies, 1, MAX_PLAYERS)
     entries = as_entries(bots)
-    if sum(entry.count for entry in entries) * copies > MAX_PLAYERS:
-        raise InputError(f"a run takes at most {MAX_PLAYERS:,} players: lower the counts")
+    most = MAX_PROCESSES if isolation else MAX_PLAYERS
+    if sum(entry.count for entry in entries) * copies > most:
+        kind = "isolated players" if isolation else "players"
+        raise InputError(f"a run takes at most {most:,} {kind}: lower the counts")
     used = set(taken)
     chosen = {entry.name for entry in entries}
     repeats: Counter[str] = Counter()
     contestants = []
     for entry in entries:
-        code = find_code(entry.bot, entry.parameters)
+        code = find_code(entry.bot, entry.parameters, isolation)
         first = Contestant(entry.name or code.class_name, code, entry.parameters, entry.purse)
         for _ in range(entry.count * copies):
             stem = name = first.name[:MAX_NAME]

@@ -72,4 +72,6 @@ class _Files(MetaPathFinder, SourceLoader):  # type: ignore[misc]
         if level or top not in self._tops:
             return __import__(name, globals, locals, fromlist, level)
         module = __import__(f"{self.package}.{name}", globals, locals, fromlist)
+        if fromlist == []:  # only C code passes this, as pickle does, and then looks up `name`
+            sys.modules[name] = sys.modules[f"{self.package}.{name}"]
         return module if fromlist else sys.modules[f"{self.package}.{top}"]

@@ -1,17 +1,16 @@
 """Runs a bot's module and picks its Player class."""
 
 import inspect
-import sys
 import threading
 import traceback
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from yokohama.bots.importing import import_source
-from yokohama.bots.source import Source, digest_of
+from yokohama.bots.source import Source
 from yokohama.errors import InputError
 from yokohama.player import Player
 from yokohama.text import clip, describe, suggest
@@ -50,26 +49,6 @@ def check_parameters(cls: type[Player], parameters: Mapping[str, Any]) -> None:
         ) from None
 
 
-def class_digest(cls: type[Player]) -> str:
-    """A hash of the class's file or, for a class from a notebook, of its methods' code."""
-    path = Path(getattr(sys.modules.get(cls.__module__), "__file__", None) or "")
-    if path.is_file():
-        return digest_of({"": path.read_bytes()})
-    parts = [
-        f"{name}={_fingerprint(getattr(member, '__code__', member))}"
-        for base in cls.__mro__[: cls.__mro__.index(Player)]
-        for name, member in vars(base).items()
-        if name == "__init__" or not name.startswith(("__", "_abc"))
-    ]
-    return digest_of({"": "\n".join(parts).encode()})
-
-
-def _fingerprint(value: object) -> str:
-    if isinstance(value, CodeType):
-        return f"{value.co_code!r}{value.co_names}{list(map(_fingerprint, value.co_consts))}"
-    return ascii(value) if isinstance(value, int | float | str | tuple) else ""
-
-
 def _pick(module: ModuleType, source: Source) -> type[Player]:
     players = {
         name: each
@@ -103,5 +82,5 @@ def _complaint(source: Source, error: BaseException) -> str:
     elif frames:
         where = f"{frames[-1].filename}, line {frames[-1].lineno}"
     elif isinstance(error, ModuleNotFoundError):
-        return f"cannot import {source.label}: {error}; install it, or give the path of a .py file"
+        return f"cannot import {source.label}: {error}; install it, or run this in its folder"
     return f"{where}: {type(error).__name__}: {clip(what)}; the bot cannot load until that is fixed"

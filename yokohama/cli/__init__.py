@@ -14,7 +14,18 @@ import typer
 import yokohama
 from yokohama.errors import YokohamaError
 
-COMMANDS = ["run", "match", "resume", "report", "export", "bots", "verify"]
+COMMANDS = [
+    "run",
+    "match",
+    "resume",
+    "report",
+    "export",
+    "new",
+    "bots",
+    "check",
+    "replay",
+    "verify",
+]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for _name in COMMANDS:

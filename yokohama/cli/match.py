@@ -16,11 +16,12 @@ def match(
     ] = False,
     big_blinds: Annotated[int, Option(metavar="N", help="The purse, in big blinds.")] = 100,
     heat_size: Annotated[
-        int,
-        Option(metavar="N", help="Deals in a heat: the hands that one instance of a bot plays."),
-    ] = 500,
+        int | None, Option(metavar="N", help="Deals in a heat: the hands that one instance plays.")
+    ] = None,
     copies: options.Copies = 1,
     seed: options.Seed = None,
+    variant: options.Variant = None,
+    suitless: options.Suitless = None,
     seats: options.Seats = None,
     timeout: options.Timeout = None,
     runtime: options.Runtime = None,
@@ -28,6 +29,8 @@ def match(
     cluster: options.Cluster = None,
     out: options.Out = None,
     no_store: options.NoStore = False,
+    isolate: options.Isolate = None,
+    memory: options.Memory = None,
     pdb: options.Pdb = False,
     strict: options.Strict = False,
     watch: options.Watch = False,
@@ -44,6 +47,7 @@ def match(
     chosen = options.given(duplicate=not no_duplicate, until_decided=until_decided, seed=seed)
     chosen |= options.given(big_blinds=big_blinds, heat_size=heat_size, seats=seats)
     chosen |= options.given(timeout=timeout, runtime=runtime, workers=workers, cluster=cluster)
+    chosen |= options.given(variant=variant, suitless=suitless, isolate=isolate, memory_mb=memory)
     path = destination(out, no_store, "match")
     play = partial(run_match, bots, hands, copies=copies, out=path, **chosen)
     conduct(play, json, strict, watch, pdb, log_level, log_format)

@@ -31,6 +31,17 @@ Workers = Annotated[
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
 Out = Annotated[str | None, Option(metavar="FILE", help="Where to store the run (default: runs/).")]
 NoStore = Annotated[bool, Option("--no-store", help="Keep no file.")]
+Isolate = Annotated[
+    bool | None,
+    Option("--isolate", help="Run each bot in a process of its own.", show_default=False),
+]
+Memory = Annotated[
+    int | None, Option(metavar="MB", help="The cap on an isolated bot's memory (default 2048).")
+]
+Variant = Annotated[str | None, Option(metavar="NAME", help="holdem (default) or draw.")]
+Suitless = Annotated[
+    bool | None, Option("--suitless", help="In draw, no straights or flushes.", show_default=False)
+]
 Pdb = Annotated[bool, Option("--pdb", help="Turn the clock off, so that breakpoint() works.")]
 RunFile = Annotated[str, Argument(metavar="FILE", help="A stored run.")]
 

@@ -15,6 +15,8 @@ def run(
         int | None, Option(metavar="N", help="Play N tournaments, and report rates.")
     ] = None,
     seed: options.Seed = None,
+    variant: options.Variant = None,
+    suitless: options.Suitless = None,
     seats: options.Seats = None,
     timeout: options.Timeout = None,
     runtime: options.Runtime = None,
@@ -22,6 +24,8 @@ def run(
     cluster: options.Cluster = None,
     out: options.Out = None,
     no_store: options.NoStore = False,
+    isolate: options.Isolate = None,
+    memory: options.Memory = None,
     pdb: options.Pdb = False,
     strict: options.Strict = False,
     watch: options.Watch = False,
@@ -37,6 +41,7 @@ def run(
 
     chosen = options.given(config=config, repeat=repeat, seed=seed, seats=seats, timeout=timeout)
     chosen |= options.given(runtime=runtime, workers=workers, cluster=cluster)
+    chosen |= options.given(variant=variant, suitless=suitless, isolate=isolate, memory_mb=memory)
     path = destination(out, no_store, "tournament")
     play = partial(run_tournament, bot, copies=copies, out=path, **chosen)
     conduct(play, json, strict, watch, pdb, log_level, log_format)

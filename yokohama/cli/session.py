@@ -1,6 +1,7 @@
 """What surrounds an experiment on the command line: logs, progress, output and exit status."""
 
 import json
+import logging
 import os
 import shlex
 import sys
@@ -47,6 +48,7 @@ def conduct(
     log_format: str | None = None,
 ) -> None:
     start_logs(log_level, log_format)
+    logging.getLogger("distributed.client").disabled = True  # its failures get our one line
     output = _reserve_stdout() if as_json else sys.stdout
     stories = sys.stderr if as_json else sys.stdout
 

@@ -23,6 +23,7 @@ from yokohama.experiments.settings import MatchSettings, TournamentSettings
 from yokohama.experiments.stored import settings_of, tally_of
 from yokohama.experiments.tournament import TournamentPlan
 from yokohama.poker.chance import seed_text
+from yokohama.poker.table import MAX_SEATS
 from yokohama.records.store import Store, StoredBot
 from yokohama.schema import structure
 from yokohama.text import describe, suggest
@@ -46,7 +47,7 @@ def run_tournament(
         config = "default"
     file = Config({}) if config is None else read_config(config)
     settings = structure(file.settings | options, TournamentSettings)
-    contestants = enter([*file.players, *as_entries(bots or ())], copies)
+    contestants = enter([*file.players, *as_entries(bots or ())], copies, settings.isolation)
     seed = seed_text(file.seed if seed is None else seed)
     return conduct(TournamentPlan(seed, contestants, settings), how)
 
@@ -62,7 +63,10 @@ def run_match(
     """Measure bots against each other in bb/100. `options` and errors are as for a tournament."""
     how = _take_conduct(options)
     settings = structure(options | {"hands": hands}, MatchSettings)
-    return conduct(MatchPlan(seed_text(seed), enter(bots, copies), settings), how)
+    contestants = enter(bots, copies, settings.isolation)
+    if len(contestants) > MAX_SEATS and "seats" not in options:
+        raise InputError(f"a table takes at most {MAX_SEATS} bots: give --seats for a round robin")
+    return conduct(MatchPlan(seed_text(seed), contestants, settings), how)
 
 
 def resume(
@@ -76,7 +80,7 @@ def resume(
     if options:
         raise InputError(f"a resumed run keeps its settings: leave out {', '.join(options)}")
     with Store(Path(path)) as store:
-        header, tally = store.header, tally_of(store)
+        header, tally, settings = store.header, tally_of(store), settings_of(store)
     if tally.is_finished():
         return evolve(tally.result(), path=Path(path))
     if header.version != yokohama.__version__:
@@ -84,10 +88,12 @@ def resume(
             f"{path} was begun by Yokohama {header.version}, whose hands may differ from this "
             "version's: install that one to resume it"
         )
-    contestants = enter(bots, copies) if bots else [_recall(bot) for bot in header.bots]
+    if bots:
+        contestants = enter(bots, copies, settings.isolation)
+    else:
+        contestants = [recall(bot, settings.isolation) for bot in header.bots]
     _require_unchanged(header.bots, contestants)
     with Store(Path(path), writing=True) as store:
-        settings = settings_of(store)
         plan: Plan
         if isinstance(settings, MatchSettings):
             plan = MatchPlan(header.seed, contestants, settings)
@@ -100,11 +106,11 @@ def _take_conduct(options: dict[str, Any]) -> Conduct:
     return Conduct(**{name: options.pop(name) for name in fields_dict(Conduct) if name in options})
 
 
-def _recall(bot: StoredBot) -> Contestant:
+def recall(bot: StoredBot, isolation: int | None) -> Contestant:
     if bot.spec is None:
         raise InputError(f"{bot.name} was given in Python: use yokohama.resume(path, bots)")
     parameters = json.loads(bot.parameters)
-    return Contestant(bot.name, find_code(bot.spec, parameters), parameters, bot.purse)
+    return Contestant(bot.name, find_code(bot.spec, parameters, isolation), parameters, bot.purse)
 
 
 def _require_unchanged(stored: Iterable[StoredBot], contestants: list[Contestant]) -> None:
@@ -147,9 +153,11 @@ class Tournament:
         if self._is_over:
             raise InputError("the tournament is over: nobody can join it now")
         with self._lock:
-            new = enter(bots, copies, taken=[each.name for each in self._bots])
+            new = enter(
+                bots, copies, self._plan.settings.isolation, [each.name for each in self._bots]
+            )
             self._bots += new
-        self._stage.register(map(self._plan.entrant, new))
+        self._stage.register(self._plan.entrants(new))
         return [each.name for each in new]
 
     def leave(self, name: str) -> None:
@@ -171,4 +179,5 @@ class Tournament:
             raise Interrupted(evolve(tally.result(), finished=False)) from None
         finally:
             self._is_over = True
+            self._plan.cells.close()
         return tally.result()

@@ -42,6 +42,8 @@ class Conduct:
     def __attrs_post_init__(self) -> None:
         if self.workers is not None:
             check_range("workers", self.workers, 1, 1024)
+        if not isinstance(self.out, str | PathLike | None):
+            raise InputError("out must be the path of a new file")
         if self.cluster and self.workers:
             raise InputError("a cluster has its own workers: give --cluster or --workers")
         if self.pdb and (self.cluster or (self.workers or 1) > 1):
@@ -51,12 +53,15 @@ class Conduct:
 def conduct(plan: Plan, how: Conduct, resumed: tuple[Store, Tally] | None = None) -> Result:
     store, tally = resumed or (None, plan.tally())
     plan.debugging = how.pdb
+    if how.pdb and plan.settings.isolate:
+        raise InputError("the debugger cannot reach an isolated bot: give --pdb or --isolate")
 
     def result() -> Result:
         return evolve(tally.result(), path=store.path if store else None)
 
     try:
         with ExitStack() as stack:
+            stack.callback(plan.cells.close)
             client = stack.enter_context(pools.connect(how.cluster)) if how.cluster else None
             if how.out is not None and not store:
                 store = stack.enter_context(Store.create(Path(how.out), _header(plan, tally.kind)))
@@ -98,6 +103,7 @@ def _heats(plan: Plan, tally: Tally, how: Conduct, stores: bool, client: Any) ->
                 may_spread = False
         yield plan.play(Recorder(tally.heats, stores, how.on_hand, tally.hands), progress)
 
+    plan.cells.close()
     indexes = range(tally.heats, tally.planned)
     if client:
         heats = pools.on_a_cluster(job, indexes, client)
@@ -130,5 +136,5 @@ def stored_bots(contestants: Sequence[Contestant]) -> list[StoredBot]:
         parameters = json.dumps(each.parameters, skipkeys=True, default=lambda v: type(v).__name__)
         if repr(json.loads(parameters)) != repr(each.parameters):
             spec = None
-        bots.append(StoredBot(each.name, spec, each.code.digest, parameters, each.purse, False))
+        bots.append(StoredBot(each.name, spec, each.code.digest, parameters, each.purse))
     return bots

@@ -1,8 +1,9 @@
 """A match: purses restored every hand, each deal played from every seat, all-in luck removed."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
-from yokohama.actors.repository import Census, Entrant
+from yokohama.actors.repository import Census
 from yokohama.actors.table import Dealer
 from yokohama.bots.entries import Contestant
 from yokohama.errors import InputError
@@ -51,14 +52,12 @@ class MatchPlan(Plan):
 
         stage = Stage(settings, chance, recorder, restores_purses=True, debugging=self.debugging)
         bots = [each for each in self.contestants if each.name in names]
-        games = []
-        for rotation in range(rotations):
+        keys = [[f"{rotation}/{bot.name}" for bot in bots] for rotation in range(rotations)]
+        self.cells.close(keep=chain(*keys))
+        for table in keys:
             # Instances of their own, so that none has seen these cards from another seat.
-            keys = [f"{rotation}/{bot.name}" for bot in bots]
-            stage.register(
-                Entrant(key, bot.name, purse, bot.blueprint()) for key, bot in zip(keys, bots)
-            )
-            games.append((keys, _Rotation(settings, deals, rotation, purse)))
+            stage.register(self.entrant(bot, key, purse) for bot, key in zip(bots, table))
+        games = [(table, _Rotation(settings, deals, i, purse)) for i, table in enumerate(keys)]
 
         def tick() -> None:
             if progress:

@@ -10,8 +10,7 @@ from yokohama.errors import InputError
 from yokohama.experiments.plan import Tally
 from yokohama.experiments.results import Interval, Pairing, Standing
 from yokohama.experiments.settings import MatchSettings
-from yokohama.experiments.statistics import Moments, always_valid_tail, interval
-from yokohama.poker.table import MAX_SEATS
+from yokohama.experiments.statistics import MIN_HEAT_FREEDOM, Moments, always_valid_tail, interval
 
 ALPHA = 0.05
 MAX_TABLES = 2000
@@ -28,17 +27,17 @@ class MatchTally(Tally):
         seats = min(settings.seats, len(names))
         if len(names) < 2:
             raise InputError("a match needs at least two bots: name another")
-        if len(names) > seats == MAX_SEATS or math.comb(len(names), seats) > MAX_TABLES:
+        if math.comb(len(names), seats) > MAX_TABLES:
             raise InputError(
-                f"{len(names)} bots are too many for {seats} seats: a table takes at most "
-                f"{MAX_SEATS}, and a round robin {MAX_TABLES:,} tables; try --seats 2"
+                f"{len(names)} bots at {seats} seats make over {MAX_TABLES:,} tables: try --seats 2"
             )
         self._names = names
         self._settings = settings
         self._tables = list(combinations(names, seats))
         self.rotations = seats if settings.duplicate else 1
         self._deals = -(-settings.hands // (self.rotations * len(self._tables)))  # at each table
-        self.planned = -(-self._deals // settings.heat_size) * len(self._tables)
+        self._heat_size = settings.heat_size or 1
+        self.planned = -(-self._deals // self._heat_size) * len(self._tables)
         self._raw = [Moments(table) for table in self._tables]
         self._adjusted = [Moments(table) for table in self._tables]
         self._per_100 = 100 / (self.rotations * settings.stakes.unit)  # from chips a deal
@@ -47,14 +46,14 @@ class MatchTally(Tally):
     def heat(self, index: int) -> tuple[tuple[str, ...], int]:
         """Who plays in a heat, and how many deals."""
         rounds, table = divmod(index, len(self._tables))
-        size = self._settings.heat_size
+        size = self._heat_size
         return self._tables[table], min(size, self._deals - rounds * size)
 
     def is_finished(self) -> bool:
         if super().is_finished():
             return True
         is_look = self._settings.until_decided and not self.heats % len(self._tables)
-        return is_look and self._winner() is not None
+        return is_look and self._has_enough_heats() and self._winner() is not None
 
     def _add(self, summary: Any) -> None:
         table = (self.heats - 1) % len(self._tables)
@@ -122,6 +121,13 @@ class MatchTally(Tally):
     def _is_early(self) -> bool:
         return min(table.deals for table in self._raw) < MIN_DEALS
 
+    def _has_enough_heats(self) -> bool:
+        """Whether every bot's interval allows for a bot whose play differs from heat to heat."""
+        return all(
+            sum(table.heats - 1 for table in self._raw if name in table.names) >= MIN_HEAT_FREEDOM
+            for name in self._names
+        )
+
     def _rivals(self) -> list[str]:
         """Those whom the leader is not clearly ahead of."""
         leader, *others = self._ranking()
@@ -140,6 +146,8 @@ class MatchTally(Tally):
         sure = "95% confidence" + (f", allowing for {self._pairs} comparisons" if rest else "")
         if not rivals:
             verdict = f"{leader} beats {'every other bot' if rest else second}, with {sure}."
+            if not self._has_enough_heats():
+                verdict += " (If a bot learns, confirm it over ten heats or more.)"
             return verdict + self._caveat(), None
         verdict = f"Undecided: {leader} cannot be told from {_listed(rivals)} with {sure}."
         if beaten := [name for name in (second, *rest) if name not in rivals]:

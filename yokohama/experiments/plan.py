@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
 
 from yokohama.actors.journal import Fault, Remark
+from yokohama.actors.repository import Entrant
 from yokohama.bots.entries import Contestant
+from yokohama.bots.isolation import Cells
 from yokohama.experiments.recorder import Recorder
 from yokohama.experiments.results import Result
 from yokohama.experiments.settings import Settings
@@ -78,6 +80,10 @@ class Plan(ABC):
         self.seed = seed
         self.contestants = contestants
         self.debugging = False
+        self.cells = Cells()
+
+    def entrant(self, bot: Contestant, key: str, purse: int) -> Entrant:
+        return Entrant(key, bot.name, purse, bot.blueprint(self.cells, key, self.settings.timeout))
 
     def chance(self, index: int) -> Chance:
         return Chance.from_seed(self.seed).at("heat", index)

@@ -116,9 +116,28 @@ def on_a_cluster(job: bytes, indexes: range, client: Any) -> Heats:
 
 def _play_for_dask(job: bytes, index: int) -> Heat:
     """Each of Dask's threads drives a process, so all use a core and no bot can take Dask down."""
+    import distributed
+
     worker: Worker | None = getattr(_local, "worker", None)
     if worker is None or worker.job != job:
         if worker:
             worker.close()
         worker = _local.worker = Worker(job, IDLE_SECONDS)
-    return worker.play(index)
+    dask: Any = distributed.get_worker()
+    key, done = dask.get_current_task(), threading.Event()
+
+    def stop_if_unwanted() -> None:
+        # Dask cannot stop a running task, and a heat that nobody awaits would hold its core.
+        while not done.wait(0.5):
+            if getattr(dask.state.tasks.get(key), "state", "cancelled") == "cancelled":
+                worker.close()
+
+    threading.Thread(target=stop_if_unwanted, daemon=True).start()
+    try:
+        return worker.play(index)
+    except BaseException:
+        worker.close()
+        _local.worker = None
+        raise
+    finally:
+        done.set()

@@ -37,23 +37,40 @@ class Level:
 @frozen(kw_only=True)
 class Settings:
     variant: str = "holdem"
+    suitless: bool = False
+    max_discards: int = 3
+    betting: str = "no-limit"
     seats: int = MAX_SEATS
     timeout: float = 5.0
     retries: int = 2
     runtime: str = "simulated"
+    isolate: bool = False
+    memory_mb: int = 2048  # for each isolated bot
 
     def __attrs_post_init__(self) -> None:
         check_choice("variant", self.variant, VARIANTS)
         check_choice("runtime", self.runtime, ("simulated", "threaded"))
+        check_choice("betting", self.betting, ("no-limit", "contest"))
+        check_range("max_discards", self.max_discards, 0, 5)
+        check_range("memory_mb", self.memory_mb, 100, 10**7)
+        if self.suitless and self.variant != "draw":
+            raise InputError("suitless ranking is for draw poker: set the variant to draw")
         check_range("seats", self.seats, 2, MAX_SEATS)
         check_range("timeout", self.timeout, 0.001, 86_400)
         check_range("retries", self.retries, 0, 100)
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.variant)
+        return Rules(self.variant, self.betting == "contest", self.max_discards, self.suitless)
+
+    @property
+    def isolation(self) -> int | None:
+        """The memory cap, if bots are isolated."""
+        return self.memory_mb if self.isolate else None
 
     def stakes_of(self, level: Level) -> Stakes:
+        if self.variant == "draw":
+            return Stakes(0, 0, level.big_blind or level.ante)
         return Stakes(level.small_blind, level.big_blind, level.ante)
 
 
@@ -107,12 +124,15 @@ class MatchSettings(Settings):
     big_blinds: int = 100  # in each purse, as every hand begins
     duplicate: bool = True
     until_decided: bool = False
-    heat_size: int = 500  # deals, which is how many hands one instance of a bot plays
+    heat_size: int | None = None  # deals, which is how many hands one instance of a bot plays
 
     def __attrs_post_init__(self) -> None:
         Settings.__attrs_post_init__(self)
         check_range("hands", self.hands, 1, MAX_HANDS)
         check_range("big_blinds", self.big_blinds, 1, 1_000_000)
+        if self.heat_size is None:
+            # Stopping early waits for ten heats, so there they are smaller.
+            object.__setattr__(self, "heat_size", 100 if self.until_decided else 500)
         check_range("heat_size", self.heat_size, 1, 1_000_000)
 
     @property

@@ -1,6 +1,7 @@
 """A stored run, for reading."""
 
 from collections.abc import Iterator
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -18,9 +19,9 @@ from yokohama.records import tables
 from yokohama.records.export import export
 from yokohama.records.heat import FAULTS_IN_MEMORY
 from yokohama.records.played import PlayedHand
-from yokohama.records.store import Store
+from yokohama.records.store import Extent, Store
 from yokohama.schema import structure
-from yokohama.text import counted
+from yokohama.text import counted, describe
 
 
 def settings_of(store: Store) -> MatchSettings | TournamentSettings:
@@ -39,7 +40,7 @@ def tally_of(store: Store) -> Tally:
     for heat in store.heats():
         tally.add(evolve(heat, printed={n: hand - tally.hands for n, hand in heat.printed.items()}))
     for name in tally.fault_counts:
-        tally.keep_faults(store.faults(name, FAULTS_IN_MEMORY))
+        tally.keep_faults(store.faults(tally.heats, name, FAULTS_IN_MEMORY))
     return tally
 
 
@@ -52,6 +53,7 @@ class Run:
             self._header = store.header
             self._tally = tally_of(store)
         self.result = evolve(self._tally.result(), path=Path(path))
+        self._extent = Extent(self._tally.heats, self._tally.hands)
         self.seed = self._header.seed
         self.settings: dict[str, Any] = self._header.settings
         self.version = self._header.version
@@ -66,15 +68,17 @@ class Run:
             yield from store.played(1, self.result.hands)
 
     def hand(self, id: int) -> PlayedHand:
-        if not 1 <= id <= self.result.hands:
+        if not isinstance(id, Integral) or not 1 <= id <= self.result.hands:
             held = counted(self.result.hands, "hand")
-            raise InputError(f"there is no hand {id}: this run has {held}, numbered from 1")
+            raise InputError(
+                f"there is no hand {describe(id)}: this run has {held}, numbered from 1"
+            )
         with Store(self.path) as store:
-            return next(store.played(id, id))
+            return next(store.played(int(id), int(id)))
 
     def faults(self) -> Iterator[Fault]:
         with Store(self.path) as store:
-            yield from store.faults()
+            yield from store.faults(self._extent.heats)
 
     def table(self, name: str = "hands") -> Any:
         """A pyarrow Table of "hands" (a row for each player), "actions" or "faults"."""
@@ -82,13 +86,13 @@ class Run:
 
         check_choice("the table", name, tables.COLUMNS)
         with Store(self.path) as store:
-            batches = tables.arrow_batches(name, tables.rows(store, name, self.result.hands))
+            batches = tables.arrow_batches(name, tables.rows(store, name, self._extent))
             return pa.Table.from_batches(batches, tables.arrow_schema(name))
 
     def export(self, path: str | PathLike[str], format: str) -> list[Path]:
         """Write "phh", "csv" or "parquet", and return the files."""
         with Store(self.path) as store:
-            return export(store, self.result.hands, Path(path), format)
+            return export(store, self._extent, Path(path), format)
 
     def report(self, path: str | PathLike[str]) -> Path:
         """Write one HTML file that works offline."""

@@ -89,7 +89,7 @@ class TournamentPlan(Plan):
 
     def play(self, recorder: Recorder, progress: Progress | None = None) -> Heat:
         stage = self.stage(recorder)
-        stage.register(map(self.entrant, self.contestants))
+        stage.register(self.entrants(self.contestants))
         return self.play_on(stage, recorder, progress)
 
     def stage(self, recorder: Recorder) -> Stage:
@@ -98,8 +98,8 @@ class TournamentPlan(Plan):
             recorder.score = lambda record: expected_net(record, chance.at(record.setup.game))
         return Stage(self.settings, chance, recorder, debugging=self.debugging)
 
-    def entrant(self, bot: Contestant) -> Entrant:
-        return Entrant(bot.name, bot.name, bot.purse or self.settings.purse, bot.blueprint())
+    def entrants(self, bots: Sequence[Contestant]) -> list[Entrant]:
+        return [self.entrant(bot, bot.name, bot.purse or self.settings.purse) for bot in bots]
 
     def play_on(self, stage: Stage, recorder: Recorder, progress: Progress | None) -> Heat:
         accounts = stage.ledger.accounts

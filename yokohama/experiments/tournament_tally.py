@@ -43,6 +43,7 @@ class TournamentTally(Tally):
         squares = sum((place - mean) ** 2 * times for place, times in places.items())
         margin = math.inf
         if count > 1:
+            squares = max(squares, 1 - 1 / count)  # as if one had differed, when none has yet
             margin = t_quantile(0.05, count - 1) * math.sqrt(squares / (count - 1) / count)
         return Standing(
             name=name,

@@ -7,19 +7,19 @@ from pathlib import Path
 from yokohama.errors import InputError
 from yokohama.records.files import replacing
 from yokohama.records.phh_writer import phh
-from yokohama.records.store import Store
+from yokohama.records.store import Extent, Store
 from yokohama.records.tables import COLUMNS, Row, arrow_batches, arrow_schema, rows
 from yokohama.text import describe
 
 _USERS_TEXT = {"player", "detail", "move", "traceback"}
 
 
-def export(store: Store, hands: int, path: Path, format: str) -> list[Path]:
+def export(store: Store, extent: Extent, path: Path, format: str) -> list[Path]:
     if format == "phh":
         if store.header.settings["variant"] != "holdem":
             raise InputError("PHH has no code for five-card draw: export it as csv or parquet")
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(phh(store.played(1, hands)))
+            file.writelines(phh(store.played(1, extent.hands)))
         return [path]
     if format not in ("csv", "parquet"):
         raise InputError(f"the format cannot be {describe(format)}: choose phh, csv or parquet")
@@ -29,7 +29,7 @@ def export(store: Store, hands: int, path: Path, format: str) -> list[Path]:
         paths["hands"] = path
     for table, target in paths.items():
         with replacing(target) as draft:
-            (_csv if format == "csv" else _parquet)(draft, table, rows(store, table, hands))
+            (_csv if format == "csv" else _parquet)(draft, table, rows(store, table, extent))
     return list(paths.values())
 
 

@@ -1,5 +1,6 @@
 """Writes an output file whole or not at all."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,10 +14,11 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft, which takes the place of `path` once it is complete."""
     if os.path.isdir(path):
         raise InputError(f"{path} is a folder: give -o the name of a file")
-    draft = path.with_name(f".{os.urandom(6).hex()}.draft")
+    target = Path(os.path.realpath(path))  # a link stays a link
+    draft = target.with_name(f".{os.urandom(6).hex()}.draft")
     try:
-        if path.exists() and not path.is_file():
-            yield path  # a pipe or a device, such as /dev/stdout
+        if path.exists() and (not path.is_file() or _is_our_output(path)):
+            yield path  # a pipe, a device, or /dev/stdout
             return
         if path.is_file():
             with path.open("rb") as old:
@@ -24,10 +26,21 @@ def replacing(path: Path) -> Iterator[Path]:
                     raise InputError(f"{path} is a stored run, and is never overwritten: change -o")
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
-        cause = error.strerror or error
-        raise RunError(f"cannot write {path}: {cause}; free some space, or change -o") from None
+        raise RunError(cannot_write(path, error, "-o")) from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def cannot_write(path: Path, error: OSError, option: str) -> str:
+    cause = (
+        "a file is where its folder should be" if error.errno == errno.EEXIST else error.strerror
+    )
+    space = "free some space, or " if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
+    return f"cannot write {path}: {cause or error}; {space}change {option}"
+
+
+def _is_our_output(path: Path) -> bool:
+    return path.is_symlink() and os.path.samestat(path.stat(), os.fstat(1))

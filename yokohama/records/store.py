@@ -15,6 +15,7 @@ import yokohama
 from yokohama.actors.journal import Fault
 from yokohama.errors import InputError, RunError
 from yokohama.records.blocks import Block, unpack
+from yokohama.records.files import cannot_write
 from yokohama.records.heat import Heat
 from yokohama.records.played import PlayedHand
 
@@ -26,7 +27,7 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE run (kind TEXT, seed TEXT, settings TEXT, version TEXT, created TEXT);
 CREATE TABLE bots (
-    name TEXT PRIMARY KEY, spec TEXT, digest TEXT, parameters TEXT, purse INTEGER, isolated INTEGER
+    name TEXT PRIMARY KEY, spec TEXT, digest TEXT, parameters TEXT, purse INTEGER
 );
 CREATE TABLE heats (
     heat INTEGER PRIMARY KEY, hands INTEGER, summary TEXT, fault_counts TEXT, printed TEXT
@@ -49,7 +50,6 @@ class StoredBot(NamedTuple):
     digest: str
     parameters: str  # JSON
     purse: int | None
-    isolated: bool
 
 
 class Header(NamedTuple):
@@ -59,6 +59,13 @@ class Header(NamedTuple):
     bots: Sequence[StoredBot]
     version: str = yokohama.__version__
     created: str = ""
+
+
+class Extent(NamedTuple):
+    """How much of a run a reader has seen, since it may still be growing."""
+
+    heats: int
+    hands: int
 
 
 def fresh_path(folder: Path, kind: str) -> Path:
@@ -88,23 +95,20 @@ class Store:
     @classmethod
     def create(cls, path: Path, header: Header) -> Self:
         """The file appears with its header already in it, and never in another's place."""
-        draft = path.with_name(f".{os.urandom(6).hex()}.draft")
+        draft = path.parent / f".{os.urandom(6).hex()}.draft"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            if path.exists():
-                raise FileExistsError
+            if os.path.lexists(path):
+                raise InputError(
+                    f"{path} exists, and a run never overwrites a file: choose another --out, "
+                    "or finish that run with yokohama resume"
+                )
             draft.write_bytes(_first_bytes(header))
             for suffix in ("-wal", "-shm"):  # of a deleted run of this name
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
             _publish(draft, path)
-        except FileExistsError:
-            raise InputError(
-                f"{path} exists, and a run never overwrites a file: choose another --out, "
-                "or finish that run with yokohama resume"
-            ) from None
         except OSError as error:
-            remedy = "free some space, choose another --out, or use --no-store"
-            raise RunError(f"cannot write {path}: {error.strerror}; {remedy}") from None
+            raise RunError(cannot_write(path, error, "--out")) from None
         finally:
             with suppress(OSError):
                 draft.unlink()
@@ -160,10 +164,12 @@ class Store:
                 summary, counts, printed = map(json.loads, facts)
                 yield Heat(index, hands, summary, Counter(counts), printed)
 
-    def faults(self, player: str | None = None, limit: int = -1) -> Iterator[Fault]:
-        query = f"{_FAULTS} WHERE ? IS NULL OR player = ? ORDER BY faults.rowid LIMIT ?"
+    def faults(self, heats: int, player: str | None = None, limit: int = -1) -> Iterator[Fault]:
+        """The faults of the first `heats` heats."""
+        where = "heat < ? AND (? IS NULL OR player = ?)"
+        query = f"{_FAULTS} WHERE {where} ORDER BY faults.rowid LIMIT ?"
         with self._explained():
-            yield from map(Fault._make, self.db.execute(query, (player, player, limit)))
+            yield from map(Fault._make, self.db.execute(query, (heats, player, player, limit)))
 
     def played(self, first: int, last: int) -> Iterator[PlayedHand]:
         """Hands `first` to `last`, read a block at a time."""
@@ -233,7 +239,7 @@ def _first_bytes(header: Header) -> bytes:
         row = header.kind, header.seed, json.dumps(header.settings), header.version, created
         with db:
             db.execute("INSERT INTO run VALUES (?, ?, ?, ?, ?)", row)
-            db.executemany("INSERT INTO bots VALUES (?, ?, ?, ?, ?, ?)", header.bots)
+            db.executemany("INSERT INTO bots VALUES (?, ?, ?, ?, ?)", header.bots)
         return db.serialize()
     finally:
         db.close()

@@ -6,7 +6,7 @@ from typing import Any
 
 from yokohama.poker.table import position_of
 from yokohama.records.played import PlayedHand
-from yokohama.records.store import Store
+from yokohama.records.store import Extent, Store
 
 Row = tuple[Any, ...]
 BATCH_ROWS = 20_000
@@ -55,11 +55,11 @@ COLUMNS: dict[str, dict[str, type]] = {
 }
 
 
-def rows(store: Store, table: str, hands: int) -> Iterator[Row]:
+def rows(store: Store, table: str, extent: Extent) -> Iterator[Row]:
     if table == "faults":
-        yield from store.faults()
+        yield from store.faults(extent.heats)
         return
-    for hand in store.played(1, hands):
+    for hand in store.played(1, extent.hands):
         yield from _by_player(hand) if table == "hands" else _by_action(hand)
 
 

@@ -63,6 +63,12 @@ class SimulatedRuntime(Runtime):
         self._halt()
         super().finish()
 
+    def drain(self) -> None:
+        """Deliver what is queued on the caller's own thread, with no watchdog and no timers."""
+        while self._queue:
+            receive, message = self._queue.popleft()
+            receive(message)
+
     def _begin(self) -> None:
         self._lane.start()
 

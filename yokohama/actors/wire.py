@@ -1,0 +1,73 @@
+"""Messages and answers as JSON, for a player in another process."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+from attrs import fields
+
+from yokohama.actors.mail import PLAIN_ANSWERS, RUBBISH, NoMove
+from yokohama.messages import Bet, Discard, Move
+from yokohama.player import METHODS
+from yokohama.poker.plain import read_awards, read_cards, read_history, read_setup
+from yokohama.poker.table import BET, DISCARD, History, Setup, Street
+
+_KINDS = {kind.__name__: kind for kind in METHODS}
+_NAMES = {kind: [field.name for field in fields(kind)] for kind in METHODS}
+_VALUES = {kind: attrgetter("__class__.__name__", *names) for kind, names in _NAMES.items()}
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "cards": read_cards,
+    "board": read_cards,
+    "street": {street.value: street for street in Street}.__getitem__,
+    "players": tuple,
+    "purses": tuple,
+    "awards": read_awards,
+    "shown": lambda shown: {int(seat): read_cards(cards) for seat, cards in shown.items()},
+}
+_READERS_OF = {
+    kind: [(i, _READERS[name]) for i, name in enumerate(names) if name in _READERS]
+    for kind, names in _NAMES.items()
+}
+_VIEWS = {kind for kind, names in _NAMES.items() if names[:2] == ["setup", "history"]}
+_PLAIN_MOVES = {kind: move for move, (kind, _) in PLAIN_ANSWERS.items()}
+
+
+class Wire:
+    """One end of a connection. A view carries only what the last did not, so both ends must see
+    the same messages; a fresh Wire for each message makes it stand alone."""
+
+    def __init__(self) -> None:
+        self._setup: Setup | None = None
+        self._history: History = ()
+
+    def write(self, message: Any) -> list[Any]:
+        data = list(_VALUES[type(message)](message))
+        if type(message) in _VIEWS:
+            if message.setup is self._setup:
+                data[1:3] = None, message.history[len(self._history) :]
+            self._setup, self._history = message.setup, message.history
+        return data
+
+    def read(self, data: list[Any]) -> Any:
+        kind, values = _KINDS[data[0]], data[1:]
+        for i, read in _READERS_OF[kind]:
+            values[i] = read(values[i])
+        if kind in _VIEWS:
+            if values[0]:
+                self._setup, self._history = read_setup(values[0]), ()
+            self._history += read_history(values[1])
+            values[:2] = self._setup, self._history
+        return kind(*values)
+
+
+def read_move(answer: object) -> Move:
+    """The move behind an answer from elsewhere. Raises ValueError for what is no answer."""
+    match answer:
+        case [str(kind), int(amount)] if kind in _PLAIN_MOVES or kind == BET:
+            move: Move = Bet(amount) if kind == BET else _PLAIN_MOVES[kind]()
+            return move
+        case [str(kind), list(cards)] if kind == DISCARD:
+            return Discard(cards)
+        case [str(kind), [str(shown), str(reason)]] if kind == RUBBISH:
+            return NoMove(shown, reason)
+    raise ValueError("not an answer")

@@ -1,0 +1,24 @@
+from typing import Annotated
+
+from typer import Option
+
+from yokohama.cli import options
+
+
+def replay(
+    file: options.RunFile,
+    hand: Annotated[int, Option(metavar="N", help="Which hand, from 1.")],
+    bot: Annotated[
+        str | None, Option("--bot", metavar="BOT", help="Show what this bot would have done.")
+    ] = None,
+    player: Annotated[
+        str | None, Option("--as", metavar="NAME", help="The player whose spots it is given.")
+    ] = None,
+    seed: Annotated[str, Option(metavar="S", help="For that bot's rng.")] = "0",
+    isolate: options.Isolate = None,
+    pdb: Annotated[bool, Option("--pdb", help="Stop in the bot at each of its spots.")] = False,
+) -> None:
+    """Tell a stored hand as a story, with what each bot printed."""
+    from yokohama.testing.replay import replay_hand
+
+    print(replay_hand(file, hand, bot, player, seed=seed, isolate=bool(isolate), pdb=pdb))

@@ -1,0 +1,135 @@
+"""Tries a bot on generated spots, and shrinks each kind of failure to its smallest."""
+
+import random
+from contextlib import closing, suppress
+from time import monotonic
+from typing import Any
+
+import hypothesis
+from attrs import frozen
+from hypothesis import strategies as st
+
+from yokohama.actors.mail import FAILED, spell
+from yokohama.bots.entries import BotLike, Contestant, check_range, enter
+from yokohama.bots.isolation import Cells
+from yokohama.experiments.settings import Settings
+from yokohama.schema import structure
+from yokohama.testing.audition import audition
+from yokohama.testing.helpers import objection
+from yokohama.testing.script import Script, Spot
+from yokohama.testing.situations import source_of
+from yokohama.testing.strategies import spots as reachable
+
+SLOW = 0.2  # of the timeout: a move that takes longer may miss it on a busy machine
+BUDGET_SECONDS = 60
+SHRINK_SECONDS = 10
+
+
+@frozen
+class Problem:
+    kind: str  # "illegal move", "exception", "timeout", "crash", "slow move" or "unrepeatable"
+    detail: str
+    traceback: str
+    spot: Spot
+    seed: int
+    test: str  # source code that fails until the problem is mended
+
+
+@frozen
+class Checkup:
+    bot: str
+    spots: int
+    slowest: float  # seconds, for a move
+    problems: tuple[Problem, ...]
+
+
+def check_bot(bot: BotLike, spots: int = 500, **settings: Any) -> Checkup:
+    """Look for illegal moves, exceptions, slow moves, and play that a seed does not repeat.
+
+    `settings` are `variant`, `suitless`, `timeout`, `isolate` and `memory_mb`.
+    """
+    check_range("spots", spots, 1, 10**6)
+    chosen = structure(settings, Settings)
+    rules = {"variant": chosen.variant, "suitless": chosen.suitless}
+    strategy = reachable(**rules)  # type: ignore[arg-type]
+    if chosen.variant == "draw":
+        strategy |= reachable(drawing=True, suitless=chosen.suitless)
+    with closing(Cells()) as cells:
+        search = _Search(enter([bot], 1, chosen.isolation)[0], cells, chosen.timeout)
+        while search.find(st.tuples(strategy, st.integers(0, 99)), spots):
+            pass
+    return Checkup(search.bot.name, len(search.tried), search.slowest, tuple(search.problems))
+
+
+class _Search:
+    def __init__(self, bot: Contestant, cells: Cells, timeout: float) -> None:
+        self.bot = bot
+        self.problems: list[Problem] = []
+        self.slowest = 0.0
+        # Remembered, so that a bot that is not repeatable still looks so to Hypothesis.
+        self.tried: dict[tuple[str, int], dict[str, tuple[str, str]]] = {}
+        self._cells = cells
+        self._timeout = timeout
+        self._deadline = monotonic() + BUDGET_SECONDS
+
+    def find(self, cases: st.SearchStrategy[tuple[Spot, int]], count: int) -> bool:
+        """Add the smallest case of a new kind of problem. Return whether to look for more."""
+        known, kind, deadline = {each.kind for each in self.problems}, "", self._deadline
+
+        def fails(case: tuple[Spot, int]) -> bool:
+            nonlocal kind, deadline
+            key = source_of(case[0]), case[1]
+            if key not in self.tried and monotonic() < deadline:
+                self.tried[key] = self._try(*case)
+            found = [each for each in self.tried.get(key, ()) if each not in known]
+            if found and not kind:
+                kind, deadline = found[0], monotonic() + SHRINK_SECONDS
+            return kind in found
+
+        options = hypothesis.settings(max_examples=count, database=None, deadline=None)
+        with suppress(hypothesis.errors.NoSuchExample):
+            spot, seed = hypothesis.find(cases, fails, settings=options, random=random.Random(0))
+            detail, trace = self.tried[source_of(spot), seed][kind]
+            test = _test(kind, self.bot, spot, seed, SLOW * self._timeout)
+            self.problems.append(Problem(kind, detail, trace, spot, seed, test))
+        return kind not in ("", "timeout", "slow move")
+
+    def _try(self, spot: Spot, seed: int) -> dict[str, tuple[str, str]]:
+        script, step = Script.of_spot(spot), len(spot.history)
+        found: dict[str, tuple[str, str]] = {}
+        answers = []
+        for attempt in range(2):
+            random.seed(f"{attempt} {source_of(spot)}")  # Hypothesis restores it afterwards
+            heard, seconds = audition(self.bot, self._cells, script, spot.seat, seed, self._timeout)
+            for fault in heard.faults:
+                found.setdefault(
+                    fault.kind, (f"in {fault.method}: {fault.detail}", fault.traceback)
+                )
+            for _, (kind, mishap) in heard.asked:
+                if kind == FAILED:
+                    found.setdefault(mishap.kind, (mishap.detail, mishap.traceback))
+            if found:
+                return found
+            answers.append(dict(heard.asked)[step])
+            self.slowest = max(self.slowest, seconds[step])
+            if seconds[step] > SLOW * self._timeout:
+                return {"slow move": (f"{seconds[step]:.2f} s of {self._timeout:g} s", "")}
+        if reason := objection(script.play(), answers[0]):
+            found["illegal move"] = f"{spell(answers[0])}: {reason}", ""
+        if answers[0] != answers[1]:
+            both = " and then ".join(map(spell, answers))
+            advice = "draw from self.rng, and keep all state on self"
+            found["unrepeatable"] = f"one seed gave {both}: {advice}", ""
+        return found
+
+
+def _test(kind: str, bot: Contestant, spot: Spot, seed: int, slow: float) -> str:
+    ask = f"decide({bot.code.class_name}, spot{f', seed={seed}' if seed else ''})"
+    body = [f"assert_legal({ask}, spot)"]
+    if kind == "unrepeatable":
+        body = [f"assert len({{repr({ask}) for _ in range(200)}}) == 1"]
+    elif kind in ("slow move", "timeout"):
+        body = ["import time", "start = time.monotonic()", ask]
+        body.append(f"assert time.monotonic() - start < {slow:g}")
+    lines = [f"def test_{kind.replace(' ', '_')}():", f"spot = {source_of(spot)}", *body]
+    return "\n    ".join(lines)

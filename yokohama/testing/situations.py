@@ -1,0 +1,172 @@
+"""Spots in one line. Each comes from a hand that is really played, so its fields agree."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from yokohama.actors.mail import Answer
+from yokohama.actors.round import question
+from yokohama.bots.entries import MAX_CHIPS, check_range
+from yokohama.errors import IllegalMove, InputError
+from yokohama.experiments.settings import Level, Settings
+from yokohama.messages import NextMove
+from yokohama.poker.cards import Cards, CardsLike, parse_cards
+from yokohama.poker.hand import Hand
+from yokohama.poker.table import (
+    ALL_IN,
+    BET,
+    CALL,
+    CHECK,
+    DISCARD,
+    FOLD,
+    MAX_SEATS,
+    Setup,
+    Street,
+)
+from yokohama.poker.variants import VARIANTS
+from yokohama.testing.script import Script, Spot, apply, dead_antes, deal_on, stack_deck
+from yokohama.text import describe
+
+_DEFAULTS = Settings()
+_STREETS = {0: Street.HOLE, 3: Street.FLOP, 4: Street.TURN, 5: Street.RIVER}
+_MOVE = re.compile(r"(fold|check|call|all-in)|(bet|raise|discard) ([0-9]{1,18})")
+
+
+def table(purses: Sequence[int], blinds: tuple[int, int], ante: int, **rules: Any) -> Setup:
+    """Players P1, P2 and so on, with the button on the last."""
+    check_range("the number of players", len(purses), 2, MAX_SEATS)
+    for purse in purses:
+        check_range("a purse", purse, 1, MAX_CHIPS)
+    settings = Settings(**rules)
+    stakes = settings.stakes_of(Level(*blinds, ante))
+    names = tuple(f"P{seat + 1}" for seat in range(len(purses)))
+    return Setup(1, 1, names, tuple(purses), len(purses) - 1, stakes, settings.rules)
+
+
+def own_cards(cards: CardsLike, setup: Setup) -> Cards:
+    variant = setup.rules.variant
+    held, each = parse_cards(cards), VARIANTS[variant].CARDS_EACH
+    if len(held) != each:
+        raise InputError(f"a hand in the variant {variant} has {each} cards, not {len(held)}")
+    return held
+
+
+def spot_of(hand: Hand, cards: CardsLike | None = None) -> Any:
+    if hand.turn is None:
+        raise InputError("the hand is over after those moves: leave the last ones out")
+    if cards is not None:
+        hand.cards[hand.turn] = own_cards(cards, hand.setup)
+    return question(hand, hand.turn, _DEFAULTS.timeout, _DEFAULTS.retries, "")
+
+
+def spot_after(
+    moves: str,
+    cards: CardsLike,
+    board: CardsLike = "",
+    *,
+    purses: Sequence[int] = (200, 200),
+    blinds: tuple[int, int] = (1, 2),
+    ante: int = 0,
+    **rules: Any,
+) -> Any:
+    """The spot of whoever is to act after `moves`, such as "raise 6, fold, call, check".
+
+    The moves are fold, check, call, all-in, bet N, raise N (to a total) and discard N. The last
+    seat has the button. `rules` are `variant`, `suitless`, `max_discards` and `betting`.
+    """
+    setup, shown = table(purses, blinds, ante, **rules), parse_cards(board)
+    parse_cards(parse_cards(cards) + shown)
+    played = tuple(_read_move(each.strip()) for each in moves.split(",") if each.strip())
+    try:
+        hand = Script(setup, stack_deck(setup, {}, shown), played).play()
+    except IllegalMove as error:
+        raise InputError(f"those moves cannot be played: {error}") from None
+    if hand.turn is not None and hand.board != shown:
+        raise InputError(f"those moves reach a board of {len(hand.board)} cards, not {len(shown)}")
+    return spot_of(hand, cards)
+
+
+def source_of(spot: Spot) -> str:
+    """A call of `spot_after` that makes this spot. The last seat must have the button."""
+    setup, moves = spot.setup, Script.of_spot(spot).moves
+    words = (f"{kind} {detail}" if kind in (BET, DISCARD) else kind for kind, detail in moves)
+    small, big, ante = setup.stakes
+    given: dict[str, object] = {
+        "board": " ".join(spot.board),
+        "purses": list(setup.purses),
+        "blinds": (small, big),
+    }
+    given |= {"ante": ante, "variant": spot.variant, "suitless": spot.suitless}
+    usual = ("", 0, "holdem", (1, 2), [200, 200])
+    keywords = "".join(f", {key}={value!r}" for key, value in given.items() if value not in usual)
+    return f"spot_after({', '.join(words)!r}, {' '.join(spot.cards)!r}{keywords})"
+
+
+def _read_move(text: str) -> Answer:
+    if not (found := _MOVE.fullmatch(text.lower())):
+        raise InputError(
+            f"{describe(text)} is not a move: use fold, check, call, all-in, bet N or discard N"
+        )
+    if found[1]:
+        return {"fold": FOLD, "check": CHECK, "call": CALL, "all-in": ALL_IN}[found[1]], 0
+    return DISCARD if found[2] == DISCARD else BET, int(found[3])
+
+
+def spot(
+    cards: CardsLike,
+    board: CardsLike = "",
+    *,
+    pot: int | None = None,
+    to_call: int = 0,
+    purse: int | None = None,
+    opponents: int = 1,
+    big_blind: int = 2,
+) -> NextMove:
+    """A NextMove in which you act last, and the opponent before you has bet `to_call`.
+
+    `pot` includes that bet, and `purse` is what you have left (by default ample). Five cards
+    make it draw poker, after the draw. Raises InputError if no hand could lead there.
+    """
+    held, shown = parse_cards(cards), parse_cards(board)
+    parse_cards(held + shown)
+    check_range("opponents", opponents, 1, MAX_SEATS - 1)
+    check_range("big_blind", big_blind, 1, MAX_CHIPS)
+    check_range("to_call", to_call, 0, MAX_CHIPS)
+    is_draw, count = len(held) == 5, opponents + 1
+    if len(shown) not in ((0,) if is_draw else _STREETS):
+        raise InputError(f"a board of {len(shown)} cards is impossible: give 0, 3, 4 or 5")
+    street = Street.DRAW if is_draw else _STREETS[len(shown)]
+    least = count * big_blind + to_call
+    pot = least if pot is None else pot
+    check_range("pot", pot, 0, MAX_CHIPS)
+    if pot < least:
+        raise InputError(f"with these blinds and to_call the pot is at least {least}: raise it")
+    purse = max(100 * big_blind, 2 * pot) if purse is None else purse
+    check_range("purse", purse, max(1, to_call), MAX_CHIPS)
+
+    # Everyone put in the same before this bet. What does not divide evenly is a dead ante.
+    each, dead = divmod(pot - to_call, count)
+    if street is Street.HOLE or (each < 2 * big_blind and not is_draw):
+        each, dead = big_blind, pot - least  # no raise fits
+    hero = count - 1 if street is not Street.HOLE else 0 if count == 2 else 1
+    bettor = (hero - 1) % count
+    purses = [each + purse] * count
+    purses[bettor] = dead + each + (to_call if 0 < to_call < big_blind else purse)
+    variant = "draw" if is_draw else "holdem"
+    setup = table(purses, (big_blind // 2, big_blind), 0, variant=variant)
+    antes = {bettor: dead}
+    if is_draw:
+        antes = {seat: each + dead * (seat == bettor) for seat in range(count)}
+    hand = Script(setup, stack_deck(setup, {}, shown), (), dead_antes(setup, antes)).play()
+    while hand.street is not street or hand.drawing or hand.turn != hero:
+        move: Answer = CALL, 0
+        if hand.drawing:
+            move = DISCARD, 0
+        elif hand.street is street and hand.turn == bettor and to_call:
+            move = BET, hand.standing + to_call
+        elif hand.street is Street.HOLE and not is_draw and hand.standing < each:
+            move = BET, each
+        apply(hand, move)
+        deal_on(hand)
+    made: NextMove = spot_of(hand, held)
+    return made
