@@ -36,7 +36,7 @@ class Profiler(Shark):
         seen = self.seen[spot.seats[seat].name]
         bets = seen["bet"] + seen["raise"]
         rate = (bets + 2) / (bets + seen["fold"] + seen["check"] + seen["call"] + 8)
-        return max(0.0, min(1.5, 0.16 / rate - 0.2))
+        return max(0.0, min(1.5, 0.45 / rate - 0.5))
 
     def width(self, spot: NextMove) -> float:
         steals = self.fold_rate(spot, "early") > 0.65 and spot.opponents <= 2
@@ -48,4 +48,4 @@ class Profiler(Shark):
 
     def bluff_rate(self, spot: NextMove) -> float:
         # A bluff of half the pot pays if it works one time in three.
-        return 0.8 if self.fold_rate(spot, "late") > 0.45 else 0.0
+        return min(0.8, max(0.0, 2 * (self.fold_rate(spot, "late") - 0.35)))

@@ -1,7 +1,7 @@
 """A match: purses restored every hand, each deal played from every seat, all-in luck removed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from yokohama.actors.repository import Census
 from yokohama.actors.table import Dealer
@@ -63,7 +63,7 @@ class MatchPlan(Plan):
             if progress:
                 progress(recorder.heat.hands, count * rotations)
 
-        stage.run(_OneWave(games), 0.01, tick)
+        stage.run(_InTurn(games), 0.01, tick)
         return recorder.close({"deals": count} | scores.summary())
 
 
@@ -95,13 +95,14 @@ class _Rotation:
         return None
 
 
-class _OneWave:
+class _InTurn:
+    """One game at a time, which keeps fewer bots' code and state in the processor's caches."""
+
     def __init__(self, games: Sequence[tuple[Sequence[str], Dealer]]) -> None:
-        self._games = games
+        self._games = iter(games)
 
     def tables(self, census: Census) -> Sequence[tuple[Sequence[str], Dealer]] | None:
-        games, self._games = self._games, []
-        return games if games or census.games else None
+        return [] if census.games else list(islice(self._games, 1)) or None
 
 
 class _Scores:

@@ -51,12 +51,12 @@ def own_cards(cards: CardsLike, setup: Setup) -> Cards:
     return held
 
 
-def spot_of(hand: Hand, cards: CardsLike | None = None) -> Any:
+def spot_of(hand: Hand, cards: CardsLike) -> Any:
     if hand.turn is None:
         raise InputError("the hand is over after those moves: leave the last ones out")
-    if cards is not None:
-        hand.cards[hand.turn] = own_cards(cards, hand.setup)
-    return question(hand, hand.turn, _DEFAULTS.timeout, _DEFAULTS.retries, "")
+    made = question(hand, hand.turn, _DEFAULTS.timeout, _DEFAULTS.retries, "")
+    made.cards = own_cards(cards, hand.setup)
+    return made
 
 
 def spot_after(

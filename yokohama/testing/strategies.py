@@ -1,5 +1,6 @@
 """Hypothesis strategies."""
 
+from collections.abc import Callable
 from typing import Any
 
 from hypothesis import strategies as st
@@ -7,15 +8,25 @@ from hypothesis import strategies as st
 from yokohama.actors.mail import Answer
 from yokohama.poker.cards import DECK
 from yokohama.poker.hand import Hand
-from yokohama.poker.table import ALL_IN, BET, CALL, DISCARD, FOLD, MAX_SEATS
+from yokohama.poker.table import ALL_IN, BET, CALL, DISCARD, FOLD, MAX_SEATS, Street
 from yokohama.testing.script import Script, apply, deal_on, stack_deck
 from yokohama.testing.situations import spot_of, table
 
-# Each choice lists the plainest first, since that is where Hypothesis shrinks to.
+# Each choice lists the plainest first, since that is where Hypothesis shrinks to. A seat carries
+# its own moves, so that it can be dropped without changing what the others do.
 _PURSES = st.one_of(st.just(200), st.integers(1, 12), st.integers(1, 60), st.integers(1, 5000))
+_MOVES = st.sampled_from([CALL, CALL, FOLD, "least", "least", "pot", "squeeze", ALL_IN])
+_SEATS = st.tuples(_PURSES, st.lists(_MOVES, max_size=4))
 _STAKES = st.sampled_from([((1, 2), 0), ((1, 2), 0), ((1, 2), 1), ((5, 10), 0), ((25, 50), 5)])
-_KINDS = st.sampled_from([CALL, CALL, CALL, CALL, FOLD, BET, BET, ALL_IN, "short all-in"])
 _CARDS = st.lists(st.sampled_from(DECK), min_size=7, max_size=7, unique=True)
+_AIMS: dict[str, Callable[[Any], object]] = {
+    "any": lambda spot: True,
+    "later street": lambda spot: spot.street is not Street.HOLE,
+    "side pots": lambda spot: len(spot.pots) > 1,
+    "closed raising": lambda spot: (
+        not getattr(spot, "can_raise", True) and spot.purse > spot.to_call
+    ),
+}
 
 
 def spots(
@@ -30,33 +41,28 @@ def spots(
 
     @st.composite
     def reachable(draw: st.DrawFn) -> Any:
-        purses = draw(st.lists(_PURSES, min_size=min_players, max_size=max_players))
-        setup, cards = table(purses, *draw(_STAKES), **rules), draw(_CARDS)
+        aim, pick = _AIMS[draw(st.sampled_from(list(_AIMS)))], draw(st.integers(0, 40))
+        stakes, cards, discards = draw(_STAKES), draw(_CARDS), draw(st.integers(0, 5))
+        seats = draw(st.lists(_SEATS, min_size=min_players, max_size=max_players))
+        setup = table([purse for purse, _ in seats], *stakes, **rules)
         hand = Script(setup, stack_deck(setup, {}, cards[2:]), ()).play()
-        own, found = cards[: hand.CARDS_EACH], None
-        wanted = draw(st.integers(0, 5 * len(purses)))
-        while hand.turn is not None:
+        plans, found = [iter(moves) for _, moves in seats], []
+        while (seat := hand.turn) is not None:
             if hand.drawing == drawing:
-                held = hand.cards.copy()
-                found, hand.cards = spot_of(hand, own), held
-                # Closed raising is rare, and is where bots go wrong, so it tends to end the search.
-                if wanted <= 0 or (not drawing and not hand.can_raise and draw(st.booleans())):
-                    break
-                wanted -= 1
-            apply(hand, _move(draw, hand))
+                found.append(spot_of(hand, cards[: hand.CARDS_EACH]))
+            swap = DISCARD, discards * (seat + 1) % (setup.rules.max_discards + 1)
+            apply(hand, swap if hand.drawing else _move(hand, next(plans[seat], CALL)))
             deal_on(hand)
-        return found
+        found = [spot for spot in found if aim(spot)] or found
+        return found[pick % len(found)] if found else None
 
     return reachable().filter(lambda spot: spot is not None)
 
 
-def _move(draw: st.DrawFn, hand: Hand) -> Answer:
-    if hand.drawing:
-        return DISCARD, draw(st.integers(0, hand.setup.rules.max_discards))
-    kind = draw(_KINDS)
-    if kind == "short all-in":  # bet just under the shortest purse, which can then go all-in
-        short = min((hand.bets[s] + hand.purses[s] for s in hand.live if hand.purses[s]), default=0)
-        return BET, max(hand.min_bet, min(short - 1, hand.max_bet))
-    if kind == BET:
-        return BET, min(hand.max_bet, hand.min_bet + draw(st.integers(0, hand.pot)))
-    return kind, 0
+def _move(hand: Hand, plan: str) -> Answer:
+    # A squeeze is just under the shortest purse, whose all-in is then less than a full raise.
+    shortest = min(hand.bets[seat] + hand.purses[seat] for seat in hand.live if hand.purses[seat])
+    totals = {"least": 0, "pot": hand.standing + hand.pot, "squeeze": shortest - 1}
+    if plan not in totals:
+        return plan, 0
+    return BET, max(hand.min_bet, min(totals[plan], hand.max_bet))

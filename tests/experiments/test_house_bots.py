@@ -1,0 +1,35 @@
+import pytest
+
+from yokohama import AllIn, Bet, Call, Fold, Player, run_match
+
+
+class Uniform(Player):
+    def next_move(self, spot):
+        return self.rng.choice([Fold(), Call(), Bet(self.rng.randint(spot.min_bet, spot.max_bet))])
+
+
+class Shover(Player):
+    def next_move(self, spot):
+        return AllIn()
+
+
+@pytest.mark.parametrize(
+    ("rival", "hands"),
+    [
+        ("caller", 400),
+        ("maniac", 600),
+        ("mixer", 600),
+        ("rock", 4000),
+        (Uniform, 800),
+        (Shover, 1000),
+    ],
+)
+def test_the_shark_wins_by_more_than_its_interval(rival, hands):
+    assert run_match(["shark", rival], hands, seed=1)["Shark"].ci95[0] > 0
+
+
+def test_the_profiler_takes_more_than_the_shark_from_a_bot_with_a_habit():
+    shark, profiler = (
+        run_match([bot, Shover], 2000, seed=1).standings[0] for bot in ("shark", "profiler")
+    )
+    assert profiler.ci95[0] > shark.ci95[1]
