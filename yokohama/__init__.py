@@ -17,6 +17,8 @@ _HOMES = {
     "poker.equity": "equity",
     "poker.preflop": "preflop_strength preflop_top",
     "poker.draw_advice": "draw_strength",
+    "poker.showdown": "showdown",
+    "live.services": "serve",
     "poker.table": "Action Seat Street",
     "poker.pots": "Award Pot",
     "messages": "AllIn Bet Call Check Deal Discard EndGame Fold LeaveGame Move NextMove NextTurn "
@@ -86,6 +88,8 @@ __all__ = [
     "resume",
     "run_match",
     "run_tournament",
+    "serve",
+    "showdown",
     "verify",
 ]
 
@@ -96,6 +100,7 @@ if TYPE_CHECKING:
     from yokohama.experiments.api import Tournament, resume, run_match, run_tournament
     from yokohama.experiments.results import Pairing, Result, Standing
     from yokohama.experiments.stored import Run, load_run
+    from yokohama.live.services import serve
     from yokohama.messages import (
         OK,
         AllIn,
@@ -127,6 +132,7 @@ if TYPE_CHECKING:
     from yokohama.poker.preflop import preflop_strength, preflop_top
     from yokohama.poker.ranges import Range
     from yokohama.poker.ranking import Category, best_hand
+    from yokohama.poker.showdown import showdown
     from yokohama.poker.table import Action, Seat, Street
     from yokohama.records.played import PlayedHand
     from yokohama.records.verify import verify

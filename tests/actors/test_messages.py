@@ -94,15 +94,17 @@ def reachable(value, seen):
     return seen.values()
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
+@pytest.mark.parametrize("variant", ["holdem", "draw"])
 @given(st.lists(purses, min_size=2, max_size=14), st.integers(2, 9), st.integers(0, 999))
-def test_through_the_actors_chips_seats_and_secrets_are_kept(chips, seats, seed):
+def test_through_the_actors_chips_seats_and_secrets_are_kept(variant, chips, seats, seed):
     heard, hands = Shared(), {}
     bots = [Entry(Listener, purse=purse, parameters={"heard": heard}) for purse in chips]
     result = run_tournament(
         bots,
         seed=f"secret {seed}",
         seats=seats,
+        variant=variant,
         hands_per_level=2,
         on_hand=lambda hand: hands.update({(hand.game, hand.number): hand}),
     )
@@ -124,13 +126,14 @@ def test_through_the_actors_chips_seats_and_secrets_are_kept(chips, seats, seed)
         assert f"secret {seed}" not in [part for part in parts if isinstance(part, str)]
         if cards := {part for part in parts if isinstance(part, Card)}:
             hand = hands[game[name], number[name]]
-            allowed = set(hand.cards[hand.players.index(name)])
+            own = hand.players.index(name)
+            allowed = {*hand.cards[own], *hand.record.cards(own)}
             if not isinstance(message, Deal):
                 allowed |= set(
                     hand.board[: {"hole": 0, "flop": 3, "turn": 4}.get(message.street, 5)]
                 )
             if isinstance(message, Status) and message.awards:
-                allowed |= {card for seat in hand.record.shown for card in hand.cards[seat]}
+                allowed |= {card for seat in hand.record.shown for card in hand.record.cards(seat)}
             assert cards <= allowed
     assert not game
 

@@ -19,8 +19,10 @@ def test_a_new_bot_is_never_written_over_another_or_given_a_bad_name():
     ("kind", "body", "extra"),
     [
         ("illegal move", "return Bet(spot.to_call * 2) if len(spot.seats) == 2 else Call()", ""),
-        ("exception", "return [Call()][len(spot.pots) - 1]", ""),
+        ("exception", "return [Call()][len(spot.board)]", ""),
         ("exception", "return Call()", "def on_stop_round(self, notice): 1 / 0"),
+        ("illegal move", "return RequestStatus()", ""),
+        ("timeout", "while True: pass", ""),
         ("unrepeatable", "import random; return random.choice([Call(), Fold()])", ""),
         ("slow move", "time.sleep(0.3 * (not spot.can_raise)); return Call()", ""),
     ],

@@ -20,7 +20,7 @@ class Rude(Wild):
     [
         (run_match, {"hands": 600, "seats": 2}, 2),
         (run_tournament, {"repeat": 5}, 3),
-        (run_tournament, {}, 1),
+        (run_tournament, {"variant": "draw"}, 1),
     ],
 )
 def test_the_report_works_offline_and_a_name_stays_text(run, options, charts, new_page, tmp_path):

@@ -7,9 +7,11 @@ from support.hands import fresh_hands, new_hand, random_move, turns
 
 from yokohama import IllegalMove
 from yokohama.poker.pots import pots_of
-from yokohama.poker.table import ALL_IN, BET, CALL, CHECK, FOLD, seats_after
+from yokohama.poker.table import ALL_IN, BET, CALL, CHECK, FOLD, Rules, seats_after
 
-any_hand = fresh_hands()
+any_hand = st.sampled_from(
+    [Rules(), Rules(), Rules("draw"), Rules("draw", True, 5, True), Rules(contest_betting=True)]
+).flatmap(fresh_hands)
 
 
 def state_of(hand):
@@ -25,7 +27,12 @@ def clone(hand):
 
 
 def play(hand, rng):
-    hand.act(*random_move(hand, rng))
+    if not hand.drawing:
+        hand.act(*random_move(hand, rng))
+    elif rng.random() < 0.1:
+        hand.act(FOLD)
+    else:
+        hand.discard(hand.cards[hand.turn][: rng.randint(0, hand.setup.rules.max_discards)])
 
 
 @settings(max_examples=500)
@@ -49,7 +56,15 @@ def test_chips_are_conserved_and_every_hand_ends(hand, rng):
 @given(any_hand, st.randoms(use_true_random=True))
 def test_what_is_offered_is_accepted_and_all_else_refused_without_a_change(hand, rng):
     for seat in turns(hand):
-        if not hand.drawing:
+        if hand.drawing:
+            before, own = state_of(hand), hand.cards[seat]
+            for cards in [own[0]] * 2, hand.cards[seat - 1][:1], own + own[:1]:
+                with pytest.raises(IllegalMove):
+                    hand.discard(cards)
+            with pytest.raises(IllegalMove):
+                hand.act(CALL)
+            assert state_of(hand) == before
+        else:
             called, most = hand.bets[seat] + hand.to_call, hand.bets[seat] + hand.purses[seat]
             edges = {0, called, hand.standing, hand.min_bet, hand.max_bet, most}
             amounts = {edge + step for edge in edges for step in (-1, 0, 1)}

@@ -1,6 +1,6 @@
 """Bots for tests."""
 
-from yokohama import AllIn, Bet, Call, Fold, NextMove, Player
+from yokohama import AllIn, Bet, Call, Discard, Fold, NextMove, Player
 
 
 class Wild(Player):
@@ -11,6 +11,9 @@ class Wild(Player):
         if u < 0.25 and spot.can_raise:
             return Bet(self.rng.randint(spot.min_bet, min(spot.max_bet, 3 * spot.min_bet)))
         return AllIn() if u < 0.3 else Fold() if u < 0.5 else Call()
+
+    def next_draw(self, spot):
+        return Discard(spot.cards[: self.rng.randint(0, spot.max_discards)])
 
 
 class Folder(Player):

@@ -42,6 +42,7 @@ def test_a_made_spot_is_what_was_asked_for_and_agrees_with_itself(
     made = spot(*cards, pot=pot, to_call=owed, purse=purse, opponents=others, big_blind=blind)
     assert (made.pot, made.to_call, made.purse, made.opponents) == (pot, owed, purse, others)
     assert sum(each.amount for each in made.pots) == pot
+    assert made.pot_odds == pytest.approx(owed / (pot + owed))
     assert decide(Folder, made) == Fold()
     assert_legal(Bet(made.min_bet), made)
     with pytest.raises(AssertionError):

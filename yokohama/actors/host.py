@@ -76,6 +76,7 @@ class Host:
         timeout: float,
         journal: Journal,
     ) -> None:
+        self._runtime = runtime
         self._name = name
         self._blueprint = blueprint
         self.wants = blueprint.wants
@@ -166,6 +167,8 @@ class Host:
     def _explain(self, error: BaseException) -> Mishap:
         if self._blueprint.is_proxy and isinstance(error, ProxyFault):
             return error.mishap
+        if type(error).__name__ == "BdbQuit" and self.time_limit == math.inf:
+            self._runtime.fail(KeyboardInterrupt())  # `quit` in the debugger means the run
         return mishaps.from_exception(error)
 
     def _timeout(self, where: str) -> Mishap:

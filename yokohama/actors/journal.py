@@ -1,7 +1,9 @@
 """What a run leaves behind: hands, faults, and what bots printed."""
 
+import logging
 from typing import NamedTuple, Protocol
 
+from yokohama import logs
 from yokohama.poker.record import HandRecord
 
 
@@ -34,6 +36,11 @@ class Remark(NamedTuple):
     game: int
     number: int | None
     step: int
+
+
+def log_fault(fault: Fault) -> None:
+    where = {"game": fault.game, "hand": fault.number, "player": fault.player}
+    logs.emit(logging.WARNING, "fault", **where, kind=fault.kind, detail=fault.detail)
 
 
 class Journal(Protocol):

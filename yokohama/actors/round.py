@@ -20,6 +20,7 @@ from yokohama.poker.table import ALL_IN, BET, CALL, CHECK, DISCARD, FOLD
 from yokohama.runtime.actor import Actor, Tell
 
 FREE_STATUSES = 3  # in one spot; more count as illegal moves, or a bot could ask for ever
+TOO_MANY_STATUSES = f"a spot allows {FREE_STATUSES} requests for a Status"
 _BETTING = frozenset({FOLD, CHECK, CALL, BET, ALL_IN})
 
 
@@ -142,7 +143,7 @@ class Round(Actor):
     def _send_status(self, answer: Answer) -> None:
         self._open_spot()
         if not self._statuses:
-            self._refuse(answer, f"a spot allows {FREE_STATUSES} requests for a Status")
+            self._refuse(answer, TOO_MANY_STATUSES)
             return
         self._statuses -= 1
         if self._announcer and self._hand.turn is not None:

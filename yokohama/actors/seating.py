@@ -33,6 +33,10 @@ class Positions(NamedTuple):
     button: str
     big_blind: str
 
+    @classmethod
+    def of(cls, names: Sequence[str], button: int) -> "Positions":
+        return cls(names[button], names[blind_seats(len(names), button)[1]])
+
 
 def move_button(
     chairs: Sequence[str], present: Container[str], last: Positions | None
@@ -50,4 +54,4 @@ def move_button(
         button = 1 - left_of(last.big_blind)  # so that nobody posts the big blind twice running
     else:
         button = left_of(last.button)
-    return names, button, Positions(names[button], names[blind_seats(len(names), button)[1]])
+    return names, button, Positions.of(names, button)

@@ -27,16 +27,29 @@ from yokohama.messages import LeaveGame
 from yokohama.player import QUESTIONS, LazyLog, Player, notices_wanted
 
 
-class _Printed(io.TextIOBase):
-    text = ""
+class _Printed(io.RawIOBase):
+    """Keeps the start of what one call writes."""
 
-    def write(self, text: str) -> int:
-        if len(self.text) <= mishaps.MAX_PRINTED:
-            self.text += text[: mishaps.MAX_PRINTED + 1]
-        return len(text)
+    data = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        if len(self.data) <= 4 * mishaps.MAX_PRINTED:
+            self.data += bytes(data[: 4 * mishaps.MAX_PRINTED + 1])
+        return len(data)
 
     def close(self) -> None:
         pass
+
+    def take(self) -> str:
+        text, self.data = self.data.decode(errors="replace"), b""
+        return text
+
+
+def _no_debugger(*_: object, **__: object) -> None:
+    raise RuntimeError("breakpoint() needs --pdb, and no --isolate")
 
 
 class _Cell:
@@ -88,14 +101,16 @@ class _Cell:
         return (LEAVE, 0) if type(move) is LeaveGame else None
 
     def _logged(self, level: str, event: dict[str, Any]) -> None:
-        self._printed.write(mishaps.log_line(level, event))
+        self._printed.write(mishaps.log_line(level, event).encode(errors="replace"))
 
 
 def serve(descriptor: int) -> None:
     channel = socket.socket(fileno=descriptor)
     channel.set_inheritable(False)
     channel.setblocking(True)
-    printed = sys.stdout = sys.stderr = _Printed()
+    printed: Any = _Printed()
+    sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
+    sys.breakpointhook = _no_debugger
     cell, encode, decode = _Cell(printed), json.JSONEncoder().encode, json.JSONDecoder().raw_decode
     for line in channel.makefile("rb"):
         request, method, purse, argument = decode(line.decode())[0]
@@ -104,6 +119,5 @@ def serve(descriptor: int) -> None:
             result = getattr(cell, method)(purse, argument)
         except BaseException as error:
             mishap = mishaps.from_exception(error)
-        channel.sendall(f"{encode((request, result, mishap, printed.text))}\n".encode())
-        printed.text = ""
+        channel.sendall(f"{encode((request, result, mishap, printed.take()))}\n".encode())
     os._exit(0)

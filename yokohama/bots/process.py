@@ -19,6 +19,7 @@ from yokohama.text import clip
 
 MAX_REPLY = 1 << 20
 _ENVIRONMENT = {"PATH": os.defpath, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_ENVIRONMENT["PYTHONHASHSEED"] = "0"  # so that the order of a set repeats
 _START = """
 import json, sys
 sys.path[:] = json.loads(sys.argv[2])
@@ -56,7 +57,7 @@ def _toggle_reaping(group: int) -> None:
 
 def _spawn(arguments: list[str], **options: Any) -> "subprocess.Popen[bytes]":
     quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    command = [sys.executable, "-I", "-X", "utf8", *arguments]
+    command = [sys.executable, "-s", "-P", "-X", "utf8", *arguments]
     return subprocess.Popen(command, env=_ENVIRONMENT, start_new_session=True, **quiet | options)
 
 

@@ -15,16 +15,9 @@ import yokohama
 from yokohama.errors import YokohamaError
 
 COMMANDS = [
-    "run",
-    "match",
-    "resume",
-    "report",
-    "export",
-    "new",
-    "bots",
-    "check",
-    "replay",
-    "verify",
+    *("run", "match", "resume", "report", "export"),
+    *("new", "bots", "check", "replay", "verify", "showdown"),
+    *("serve", "repository", "engine", "web", "register"),
 ]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

@@ -43,6 +43,30 @@ Suitless = Annotated[
     bool | None, Option("--suitless", help="In draw, no straights or flushes.", show_default=False)
 ]
 Pdb = Annotated[bool, Option("--pdb", help="Turn the clock off, so that breakpoint() works.")]
+ContestConfig = Annotated[
+    str | None, Argument(metavar="[CONFIG]", help='A contest\'s TOML file, or "contest".')
+]
+HostedBots = Annotated[
+    list[str] | None,
+    Option("--bot", metavar="BOT", help="Enter it in the contest, or offer it in the rooms."),
+]
+Host = Annotated[str, Option(metavar="H", help="The address to listen on.")]
+Port = Annotated[int, Option(metavar="P", help="0 picks a free one.")]
+LiveOut = Annotated[
+    str | None, Option(metavar="FILE", help="Where to store play. Give it again to carry on.")
+]
+StartAt = Annotated[
+    int | None, Option(metavar="N", help="Start the contest once N players are in.")
+]
+LiveTimeout = Annotated[
+    float | None, Option(metavar="SECONDS", help="Time for a move (in rooms, default 30).")
+]
+Pace = Annotated[
+    float | None, Option(metavar="SECONDS", help="Slows play for people (in rooms, default 1).")
+]
+_BROKER = Option(metavar="URL", help="A Redis server, such as redis://127.0.0.1:6379.")
+Broker = Annotated[str, _BROKER]
+OptionalBroker = Annotated[str | None, _BROKER]
 RunFile = Annotated[str, Argument(metavar="FILE", help="A stored run.")]
 
 

@@ -83,6 +83,8 @@ def resume(
         header, tally, settings = store.header, tally_of(store), settings_of(store)
     if tally.is_finished():
         return evolve(tally.result(), path=Path(path))
+    if header.kind == "contest":
+        raise InputError(f"a contest carries on with: yokohama serve contest --out {path}")
     if header.version != yokohama.__version__:
         raise InputError(
             f"{path} was begun by Yokohama {header.version}, whose hands may differ from this "

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from yokohama import logs
-from yokohama.actors.journal import Fault, Remark
+from yokohama.actors.journal import Fault, Remark, log_fault
 from yokohama.poker.record import HandRecord
 from yokohama.records.blocks import BLOCK_SIZE, Kept, pack
 from yokohama.records.heat import FAULTS_IN_MEMORY, Heat
@@ -57,8 +57,7 @@ class Recorder:
             self._on_hand(PlayedHand(hand, heat.index, record, nets, faults, remarks))
 
     def fault(self, fault: Fault) -> None:
-        where = {"game": fault.game, "hand": fault.number, "player": fault.player}
-        logs.emit(logging.WARNING, "fault", **where, kind=fault.kind, detail=fault.detail)
+        log_fault(fault)
         # A broken bot repeats itself, and this keeps one copy of the text.
         fault = fault._replace(traceback=sys.intern(fault.traceback))
         with self._lock:

@@ -46,7 +46,7 @@ class Pairing:
 
 @frozen(kw_only=True)
 class Result:
-    kind: str  # "tournament" or "match"
+    kind: str  # "tournament", "match" or "contest"
     seed: str
     hands: int
     standings: tuple[Standing, ...]  # the best first

@@ -14,7 +14,7 @@ from yokohama.experiments.match_tally import MatchTally
 from yokohama.experiments.plan import Tally
 from yokohama.experiments.results import Standing
 from yokohama.experiments.settings import MatchSettings, TournamentSettings, check_choice
-from yokohama.experiments.tournament_tally import TournamentTally
+from yokohama.experiments.tournament_tally import ContestTally, TournamentTally
 from yokohama.records import tables
 from yokohama.records.export import export
 from yokohama.records.heat import FAULTS_IN_MEMORY
@@ -37,6 +37,8 @@ def tally_of(store: Store) -> Tally:
         tally = MatchTally(header.seed, [bot.name for bot in header.bots], settings)
     else:
         tally = TournamentTally(header.seed, settings.repeat)
+    if header.kind == "contest":
+        tally = ContestTally(header.seed, store.is_contest_over())
     for heat in store.heats():
         tally.add(evolve(heat, printed={n: hand - tally.hands for n, hand in heat.printed.items()}))
     for name in tally.fault_counts:

@@ -55,3 +55,16 @@ class TournamentTally(Tally):
             mean_place=mean,
             mean_place_ci95=(max(1.0, mean - margin), min(float(len(self.places)), mean + margin)),
         )
+
+
+class ContestTally(TournamentTally):
+    """A live contest is one heat, which is stored again after every hand."""
+
+    kind = "contest"
+
+    def __init__(self, seed: str, is_over: bool) -> None:
+        super().__init__(seed, 1)
+        self._is_over = is_over
+
+    def is_finished(self) -> bool:
+        return self._is_over

@@ -15,7 +15,7 @@ from yokohama.text import describe
 Opponent = Range | CardsLike
 Layout = Sequence[int]  # the board's missing cards, then two for each opponent
 MAX_EXACT = 50_000_000
-MAX_CLASHES = 20_000  # in a row, before ranges are taken to have no hands that fit together
+MAX_CLASHES = 100  # for each sample, on average, before ranges count as too alike
 
 
 def equity(
@@ -121,16 +121,16 @@ def _sample(
         for cards in _shuffles(rng, rest):
             # One shuffle serves several deals. Each on its own is uniform, so the mean is unbiased.
             yield from zip(*[iter(cards)] * needed)
-    clashes, shuffles = 0, _shuffles(rng, rest)
+    allowance, shuffles = 100 * MAX_CLASHES, _shuffles(rng, rest)
     while True:
         # All hands are drawn again after a clash, or later opponents' would be weighted wrongly.
         held = bytes([code for combos in ranges for code in rng.choice(combos)])
         if len(set(held)) < len(held):
-            clashes += 1
-            if clashes > MAX_CLASHES:
-                raise InputError("the opponents' hands need the same cards: widen a range")
+            allowance -= 1
+            if not allowance:
+                raise InputError("those ranges need the same cards too often: widen or drop one")
         elif len(cards := next(shuffles).translate(None, held)) >= needed:
-            clashes = 0
+            allowance += MAX_CLASHES
             yield cards[:needed] + held
 
 

@@ -48,7 +48,7 @@ class Range:
 
 @lru_cache(maxsize=256)
 def _parse(text: str) -> tuple[Combo, ...]:
-    joined = re.sub(r"\b(\w[CDHS]) (\w[CDHS])\b", r"\1\2", text.upper().replace("10", "T"))
+    joined = re.sub(r"\b(\w[CDHS])(?:, ?| )(\w[CDHS])\b", r"\1\2", text.upper().replace("10", "T"))
     terms = joined.replace(",", " ").split() or [""]
     return tuple(sorted({combo for term in set(terms) for combo in _combos(term, text)}))
 

@@ -40,6 +40,7 @@ CREATE TABLE faults (
 );
 CREATE INDEX faults_by_hand ON faults (hand);
 """
+_ADD_BOT = "INSERT INTO bots VALUES (?, ?, ?, ?, ?)"
 _FAULTS = """SELECT player, kind, method, detail, game, number, step, move, legal, text, hand
     FROM faults JOIN tracebacks ON tracebacks.id = traceback"""
 
@@ -141,6 +142,15 @@ class Store:
             self.add_hands(heat.index, heat.blocks, heat.faults_after(self.hands))
         self.hands += heat.hands
 
+    def add_bots(self, bots: Sequence[StoredBot]) -> None:
+        self.db.executemany(_ADD_BOT, bots)
+
+    def is_contest_over(self) -> bool:
+        query = "SELECT value FROM live WHERE key = 'progress'"
+        with suppress(sqlite3.OperationalError):  # killed before it had a table
+            return any(json.loads(value)["is_over"] for (value,) in self.db.execute(query))
+        return False
+
     def add_hands(self, heat: int, blocks: Sequence[Block], faults: Sequence[Fault]) -> None:
         """Write hands after the last, inside the caller's transaction."""
         first = self.hands + 1
@@ -239,7 +249,7 @@ def _first_bytes(header: Header) -> bytes:
         row = header.kind, header.seed, json.dumps(header.settings), header.version, created
         with db:
             db.execute("INSERT INTO run VALUES (?, ?, ?, ?, ?)", row)
-            db.executemany("INSERT INTO bots VALUES (?, ?, ?, ?, ?)", header.bots)
+            db.executemany(_ADD_BOT, header.bots)
         return db.serialize()
     finally:
         db.close()

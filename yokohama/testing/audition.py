@@ -13,7 +13,13 @@ from yokohama.testing.script import Script
 
 
 def audition(
-    bot: Contestant, cells: Cells, script: Script, seat: int, seed: str | int, timeout: float
+    bot: Contestant,
+    cells: Cells,
+    script: Script,
+    seat: int,
+    seed: str | int,
+    timeout: float,
+    last_step: int | None = None,
 ) -> tuple[Rehearsal, dict[int, float]]:
     """Return the finished rehearsal, and the seconds that the bot took at each step."""
     rehearsal = Rehearsal(script, timeout)
@@ -35,6 +41,6 @@ def audition(
         host.inbox.call(lambda: seconds.update({step: -monotonic()}))  # after the hooks before it
         host.inbox.tell((*letter[:4], stop_clock))
 
-    rehearsal.start({seat: rehearsal.understudy(timed)})
-    rehearsal.run_guarded()
+    rehearsal.start({seat: rehearsal.understudy(timed, last_step)})
+    rehearsal.run_guarded(lambda: host.stop(purse, lambda _: rehearsal.runtime.finish()))
     return rehearsal, seconds

@@ -61,6 +61,15 @@ def check_bot(bot: BotLike, spots: int = 500, **settings: Any) -> Checkup:
     return Checkup(search.bot.name, len(search.tried), search.slowest, tuple(search.problems))
 
 
+class _Enough(BaseException):
+    """Time is up. Hypothesis would take an Exception for a failure to shrink."""
+
+
+def _size(case: tuple[Spot, int]) -> tuple[int, int, int]:
+    spot, seed = case
+    return len(spot.setup.names) + len(spot.history), len(source_of(spot)), seed
+
+
 class _Search:
     def __init__(self, bot: Contestant, cells: Cells, timeout: float) -> None:
         self.bot = bot
@@ -76,21 +85,29 @@ class _Search:
         """Add the smallest case of a new kind of problem. Return whether to look for more."""
         known, kind, deadline = {each.kind for each in self.problems}, "", self._deadline
 
+        smallest: list[tuple[Spot, int]] = []
+
         def fails(case: tuple[Spot, int]) -> bool:
             nonlocal kind, deadline
+            if monotonic() > deadline:
+                raise _Enough
             key = source_of(case[0]), case[1]
-            if key not in self.tried and monotonic() < deadline:
+            if key not in self.tried:
                 self.tried[key] = self._try(*case)
-            found = [each for each in self.tried.get(key, ()) if each not in known]
+            found = [each for each in self.tried[key] if each not in known]
             if found and not kind:
-                kind, deadline = found[0], monotonic() + SHRINK_SECONDS
+                kind = found[0]
+                deadline = monotonic() + (0 if kind == "timeout" else SHRINK_SECONDS)
+            if kind in found:
+                smallest[:] = [min([*smallest, case], key=_size)]
             return kind in found
 
         options = hypothesis.settings(max_examples=count, database=None, deadline=None)
-        with suppress(hypothesis.errors.NoSuchExample):
-            spot, seed = hypothesis.find(cases, fails, settings=options, random=random.Random(0))
+        with suppress(hypothesis.errors.NoSuchExample, _Enough):
+            hypothesis.find(cases, fails, settings=options, random=random.Random(0))
+        for spot, seed in smallest:
             detail, trace = self.tried[source_of(spot), seed][kind]
-            test = _test(kind, self.bot, spot, seed, SLOW * self._timeout)
+            test = _test(kind, self.bot, spot, seed, self._timeout)
             self.problems.append(Problem(kind, detail, trace, spot, seed, test))
         return kind not in ("", "timeout", "slow move")
 
@@ -100,15 +117,18 @@ class _Search:
         answers = []
         for attempt in range(2):
             random.seed(f"{attempt} {source_of(spot)}")  # Hypothesis restores it afterwards
-            heard, seconds = audition(self.bot, self._cells, script, spot.seat, seed, self._timeout)
+            trial = script, spot.seat, seed, self._timeout, step
+            heard, seconds = audition(self.bot, self._cells, *trial)
             for fault in heard.faults:
                 found.setdefault(
                     fault.kind, (f"in {fault.method}: {fault.detail}", fault.traceback)
                 )
-            for _, (kind, mishap) in heard.asked:
-                if kind == FAILED:
+            failures = {at: mishap for at, (kind, mishap) in heard.asked if kind == FAILED}
+            for at, mishap in failures.items():
+                # An exception at an earlier spot is left to be found at that spot.
+                if mishap.kind != "exception" or at == min(failures) == step:
                     found.setdefault(mishap.kind, (mishap.detail, mishap.traceback))
-            if found:
+            if found or failures:
                 return found
             answers.append(dict(heard.asked)[step])
             self.slowest = max(self.slowest, seconds[step])
@@ -123,13 +143,18 @@ class _Search:
         return found
 
 
-def _test(kind: str, bot: Contestant, spot: Spot, seed: int, slow: float) -> str:
+def _test(kind: str, bot: Contestant, spot: Spot, seed: int, timeout: float) -> str:
     ask = f"decide({bot.code.class_name}, spot{f', seed={seed}' if seed else ''})"
     body = [f"assert_legal({ask}, spot)"]
     if kind == "unrepeatable":
         body = [f"assert len({{repr({ask}) for _ in range(200)}}) == 1"]
-    elif kind in ("slow move", "timeout"):
+    elif kind == "slow move":
         body = ["import time", "start = time.monotonic()", ask]
-        body.append(f"assert time.monotonic() - start < {slow:g}")
+        body.append(f"assert time.monotonic() - start < {SLOW * timeout:g}")
+    elif kind in ("timeout", "crash"):  # which would take the test run with them
+        body = ["import multiprocessing"]
+        arguments = f"({bot.code.class_name}, spot, {seed})"
+        body += [f"trial = multiprocessing.Process(target=decide, args={arguments}, daemon=True)"]
+        body += ["trial.start()", f"trial.join({timeout + 2:g})", "assert trial.exitcode == 0"]
     lines = [f"def test_{kind.replace(' ', '_')}():", f"spot = {source_of(spot)}", *body]
     return "\n    ".join(lines)

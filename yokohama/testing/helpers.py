@@ -46,8 +46,8 @@ def rng_for(seed: str | int) -> random.Random:
 def decide(bot: Bot, spot: Spot, seed: str | int = 0) -> Any:
     """What a bot answers at a spot, having heard the whole hand that leads to it.
 
-    The hand is then checked down, so that every hook runs. A class is made afresh, with an `rng`
-    from `seed`. For a bot without hooks, `bot.next_move(spot)` does as well.
+    It is asked at its earlier spots too, and then hears the hand checked down.
+    A class is made afresh, with an `rng` from `seed`.
     """
     player = fresh(bot, spot.setup.names[spot.seat], rng_for(seed))
     moves = {}
@@ -58,7 +58,7 @@ def decide(bot: Bot, spot: Spot, seed: str | int = 0) -> Any:
         return moves[step]
 
     rehearsal = Rehearsal(Script.of_spot(spot))
-    rehearsal.start({spot.seat: rehearsal.understudy(unguarded(player, ask))})
+    rehearsal.start({spot.seat: rehearsal.understudy(unguarded(player, ask), len(spot.history))})
     rehearsal.run_here()
     return moves[len(spot.history)]
 
@@ -95,6 +95,10 @@ def play_hand(
         raise InputError(
             f"give one purse, and at most one hand, for each of {len(players)} players"
         )
+    if any(isinstance(each, str) for each in players):
+        raise InputError("a player here is a Player class, an instance, or a list of moves")
+    if rules.get("variant") != "draw" and len(parse_cards(board)) > 5:
+        raise InputError("a board has at most five cards")
     setup = table(chips, blinds, ante, **rules)
     holes = {seat: own_cards(held, setup) for seat, held in enumerate(cards) if held}
     rehearsal = Rehearsal(

@@ -2,15 +2,25 @@
 
 import random
 from collections.abc import Callable, Mapping
+from copy import copy
 from typing import Any, NamedTuple
 
 from yokohama.actors.journal import Fault, Remark
-from yokohama.actors.mail import PRESENT, Answer, Letter, Seated, read_answer
-from yokohama.actors.round import Round
+from yokohama.actors.mail import (
+    PRESENT,
+    RUBBISH,
+    STATUS,
+    Answer,
+    Letter,
+    Seated,
+    read_answer,
+    spell,
+)
+from yokohama.actors.round import FREE_STATUSES, TOO_MANY_STATUSES, Round
 from yokohama.actors.table import House
 from yokohama.bots.loading import check_class
 from yokohama.experiments.settings import Settings
-from yokohama.messages import EndGame, StartGame
+from yokohama.messages import EndGame, StartGame, Status
 from yokohama.player import HOOKS, QUESTIONS, Player
 from yokohama.poker.hand import Hand
 from yokohama.poker.record import HandRecord
@@ -54,19 +64,32 @@ class Rehearsal:
         actor = Round(self._house, self._reported, self._seated, self._hand, True)
         self.runtime.spawn(actor).call(actor.begin)
 
-    def understudy(self, bot: Tell) -> Tell:
+    def understudy(self, bot: Tell, last_step: int | None = None) -> Tell:
         """A seat that follows the script, while `bot` is asked what it would have done."""
+
+        def ask(letter: Letter, statuses: int) -> None:
+            spot, purse, number, step, _ = letter
+            table = spot.setup, spot.history, spot.street, spot.board, spot.pot, spot.seat
+
+            def note(answer: Answer) -> None:
+                if answer[0] == STATUS and statuses:
+                    bot((Status(*table), purse, number, step, None))
+                    ask(letter, statuses - 1)
+                    return
+                if answer[0] == STATUS:
+                    answer = RUBBISH, (spell(answer), TOO_MANY_STATUSES)
+                self.asked.append(Asked(step, answer))
+                self._follow(letter)
+
+            bot((copy(spot), purse, number, step, note))
 
         def receive(letter: Letter) -> None:
             if type(letter[0]) not in QUESTIONS:
                 bot(letter)
-                return
-
-            def note(answer: Answer) -> None:
-                self.asked.append(Asked(letter[3], answer))
+            elif last_step is None or letter[3] <= last_step:
+                ask(letter, FREE_STATUSES)
+            else:
                 self._follow(letter)
-
-            bot((*letter[:4], note))
 
         return receive
 
@@ -99,8 +122,9 @@ class Rehearsal:
         if not self._unheard:
             self._on_end()
 
-    def run_guarded(self) -> None:
-        self._on_end: Callable[[], None] = self.runtime.finish
+    def run_guarded(self, on_end: Callable[[], None]) -> None:
+        """`on_end` must finish the runtime."""
+        self._on_end = on_end
         self.runtime.run()
 
     def run_here(self) -> None:

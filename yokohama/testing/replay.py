@@ -6,7 +6,9 @@ from collections import defaultdict
 from contextlib import closing
 from os import PathLike
 
+from yokohama.actors.journal import Fault
 from yokohama.actors.mail import FAILED, spell
+from yokohama.actors.mishaps import from_exception
 from yokohama.bots.entries import BotLike, Contestant, enter
 from yokohama.bots.isolation import Cells
 from yokohama.errors import InputError
@@ -20,7 +22,7 @@ from yokohama.testing.audition import audition
 from yokohama.testing.helpers import objection, rng_for
 from yokohama.testing.rehearsal import Rehearsal, fresh, unguarded
 from yokohama.testing.script import Script, Spot
-from yokohama.text import describe, suggest
+from yokohama.text import describe, printable, suggest
 
 
 def replay_hand(
@@ -88,20 +90,21 @@ class _Debugger(pdb.Pdb):
 
 
 def _debug(bot: Contestant, script: Script, seat: int, rng: random.Random) -> Rehearsal:
-    player: Player = fresh(bot.code.load(), script.setup.names[seat], rng, bot.parameters)
+    rehearsal = Rehearsal(script, float("inf"))
 
     def ask(spot: Spot) -> object:
         print(spot)
-        try:
-            return _Debugger().runcall(getattr(player, METHODS[type(spot)]), spot)
-        except Exception as error:
-            print(f"{type(error).__name__}: {error}")
-            _Debugger().post_mortem(error)
-            return error
+        return _Debugger().runcall(getattr(player, METHODS[type(spot)]), spot)
 
-    rehearsal = Rehearsal(script, float("inf"))
-    rehearsal.start({seat: rehearsal.understudy(unguarded(player, ask))})
-    rehearsal.run_here()
+    try:
+        player: Player = fresh(bot.code.load(), script.setup.names[seat], rng, bot.parameters)
+        rehearsal.start({seat: rehearsal.understudy(unguarded(player, ask))})
+        rehearsal.run_here()
+    except Exception as error:
+        mishap = from_exception(error)
+        print(printable(mishap.detail))
+        _Debugger().post_mortem(error)
+        rehearsal.fault(Fault(bot.name, mishap.kind, "the debugger", mishap.detail, 0, None))
     return rehearsal
 
 

@@ -24,6 +24,7 @@ from yokohama.poker.table import (
     Street,
 )
 from yokohama.poker.variants import VARIANTS
+from yokohama.schema import structure
 from yokohama.testing.script import Script, Spot, apply, dead_antes, deal_on, stack_deck
 from yokohama.text import describe
 
@@ -34,10 +35,12 @@ _MOVE = re.compile(r"(fold|check|call|all-in)|(bet|raise|discard) ([0-9]{1,18})"
 
 def table(purses: Sequence[int], blinds: tuple[int, int], ante: int, **rules: Any) -> Setup:
     """Players P1, P2 and so on, with the button on the last."""
+    if not isinstance(purses, Sequence) or not isinstance(blinds, Sequence) or len(blinds) != 2:
+        raise InputError("give purses as a list, one for each seat, and blinds as a pair")
     check_range("the number of players", len(purses), 2, MAX_SEATS)
     for purse in purses:
         check_range("a purse", purse, 1, MAX_CHIPS)
-    settings = Settings(**rules)
+    settings = structure(rules, Settings)
     stakes = settings.stakes_of(Level(*blinds, ante))
     names = tuple(f"P{seat + 1}" for seat in range(len(purses)))
     return Setup(1, 1, names, tuple(purses), len(purses) - 1, stakes, settings.rules)
@@ -140,23 +143,22 @@ def spot(
     pot = least if pot is None else pot
     check_range("pot", pot, 0, MAX_CHIPS)
     if pot < least:
-        raise InputError(f"with these blinds and to_call the pot is at least {least}: raise it")
+        raise InputError(f"here the pot is at least {least}: raise it, or use spot_after")
     purse = max(100 * big_blind, 2 * pot) if purse is None else purse
-    check_range("purse", purse, max(1, to_call), MAX_CHIPS)
+    check_range("purse", purse, 1, MAX_CHIPS)
 
-    # Everyone put in the same before this bet. What does not divide evenly is a dead ante.
-    each, dead = divmod(pot - to_call, count)
-    if street is Street.HOLE or (each < 2 * big_blind and not is_draw):
-        each, dead = big_blind, pot - least  # no raise fits
+    # Everyone put in the same before this bet. What no raise can explain is an ante.
+    each, odd = divmod(pot - to_call, count)
+    ante = each if is_draw else each - big_blind
+    if street is not Street.HOLE and not is_draw and each >= 2 * big_blind:
+        ante = 0
     hero = count - 1 if street is not Street.HOLE else 0 if count == 2 else 1
     bettor = (hero - 1) % count
-    purses = [each + purse] * count
-    purses[bettor] = dead + each + (to_call if 0 < to_call < big_blind else purse)
-    variant = "draw" if is_draw else "holdem"
-    setup = table(purses, (big_blind // 2, big_blind), 0, variant=variant)
-    antes = {bettor: dead}
-    if is_draw:
-        antes = {seat: each + dead * (seat == bettor) for seat in range(count)}
+    purses = [each + max(purse, to_call)] * count
+    purses[bettor] = each + to_call if 0 < to_call < big_blind else purses[bettor]
+    purses[hero] = each + odd + purse
+    setup = table(purses, (big_blind // 2, big_blind), 0, variant="draw" if is_draw else "holdem")
+    antes = {seat: ante + odd * (seat == hero) for seat in range(count)}
     hand = Script(setup, stack_deck(setup, {}, shown), (), dead_antes(setup, antes)).play()
     while hand.street is not street or hand.drawing or hand.turn != hero:
         move: Answer = CALL, 0
@@ -164,7 +166,7 @@ def spot(
             move = DISCARD, 0
         elif hand.street is street and hand.turn == bettor and to_call:
             move = BET, hand.standing + to_call
-        elif hand.street is Street.HOLE and not is_draw and hand.standing < each:
+        elif hand.street is Street.HOLE and not is_draw and not ante and hand.standing < each:
             move = BET, each
         apply(hand, move)
         deal_on(hand)

@@ -1,0 +1,207 @@
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pytest
+from support.commands import wait_until
+from support.live import Guest, calling, guests, serve
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from yokohama.live.web.lounge import MAX_UNSENT, Client
+
+FIELDS = {
+    "connect": "server_id player",
+    "disconnect": "",
+    "error": "error",
+    "room-update": "event room_id player_id player_ids players",
+    "new-game": "game_type players dealer_id",
+    "cards-assignment": "target cards score",
+    "player-action": "player action timeout timeout_date",
+    "bet": "player bet bet_type bets",
+    "fold": "player",
+    "dead-player": "player",
+    "cards-change": "player num_cards",
+    "shared-cards": "cards",
+    "pots-update": "pots players",
+    "showdown": "players",
+    "winner-designation": "pot pots players",
+    "game-over": "",
+}
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("rooms"))
+        with serve("--pace", 0.01, "--seed", 1) as server:
+            yield server.url
+
+
+def cards_in(value):
+    """Every card anywhere in a frame, in either notation."""
+    if (
+        isinstance(value, str)
+        and len(value) == 2
+        and value[0] in "23456789TJQKA"
+        and value[1] in "scdh"
+    ):
+        return {("23456789TJQKA".index(value[0]) + 2, "scdh".index(value[1]))}
+    if isinstance(value, list) and [type(each) for each in value] == [int, int] and value[1] < 4:
+        return {tuple(value)}
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return set().union(*map(cards_in, parts))
+
+
+def varied(turn):
+    """Opens with a raise, and folds to a large bet."""
+    if turn["action"] == "bet" and turn["min_bet"] in (0, 5):
+        return {"message_type": "bet", "bet": float(turn["min_raise"])}
+    return {"message_type": "bet", "bet": -1} if turn.get("min_bet", 0) > 60 else calling(turn)
+
+
+@pytest.mark.parametrize("game", ["texas-holdem", "traditional"])
+def test_every_frame_is_of_the_protocol_and_shows_no_hidden_card(url, game):
+    with guests(url, "Ann", "Bo", room="frames", game=game, query="?scene=1") as people:
+        assert people[0].seat("add-bot", "mixer") == people[0].seat("add-bot", "rock") == ""
+        watcher = Guest(url, "Cy", game=game, query="?watch=frames&scene=1")
+        with ThreadPoolExecutor() as pool:
+            everyone = [*people, watcher]
+            list(
+                pool.map(lambda each: [each.until("game-over", varied) for _ in range(5)], everyone)
+            )
+        watcher.close()
+    for guest in everyone:
+        allowed, names = set(), set()
+        for frame in guest.frames:
+            name = (
+                frame["event"] if frame["message_type"] == "game-update" else frame["message_type"]
+            )
+            names.add(name)
+            assert set(FIELDS[name].split()) <= set(frame)
+            if name == "new-game":
+                allowed, start = set(), sum(each["money"] for each in frame["players"])
+                assert ("blind_bets" in frame) != ("big_blind" in frame)
+            elif name == "cards-assignment":
+                assert frame["target"] == guest.id
+            elif name in ("pots-update", "winner-designation"):
+                assert (
+                    sum(each["money"] for each in [*frame["pots"], *frame["players"].values()])
+                    == start
+                )
+            if name in ("cards-assignment", "shared-cards"):
+                allowed |= cards_in(frame["cards"])
+            elif name == "showdown":
+                allowed |= cards_in(frame["players"])
+            assert cards_in(frame) <= allowed
+        assert {
+            "showdown",
+            "bet",
+            "cards-change" if game == "traditional" else "shared-cards",
+        } <= names
+
+
+def test_a_bad_bet_is_asked_again_a_reload_keeps_the_cards_and_a_leaver_folds(url):
+    with guests(url, "Ann", "Ann", room="manners") as people:
+        cards = [each.until("cards-assignment")["cards"] for each in people]
+        turn = [each.until("player-action") for each in people][0]  # noqa: RUF015
+        at = [each.is_asked(turn) for each in people].index(True)
+        actor, other = people[at], people[1 - at]
+        assert (turn["min_bet"], turn["min_raise"], turn["max_bet"], turn["timeout"]) == (
+            5,
+            15,
+            995,
+            30,
+        )
+        other.send(message_type="bet", bet=-1)
+        assert "not your turn" in other.until("error")["error"]
+        for bet, words in (5.5, "whole number"), (6, "15 to 995"):
+            actor.send(message_type="bet", bet=bet)
+            assert words in actor.until("error")["error"] and actor.is_asked(actor.receive())
+        actor.close()
+        actor.connect()
+        assert actor.until("cards-assignment")["cards"] == cards[at]
+        assert actor.is_asked(actor.until("player-action"))
+        actor.send(message_type="disconnect")
+        assert other.until("dead-player")["player"]["id"] == actor.id
+        assert [p["money"] for p in other.until("player-removed")["players"].values()] == [1005]
+
+
+def test_a_player_out_of_chips_can_sit_down_again(url):
+    def shove(turn):
+        return {"message_type": "bet", "bet": turn["max_bet"]}
+
+    with guests(url, "Ann", room="broke") as (ann,):
+        ann.seat("add-bot", "caller")
+        while ann.until("winner-designation", shove)["players"][ann.id]["money"]:
+            pass
+        ann.until("game-over")
+        ann.seat("sit-in")
+        assert {each["id"]: each["money"] for each in ann.until("new-game")["players"]}[
+            ann.id
+        ] == 1000
+
+
+def test_public_rooms_fill_and_then_another_opens(url):
+    with guests(url, *"ABCDEFG", game="traditional") as people:
+        rooms = [each.until("init")["room_id"] for each in people]
+        assert len(set(rooms[:6])) == 1 and rooms[6] != rooms[0]
+        assert len({each.cookies["yokohama_session"] for each in people}) == 7
+
+
+def test_rude_clients_harm_nobody_else(url):
+    with guests(url, "Ann", "Mal", "Flood", "Big", room="rude") as (ann, mal, flood, big):
+        with pytest.raises(InvalidStatus):
+            ann.connect(origin="https://elsewhere.example")
+        with connect(ann.path, additional_headers={"Cookie": "yokohama_session=e30"}) as stranger:
+            assert "Join first" in json.loads(stranger.recv(10))["error"]
+        for junk in "{", "[]", "[" * 4000, b"\xff", '{"message_type": []}':
+            mal.socket.send(junk)
+            assert "JSON object" in mal.until("error")["error"]
+        for guest, frames in (flood, ["{}"] * 5000), (big, ["x" * 10_000]):
+            with suppress(ConnectionClosed):
+                for frame in frames:
+                    guest.socket.send(frame)
+            with pytest.raises(ConnectionClosed):
+                guest.until("never")
+        host, port = url.removeprefix("http://").split(":")
+        with socket.create_connection((host, int(port))) as deaf:
+            deaf.sendall(
+                b"GET /poker/texas-holdem?watch=rude HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\n"
+                b"Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+            )
+            ann.seat("add-bot", "caller")
+            for guest in flood, big:
+                guest.connect()
+            for guest in mal, flood, big:
+                guest.send(message_type="disconnect")
+            for _ in range(3):
+                assert "void" not in ann.until("game-over", calling)
+
+
+def test_a_client_that_never_reads_is_dropped_before_it_fills_the_memory():
+    client = Client("", False)
+    for _ in range(2 * MAX_UNSENT):
+        client.send("frame")
+    assert client.overflowed.is_set() and client.outbox.qsize() == MAX_UNSENT
+
+
+def test_a_crash_in_a_round_voids_its_hand_and_play_goes_on(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "from yokohama.actors.round import Round\n"
+        "settle, crashes = Round._settle, [lambda self: 1 / 0]\n"
+        "Round._settle = lambda self: (crashes.pop() if crashes else settle)(self)\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    server = serve("--pace", 0)
+    try:
+        with guests(server.url, "Ann") as (ann,):
+            ann.seat("add-bot", "caller")
+            assert ann.until("game-over", calling)["void"]
+            assert [each["money"] for each in ann.until("new-game")["players"]] == [1000, 1000]
+            assert "void" not in ann.until("game-over", calling)
+        wait_until(lambda: "ZeroDivisionError" in server.output)
+    finally:
+        server.kill()

@@ -1,0 +1,20 @@
+from typing import Annotated
+
+from typer import Argument
+
+from yokohama.cli import options
+
+
+def register(
+    names: Annotated[
+        list[str], Argument(metavar="NAME...", help="House bots, or those given to the repository.")
+    ],
+    broker: options.Broker,
+    copies: options.Copies = 1,
+    variant: options.Variant = None,
+) -> None:
+    """Add bots to a running repository's contest or public rooms."""
+    from yokohama.live.services import register_bots
+    from yokohama.text import counted
+
+    print(f"Registered {counted(len(register_bots(broker, names, copies, variant)), 'bot')}.")

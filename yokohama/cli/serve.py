@@ -1,0 +1,27 @@
+from yokohama.cli import options
+
+
+def serve(
+    config: options.ContestConfig = None,
+    bot: options.HostedBots = None,
+    copies: options.Copies = 1,
+    host: options.Host = "127.0.0.1",
+    port: options.Port = 8000,
+    out: options.LiveOut = None,
+    start_at: options.StartAt = None,
+    seed: options.Seed = None,
+    timeout: options.LiveTimeout = None,
+    pace: options.Pace = None,
+    isolate: options.Isolate = None,
+    broker: options.OptionalBroker = None,
+    log_level: options.LogLevel = "error",
+    log_format: options.LogFormat = None,
+) -> None:
+    """Serve rooms for people and bots, or, given a config, a contest."""
+    from yokohama.cli.session import start_logs
+    from yokohama.live import services
+
+    start_logs(log_level, log_format)
+    offer = options.given(bots=bot, copies=copies, out=out, start_at=start_at, seed=seed)
+    offer |= options.given(timeout=timeout, pace=pace, isolate=isolate)
+    services.serve(config, host=host, port=port, broker=broker, **offer)

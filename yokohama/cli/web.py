@@ -1,0 +1,10 @@
+from yokohama.cli import options
+
+
+def web(
+    broker: options.Broker, host: options.Host = "127.0.0.1", port: options.Port = 8000
+) -> None:
+    """Run a service for the pages, WebSockets and contest API. Several may run."""
+    from yokohama.live.services import run_services
+
+    run_services(broker, address=(host, port))

@@ -1,0 +1,99 @@
+"""What decides who plays whom: the rooms, or a contest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from attrs import Factory, define
+
+from yokohama.actors.journal import Fault, Remark
+from yokohama.actors.ledger import Ledger
+from yokohama.bots.entries import Contestant
+from yokohama.live.broker import WEB, Broker, Message
+from yokohama.live.hosting import HostedBots
+from yokohama.poker.record import HandRecord
+from yokohama.poker.table import Setup
+
+
+class Refusal(Exception):
+    """A request that cannot be met. The text is for the person who made it."""
+
+
+class Booking(NamedTuple):
+    """A hand that is ready to be played."""
+
+    setup: Setup
+    keys: Sequence[str]  # by seat
+    timeout: float
+    retries: int
+    seed: str | None
+
+
+@define
+class Lease:
+    id: str
+    engine: str
+    setup: Setup
+    expires: float
+
+
+@define
+class Premises:
+    """What the repository shares with its venue. Only the repository's thread touches it."""
+
+    broker: Broker
+    bots: HostedBots
+    menu: dict[str, Contestant]  # the bots that can be asked for by name
+    pace: float
+    ledger: Ledger = Factory(Ledger)
+    leases: dict[int, Lease] = Factory(dict)  # by game
+
+    def lease_id(self, game: int) -> str | None:
+        return self.leases[game].id if game in self.leases else None
+
+    def announce(self, message: Message) -> None:
+        self.broker.publish(WEB, message)
+
+
+class Venue(ABC):
+    def __init__(self, premises: Premises) -> None:
+        self.premises = premises
+        self.accounts = premises.ledger.accounts
+
+    @abstractmethod
+    def due(self) -> Iterator[Booking]:
+        """The next hand of each table that is ready and has no lease."""
+
+    @abstractmethod
+    def book(self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]) -> None:
+        """Store a hand that the ledger has just settled."""
+
+    @abstractmethod
+    def released(self, game: int) -> None:
+        """A lease has ended, whether or not its hand counted."""
+
+    @abstractmethod
+    def table(self, game: int) -> Message:
+        """A table as the web servers should know it."""
+
+    @abstractmethod
+    def world(self) -> Message:
+        """Everything that the web servers should know."""
+
+    @abstractmethod
+    def handle(self, request: Message) -> Message:
+        """Raises Refusal."""
+
+    @abstractmethod
+    def tick(self, now: float) -> None: ...
+
+    def wanted_bot(self, name: str) -> Contestant:
+        if name not in self.premises.menu:
+            raise Refusal(f"there is no such bot here: choose from {', '.join(self.premises.menu)}")
+        return self.premises.menu[name]
+
+
+def unused_name(name: str, taken: Sequence[str]) -> str:
+    used = {each.casefold() for each in taken}
+    candidates = (f"{name}-{n}" if n > 1 else name for n in range(1, len(used) + 2))
+    return next(each for each in candidates if each.casefold() not in used)

@@ -1,0 +1,84 @@
+"""The web application: the routes together, with the pages."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.responses import FileResponse, JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+
+import yokohama
+from yokohama.live.broker import Broker
+from yokohama.live.web.contest_api import contest_routes
+from yokohama.live.web.contest_desk import ContestDesk
+from yokohama.live.web.hub import Hub
+from yokohama.live.web.lounge import Lounge
+from yokohama.live.web.room_api import room_routes
+
+PRESENCE_SECONDS = 1
+_STATIC = Path(str(files("yokohama") / "static"))
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+def make_app(broker: Broker) -> FastAPI:
+    hub = Hub(broker)
+    desk, lounge = ContestDesk(hub), Lounge(hub)
+
+    async def report_presence() -> None:
+        while True:
+            await asyncio.sleep(PRESENCE_SECONDS)
+            if players := lounge.seated():
+                hub.tell({"type": "present", "players": players})
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        hub.start()
+        presence = asyncio.create_task(report_presence())
+        yield
+        presence.cancel()
+        hub.stop()
+
+    app: FastAPI = FastAPIOffline(
+        title="Yokohama",
+        version=yokohama.__version__,
+        lifespan=lifespan,
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+    )
+    app.include_router(contest_routes(desk))
+    app.include_router(room_routes(lounge))
+    app.mount("/static", StaticFiles(directory=_STATIC))
+
+    @app.exception_handler(HTTPException)
+    async def explain(_: Request, error: HTTPException) -> Response:
+        return JSONResponse({"message": error.detail}, error.status_code, error.headers)
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> Response:
+        await hub.wait_ready()
+        return _page("contest.html" if desk.contest else "lobby.html")
+
+    def serve_file(route: str, name: str) -> None:
+        async def send() -> Any:
+            return _page(name)
+
+        app.get(route, include_in_schema=False)(send)
+
+    for name in "registration", "host", "play":
+        serve_file(f"/{name}", f"{name}.html")
+    serve_file("/favicon.ico", "favicon.svg")
+    return app
+
+
+def _page(name: str) -> Response:
+    return FileResponse(_STATIC / name, headers=_HEADERS)

@@ -1,0 +1,107 @@
+"""What stands between the network and the routes: limits on size and rate, and careful reading."""
+
+import asyncio
+import json
+from time import monotonic
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
+
+MAX_BODY = 4096  # bytes, and as many again for the query
+BODY_SECONDS = 10
+MAX_NAME = 40
+
+
+class RateLimit:
+    """A token bucket for each key, which holds two seconds' worth."""
+
+    def __init__(self, per_second: int) -> None:
+        self._rate = per_second
+        self._full_at: dict[str, float] = {}
+
+    def allows(self, key: str) -> bool:
+        now = monotonic()
+        full_at = max(now, self._full_at.get(key, now)) + 1 / self._rate
+        if full_at > now + 2:
+            return False
+        if len(self._full_at) > 20_000:
+            self._full_at = {each: time for each, time in self._full_at.items() if time > now}
+        self._full_at[key] = full_at
+        return True
+
+    def require(self, key: str) -> None:
+        if not self.allows(key):
+            reason = f"Too many requests: the limit is {self._rate} a second."
+            raise HTTPException(429, reason, {"Retry-After": "1"})
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
+
+
+def is_own_origin(connection: HTTPConnection) -> bool:
+    """A browser says which site a request came from. A bot says nothing, and is let in."""
+    origin = connection.headers.get("origin")
+    try:
+        return origin is None or urlsplit(origin).netloc == connection.headers.get("host")
+    except ValueError:
+        return False
+
+
+async def fields_of(request: Request) -> dict[str, str]:
+    """Parameters from the query, a form or JSON, as text. Raises a 4xx for what cannot be read."""
+    query = request.scope["query_string"]
+    if len(query) > MAX_BODY:
+        raise HTTPException(414, f"The query is too long: the limit is {MAX_BODY} bytes.")
+    headers = request.headers
+    has_body = "content-length" in headers or "transfer-encoding" in headers
+    body = await _body(request) if has_body else b""
+    try:
+        found: dict[str, Any] = dict(parse_qsl(query.decode(), keep_blank_values=True))
+        if headers.get("content-type", "").startswith("multipart/"):
+            request._body = body
+            async with request.form(max_files=0) as form:
+                found.update(form)
+        elif body.lstrip()[:1] in (b"{", b"[") or (
+            body and "json" in headers.get("content-type", "")
+        ):
+            found.update(json.loads(body).items())
+        else:
+            found.update(parse_qsl(body.decode(), keep_blank_values=True))
+        return {key: _text(value) for key, value in found.items()}
+    except (ValueError, AttributeError, RecursionError, LookupError):
+        raise HTTPException(
+            400, "Send the parameters as a query, a form or a JSON object."
+        ) from None
+
+
+def name_from(fields: dict[str, str], key: str = "name", *, required: bool = True) -> str:
+    name = fields.get(key, "").strip()
+    if (required and not name) or len(name) > MAX_NAME or not name.isprintable():
+        raise HTTPException(400, f"Give a {key} of 1 to {MAX_NAME} printable characters.")
+    return name
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    text = "" if value is None else value if isinstance(value, str) else json.dumps(value)
+    return text.encode(errors="replace").decode()
+
+
+async def _body(request: Request) -> bytes:
+    body = b""
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            declared = request.headers.get("content-length", "")
+            if len(declared) < 9 and int(declared or 0) <= MAX_BODY:
+                async for chunk in request.stream():
+                    if len(body := body + chunk) > MAX_BODY:
+                        break
+                else:
+                    return body
+    except (TimeoutError, ClientDisconnect, ValueError):
+        raise HTTPException(408, "The body did not arrive.") from None
+    raise HTTPException(413, f"The body is too long: the limit is {MAX_BODY} bytes.")

@@ -1,0 +1,62 @@
+"""Runs the web application on a thread, which leaves the main one to the actors' watchdog."""
+
+import socket
+import threading
+from collections.abc import Callable
+from typing import Self
+
+import uvicorn
+
+from yokohama.bots.entries import check_range
+from yokohama.errors import InputError, RunError
+from yokohama.live.broker import Broker
+from yokohama.live.web.app import make_app
+from yokohama.live.web.guards import MAX_BODY
+from yokohama.text import describe
+
+
+class WebServer:
+    def __init__(self, broker: Broker, host: str, port: int) -> None:
+        check_range("the port", port, 0, 65535)
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            self._socket = socket.create_server((host, port), family=family, backlog=2048)
+        except (OSError, TypeError) as error:
+            cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+            where = f"{describe(host)}, port {port}"
+            raise InputError(
+                f"cannot listen on {where}: {cause}; change --host or --port"
+            ) from None
+        # Accepted sockets inherit this. Without it a reply in two parts waits 40 ms for an ACK.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
+        config = uvicorn.Config(
+            make_app(broker),
+            access_log=False,  # a key may be in a URL
+            log_config=None,
+            log_level="error",
+            ws_max_size=MAX_BODY,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=1,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread: threading.Thread | None = None
+
+    def start(self, fail: Callable[[BaseException], None]) -> None:
+        def run() -> None:
+            try:
+                self._server.run([self._socket])
+            finally:
+                fail(RunError("the web server has stopped: start it again"))
+
+        self._thread = threading.Thread(target=run, name="web", daemon=True)
+        self._thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._server.should_exit = True
+        if self._thread:
+            self._thread.join(3)
+        self._socket.close()

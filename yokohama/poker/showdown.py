@@ -1,0 +1,79 @@
+"""Names hands that are given as text, and picks the winner."""
+
+import re
+from typing import NamedTuple
+
+from yokohama.errors import InputError
+from yokohama.poker.cards import DECK, RANKS, Cards, parse_cards, require_distinct
+from yokohama.poker.chance import Chance
+from yokohama.poker.ranking import best_hand, suitless
+from yokohama.text import describe
+
+
+class Showdown(NamedTuple):
+    hands: tuple[str, ...]
+    names: tuple[str, ...]
+    winners: tuple[int, ...]  # indexes: more than one for a tie
+    board: str = ""
+
+    def __str__(self) -> str:
+        lines = [f"Board: {self.board}"] * bool(self.board)
+        lines += [
+            f"Hand {i}: {hand}  {name}"
+            for i, (hand, name) in enumerate(zip(self.hands, self.names), 1)
+        ]
+        numbers, name = [str(i + 1) for i in self.winners], self.names[self.winners[0]]
+        if len(numbers) > 1:
+            return "\n".join(
+                [*lines, f"Tie: hands {', '.join(numbers[:-1])} and {numbers[-1]}, {name}"]
+            )
+        return "\n".join([*lines, f"Hand {numbers[0]} wins: {self.hands[self.winners[0]]}, {name}"])
+
+
+def showdown(*hands: str, board: str = "") -> Showdown:
+    """Compare hands such as "Ah Kh Qh Jh Th", or suitless ones such as "77377".
+
+    With none, two are dealt. Raises InputError for a wrong count or an impossible card.
+    """
+    shared = parse_cards(board)
+    if len(shared) not in (0, 3, 4, 5):
+        raise InputError(f"a board has 3, 4 or 5 cards, not {len(shared)}")
+    size = 2 if shared else 5
+    if not hands:
+        dealt = Chance().draw([card for card in DECK if card not in shared], 2 * size)
+        hands = " ".join(dealt[:size]), " ".join(dealt[size:])
+    if len(hands) < 2:
+        raise InputError("a showdown takes two hands or more: put each in quotes")
+    bare = [re.sub(r"[\s,]", "", hand).upper().replace("10", "T") for hand in hands]
+    has_suits = [bool(re.search("[CDHS♣♦♥♠♧♢♡♤]", hand)) for hand in bare]
+    if any(has_suits) != all(has_suits) or (shared and not all(has_suits)):
+        raise InputError("some cards have suits and some do not: give suits to all, or to none")
+    if all(has_suits):
+        held = [_counted(parse_cards(hand), hand, size) for hand in hands]
+        require_distinct(sum(held, shared))
+        best = [best_hand(cards, shared) for cards in held]
+        bare, ranked = [" ".join(cards) for cards in held], [(b.score, b.name) for b in best]
+    else:
+        ranked = list(map(_without_suits, bare))
+    top = max(score for score, _ in ranked)
+    winners = tuple(i for i, (score, _) in enumerate(ranked) if score == top)
+    return Showdown(tuple(bare), tuple(name for _, name in ranked), winners, " ".join(shared))
+
+
+def _counted(cards: Cards, text: str, size: int) -> Cards:
+    if len(cards) != size:
+        rule = "with a --board a hand has 2" if size == 2 else "a hand has 5, or 2 with a --board"
+        raise InputError(f"{describe(text)} has {len(cards)} cards: {rule}")
+    return cards
+
+
+def _without_suits(hand: str) -> tuple[int, str]:
+    for rank in hand:
+        if rank not in RANKS:
+            raise InputError(f"{describe(rank)} is not a rank: use 2 to 9, T, J, Q, K or A")
+    if len(hand) != 5:
+        raise InputError(f"{describe(hand)} has {len(hand)} cards: a hand has 5")
+    if len(set(hand)) == 1:
+        raise InputError(f"{hand} has five of one rank: a deck has only four")
+    strength, category = suitless([RANKS.index(rank) + 2 for rank in hand])
+    return -strength, str(category)

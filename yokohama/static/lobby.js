@@ -1,0 +1,39 @@
+import { GAME_NAMES, byId, repeatedly, request } from "./site.js";
+import { el } from "./table.js";
+
+const form = byId("join");
+const fields = form.elements;
+const invited = new URLSearchParams(location.search);
+fields.name.value = localStorage.getItem("name") ?? "";
+fields["room-id"].value = invited.get("room") ?? "";
+if (invited.get("game") in GAME_NAMES) fields.game.value = invited.get("game");
+
+const watching = (game, watch) => `/play?${new URLSearchParams({ game, watch })}`;
+
+form.onsubmit = async (event) => {
+  event.preventDefault();
+  const { problem } = await request("/join", new FormData(form));
+  byId("problem").textContent = problem ?? "";
+  localStorage.setItem("name", fields.name.value);
+  if (!problem) location.href = `/play?game=${fields.game.value}`;
+};
+
+byId("watch").onclick = () => {
+  const room = fields["room-id"].value.trim();
+  if (room) location.href = watching(fields.game.value, room);
+  else byId("problem").textContent = "Type the name of the room to watch.";
+};
+
+let listed = "";
+repeatedly(3000, async () => {
+  const { rooms = [] } = await request("/rooms");
+  const labels = rooms.map((room) => `${GAME_NAMES[room.game_type]}, ${room.seats.filter(Boolean).length} of ${room.seats.length} seats`);
+  if (listed === (listed = JSON.stringify([rooms.map((room) => room.id), labels]))) return; // keep the focus
+  byId("public").hidden = !rooms.length;
+  byId("rooms").replaceChildren(
+    ...rooms.map((room, i) => {
+      const link = Object.assign(el("a", "", `Watch ${room.id}`), { href: watching(room.game_type, room.id) });
+      return el("div", "row", el("span", "grow", labels[i]), link);
+    }),
+  );
+});

@@ -1,0 +1,22 @@
+// What every page of the server uses.
+
+export const byId = (id) => document.getElementById(id);
+export const GAME_NAMES = { "texas-holdem": "Texas hold'em", traditional: "Five-card draw" };
+
+// A GET, or with fields a POST. Any failure comes back as `problem`.
+export async function request(path, fields) {
+  try {
+    const response = await fetch(path, fields && { method: "POST", body: new URLSearchParams(fields) });
+    const reply = await response.json();
+    return response.ok ? reply : { problem: reply.message };
+  } catch {
+    return { problem: "The server cannot be reached." };
+  }
+}
+
+export async function repeatedly(milliseconds, work) {
+  for (;;) {
+    await work();
+    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  }
+}
