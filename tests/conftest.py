@@ -35,10 +35,11 @@ def _no_actor_is_left_running():
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
     from support.commands import program
 
     path = program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 

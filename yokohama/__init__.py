@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 _HOMES = {
-    "errors": "IllegalMove InputError Interrupted RunError YokohamaError",
+    "errors": "InputError Interrupted RunError YokohamaError",
     "poker.cards": "Card parse_cards",
     "poker.ranking": "Category best_hand",
     "poker.ranges": "Range",
@@ -50,7 +50,6 @@ __all__ = [
     "Entry",
     "Fault",
     "Fold",
-    "IllegalMove",
     "InputError",
     "Interrupted",
     "LeaveGame",
@@ -96,7 +95,7 @@ __all__ = [
 if TYPE_CHECKING:
     from yokohama.actors.journal import Fault
     from yokohama.bots.entries import Entry
-    from yokohama.errors import IllegalMove, InputError, Interrupted, RunError, YokohamaError
+    from yokohama.errors import InputError, Interrupted, RunError, YokohamaError
     from yokohama.experiments.api import Tournament, resume, run_match, run_tournament
     from yokohama.experiments.results import Pairing, Result, Standing
     from yokohama.experiments.stored import Run, load_run

@@ -119,7 +119,7 @@ def test_a_hand_by_the_protocol(duel):
         card in first.http.get("/standings").text for card in map('"{}"'.format, after["hand"])
     )
     on_turn(second).move("replacement", "0")
-    on_turn(first).move("call")  # where a check is due
+    assert "Wrong move" in on_turn(first).move("call")["message"]  # where a check is due
     assert wait_until(lambda: second.state()["round_summary"]) == [
         f"{second.name} won 122 chips for Hand#1"
     ]
@@ -164,7 +164,7 @@ def test_limits_refusals_and_the_sandbox():
         http = httpx.Client(base_url=server.url)
         ann = Entrant(http, "Ann", 7)
         assert "not started" in ann.state()["message"]
-        for taken in {"name": "ann", "game_id": 8}, {"name": "Bo", "game_id": "7"}:
+        for taken in {"name": "\uff41nn", "game_id": 8}, {"name": "Bo", "game_id": "7"}:
             assert list(http.post("/", json=taken).json()) == ["message"]
         assert http.post("/", files={"name": (None, "Cy"), "game_id": (None, "9")}).json()[
             "player_key"
@@ -234,6 +234,8 @@ def test_the_pages_from_registration_to_the_winners(new_page):
         expect(public.locator("#headline")).to_contain_text("1. Maniac", timeout=60_000)
         expect(desk.get_by_role("cell", name="secret-42")).to_be_visible()
         expect(new_page(f"{server.url}/docs").get_by_text("/game_state")).to_be_visible()
+        for page in public, desk:
+            page.close()  # before the server goes, which they would complain of
 
 
 def test_a_pause_lets_the_hand_finish_and_deals_no_other(duel):

@@ -205,3 +205,19 @@ def test_a_crash_in_a_round_voids_its_hand_and_play_goes_on(tmp_path, monkeypatc
         wait_until(lambda: "ZeroDivisionError" in server.output)
     finally:
         server.kill()
+
+
+def test_leaving_out_of_turn_folds_at_once_and_the_last_bad_move_is_explained(url):
+    with guests(url, "Ann", "Bo", room="hasty") as people:
+        actor, other = sorted(
+            people, key=lambda each: not each.is_asked(each.until("player-action"))
+        )
+        for _ in range(3):
+            actor.send(message_type="bet", bet=7)
+            error = actor.until("error")["error"]
+        assert error == "You were folded: add 5 to call, or 15 to 995 to raise"
+        other.until("game-over")
+        assert other.is_asked(other.until("player-action"))
+        actor.send(message_type="disconnect")
+        assert other.until("dead-player")["player"]["id"] == actor.id
+        assert other.until("winner-designation")["pot"]["winner_ids"] == [other.id]

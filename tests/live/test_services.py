@@ -29,19 +29,22 @@ def test_each_service_and_redis_can_be_killed_during_play():
     port = free_port()
     broker = "--broker", f"redis://127.0.0.1:{port}"
     command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    redis = []
     with ExitStack() as stack:
 
         def start_redis():
             process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL))
             stack.callback(process.kill)
-            return process
+            redis.append(process)
 
         def service(*args):
-            return stack.enter_context(Service(*args, *broker, ready="the broker at"))
+            return stack.enter_context(
+                Service(*args, *broker, ready="Serving" if args[0] == "web" else "Running")
+            )
 
         web, engines = service("web", "--port", free_port()), [service("engine"), service("engine")]
-        assert web.output.count("Cannot reach the broker") == 1
-        redis = start_redis()
+        assert wait_until(lambda: web.output.count("Cannot reach the broker")) == 1
+        start_redis()
         repository = service("repository", "--pace", 0.01)
         assert "18 bots" in yokohama("register", "mixer", "rock", "--copies", 9, *broker).stdout
         assert "no such bot" in refusal("register", "os.py", *broker)
@@ -53,10 +56,10 @@ def test_each_service_and_redis_can_be_killed_during_play():
         ann.seat("add-bot", "caller")
 
         def interrupt(blow):
-            """Strike while Ann is to act. Her hand must be void, and be dealt again at its stakes."""
-            start = ann.until("new-game", calling)
+            """Strike while Ann is to act. Her hand must be void, and be dealt again."""
             while not ann.is_asked(ann.receive()):
                 pass
+            start = next(each for each in ann.frames[::-1] if each.get("event") == "new-game")
             blow()
             assert ann.until("game-over")["void"]
             again = ann.until("new-game")
@@ -70,8 +73,8 @@ def test_each_service_and_redis_can_be_killed_during_play():
                 each.start()
 
         def restart_redis():
-            redis.kill()
-            redis.wait()
+            redis[-1].kill()
+            redis[-1].wait()
             wait_until(lambda: "Cannot reach" in repository.output)
             # This also waits out a lease.
             assert (
@@ -85,6 +88,14 @@ def test_each_service_and_redis_can_be_killed_during_play():
         interrupt(lambda: restart(repository))
         ann.connect()
         interrupt(restart_redis)
+        ann.connect()
+        while not ann.is_asked(turn := ann.receive()):
+            pass
+        redis[-1].kill()  # only for a moment: a move sent meanwhile must still arrive
+        redis[-1].wait()
+        ann.send(**calling(turn))
+        start_redis()
+        assert "void" not in ann.until("game-over", calling)
         engines[0].kill()
         every_room_plays_on()
         engines[0].start()

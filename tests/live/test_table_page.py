@@ -1,4 +1,5 @@
 import re
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -22,9 +23,10 @@ def to_act(pages):
 
 @pytest.mark.parametrize("game", ["Texas hold'em", "Five-card draw"])
 def test_two_people_and_a_bot_play_whole_hands(new_page, game):
-    with serve("--pace", 0.05, "--bot", write_bot("return Call()")) as server:
+    with serve("--pace", 0.05, "--bot", write_bot("return Call()")) as server, ExitStack() as stack:
         pages = ann, bo = [new_page(server.url, width) for width in (1280, 390)]
         for page, name in zip(pages, (NAME, "Bo")):
+            stack.callback(page.close)  # before the server goes, which it would complain of
             page.get_by_label("Your name").fill(name)
             page.get_by_label(game).check()
             page.get_by_role("button", name="Sit down").click()
@@ -68,5 +70,3 @@ def test_two_people_and_a_bot_play_whole_hands(new_page, game):
         while "Bo leaves" not in log.inner_text():
             ann.keyboard.press("f")
         expect(ann.get_by_role("cell", name=NAME)).to_be_visible()
-        for page in pages:
-            page.close()

@@ -1,11 +1,9 @@
-import copy
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.hands import fresh_hands, new_hand, random_move, turns
 
-from yokohama import IllegalMove
+from yokohama.errors import IllegalMove
 from yokohama.poker.pots import pots_of
 from yokohama.poker.table import ALL_IN, BET, CALL, CHECK, FOLD, Rules, seats_after
 
@@ -16,7 +14,8 @@ any_hand = st.sampled_from(
 
 def state_of(hand):
     names = [name for cls in type(hand).__mro__ for name in getattr(cls, "__slots__", ())]
-    return {name: copy.copy(getattr(hand, name, None)) for name in names}
+    values = {name: getattr(hand, name, None) for name in names}
+    return {name: list(value) if type(value) is list else value for name, value in values.items()}
 
 
 def clone(hand):
@@ -44,7 +43,10 @@ def test_chips_are_conserved_and_every_hand_ends(hand, rng):
         assert sum(hand.purses) + hand.pot == chips
         assert min(hand.purses) >= 0
         assert sum(pot.amount for pot in hand.pots()) == hand.pot
-        play(hand, rng)
+        if not hand.drawing and rng.random() < 0.05:
+            hand.forfeit(rng.choice([seat for seat in hand.live if hand.purses[seat]]))
+        else:
+            play(hand, rng)
     record = hand.settle()
     assert sum(record.purses) == chips
     for seat, (before, after) in enumerate(zip(hand.setup.purses, record.purses)):

@@ -4,7 +4,8 @@ import pytest
 from support.commands import refusal, yokohama
 from support.hands import new_hand, turns
 
-from yokohama import Call, Discard, IllegalMove, InputError, load_run, run_match, showdown
+from yokohama import Call, Discard, InputError, load_run, run_match, showdown
+from yokohama.errors import IllegalMove
 from yokohama.poker.ranking import suitless
 from yokohama.poker.table import ALL_IN, BET, CALL, FOLD, Rules
 from yokohama.testing import play_hand
@@ -101,3 +102,13 @@ def test_a_draw_match_is_exported_as_tables_but_not_as_phh():
     run_match(["rock", "shark"], 100, variant="draw", seed=1, out="run")
     assert "discard" in load_run("run").table("actions")["kind"].to_pylist()
     assert "no code" in refusal("export", "run", "--format", "phh", "-o", "x")
+
+
+def test_in_a_contest_nobody_is_asked_to_bet_once_a_player_is_all_in():
+    hand = new_hand([100, 60, 300], (0, 0, 10), rules=Rules("draw", contest_betting=True))
+    for move in (ALL_IN, 0), (CALL, 0), (CALL, 0):
+        hand.act(*move)
+    hand.next_street()
+    for _ in range(3):
+        hand.discard(())
+    assert hand.turn is None and hand.is_all_in

@@ -60,7 +60,7 @@ def program(*names):
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=40):
     """For what another process does, of which there is no event to wait on."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):

@@ -148,6 +148,7 @@ class Round(Actor):
         self._statuses -= 1
         if self._announcer and self._hand.turn is not None:
             self._announcer.status(self._hand.turn)
+            self._announcer.catch_up()
         self._ask(self._retries, "")
 
     def _refuse(self, answer: Answer, reason: str) -> None:

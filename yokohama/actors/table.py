@@ -12,6 +12,7 @@ from yokohama.poker.table import Setup
 from yokohama.runtime.base import Runtime
 
 # Sees a hand after every step, and at the end with its record, on the Round's thread.
+# It may have a player who has left the table forfeit.
 Watcher = Callable[[Hand, HandRecord | None], None]
 
 

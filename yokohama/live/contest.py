@@ -2,8 +2,10 @@
 
 import hmac
 import json
+import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from attrs import Factory, asdict, define
 
@@ -123,6 +125,11 @@ class Contest(Venue):
             store.add_hands(0, [pack([(record, adjusted, tuple(remarks))])], numbered)
             store.hands += 1
             self._save()
+        if self._progress.is_over:  # so that the file is whole by itself, for the host to copy
+            with suppress(sqlite3.Error):
+                store.db.executescript(
+                    "PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)"
+                )
         self._is_stale = True
 
     def released(self, game: int) -> None:

@@ -14,7 +14,6 @@ from yokohama.runtime.actor import Actor
 from yokohama.runtime.base import Runtime
 
 POLL_SECONDS = 0.05
-REPEAT_SECONDS = 1.0
 
 
 class LiveEngine(Actor):
@@ -36,7 +35,7 @@ class LiveEngine(Actor):
             if monotonic() - self._heard > LEASE_SECONDS:
                 self._drop(list(self._tables))
             for table in self._tables.values():
-                table.repeat(REPEAT_SECONDS)
+                table.repeat()
             self._poll()
         elif message["type"] == "leases":
             self._heard = monotonic()

@@ -24,6 +24,7 @@ class HostedBots:
         self._broker = broker
         self._chance = chance
         self._cells = Cells()
+        self._moves: dict[str, Message] = {}  # each bot's latest
         self._notes: deque[Fault | Remark] = deque(maxlen=5000)
 
     def add(self, key: str, name: str, bot: Contestant, purse: int, timeout: float) -> None:
@@ -33,20 +34,31 @@ class HostedBots:
     def remove(self, key: str, purse: int) -> None:
         if host := self.hosts.pop(key, None):
             host.stop(purse, lambda _: host.inbox.close())
+            self._moves.pop(key, None)
             self._cells.close(keep=self.hosts)
 
     def close(self) -> None:
         self._cells.close()
 
     def deliver(self, letter: Message) -> None:
-        def reply(answer: Answer) -> None:
-            about = {key: letter[key] for key in ("lease", "player", "turn")}
-            self._broker.publish(letter["engine"], {"type": "move", "answer": answer} | about)
+        """A question is repeated until its answer arrives, but the bot is asked only once."""
+        key, turn = letter["player"], letter["turn"]
+        if key not in self.hosts:
+            return
+        if turn and turn == self._moves.get(key, {}).get("turn"):
+            if "answer" in self._moves[key]:
+                self._broker.publish(letter["engine"], self._moves[key])
+            return
+        move = {"type": "move", "lease": letter["lease"], "player": key, "turn": turn}
 
-        if host := self.hosts.get(letter["player"]):
-            message = Wire().read(letter["message"])
-            where = letter["purse"], letter["number"], letter["step"]
-            host.inbox.tell((message, *where, reply if letter["turn"] else None))
+        def reply(answer: Answer) -> None:
+            move["answer"] = answer
+            self._broker.publish(letter["engine"], move)
+
+        if turn:
+            self._moves[key] = move
+        message, where = Wire().read(letter["message"]), (letter["number"], letter["step"])
+        self.hosts[key].inbox.tell((message, letter["purse"], *where, reply if turn else None))
 
     def claim(self, record: HandRecord) -> tuple[Sequence[Fault], Sequence[Remark]]:
         """The faults in hooks of this hand's players so far, and what they printed in it."""

@@ -59,8 +59,9 @@ class RedisBroker(Broker):
                             self._deliver(message["channel"], message["data"])
                         elif not self.connected.is_set():
                             self.connected.set()
+                            if has_complained:
+                                _say(f"Connected to the broker at {self._where}.")
                             has_complained = False
-                            _say(f"Connected to the broker at {self._where}.")
                     raise redis.TimeoutError("no answer")
             except (redis.RedisError, OSError, UnicodeDecodeError) as error:
                 self.connected.clear()

@@ -66,7 +66,7 @@ class LiveRepository(Actor):
         try:
             reply = self._venue.handle(request)
         except Refusal as refusal:
-            reply = {"refusal": str(refusal)}
+            reply = {"refusal": str(refusal), "passing": refusal.is_passing}
         if "reply_to" in request:
             self._broker.publish(
                 request["reply_to"], reply | {"type": "reply", "id": request["id"]}

@@ -67,6 +67,7 @@ class Rooms(Venue):
         self._timeout = timeout
         self._seed = seed
         self._rooms: dict[int, Room] = {}
+        self._heard = monotonic()  # from any web server
         self._room_of: dict[str, Room] = {}
         stored = vault.read()
         self._issued: int = stored.pop("issued", 0)
@@ -134,14 +135,17 @@ class Rooms(Venue):
     def tick(self, now: float) -> None:
         for room in list(self._rooms.values()):
             for each in room.sitters:
-                if not each.bot and not each.is_leaving and now - each.seen > ABSENCE_SECONDS:
-                    self._leave(each.id)
+                if now - self._heard > ABSENCE_SECONDS / 3:
+                    each.seen = now  # it is the web servers or the broker that are away
+                elif each.is_leaving or (not each.bot and now - each.seen > ABSENCE_SECONDS):
+                    self._leave(each.id)  # again if need be, as the engine may not have heard
 
     def handle(self, request: Message) -> Message:
         match request["type"]:
             case "join":
                 return {"game": self._join(request).game}
             case "present":
+                self._heard = monotonic()
                 for each in filter(None, map(self._sitter, request["players"])):
                     each.seen = monotonic()
             case "leave":
@@ -188,12 +192,13 @@ class Rooms(Venue):
         player, kind, wanted = request["player"], request["kind"], request["room"]
         if (room := self._room_of.get(player)) and (sitter := self._sitter(player)):
             is_same = room.kind == kind and (room.id == wanted if wanted else room.is_public)
-            if is_same and not sitter.is_leaving:
+            if is_same:
+                sitter.is_leaving = False
                 self._sit_in(room, player)
                 return room
             self._leave(player)
             if player in self._room_of:
-                raise Refusal("your last hand is still being played: try again when it ends")
+                raise Refusal("your last hand is still being played", is_passing=True)
         room = self._find(kind, wanted, spare=1)
         self._seat(room, Sitter(player, request["name"]))
         return room
@@ -206,7 +211,8 @@ class Rooms(Venue):
                 return room
         if len(self._rooms) >= MAX_ROOMS:
             raise Refusal(f"the server has its most rooms, {MAX_ROOMS}: join one of them")
-        game = next(self._games)
+        ids = {room.id for room in self._rooms.values()}
+        game = next(number for number in self._games if f"public-{number}" not in ids)
         with self._vault.transaction():
             self._vault.write("last game", game)
         room = Room(game, wanted or f"public-{game}", kind, not wanted, [None] * GAMES[kind][2])
@@ -265,10 +271,12 @@ class Rooms(Venue):
     def _leave(self, player: str) -> None:
         if (room := self._room_of.get(player)) and (sitter := self._sitter(player)):
             if self.accounts[player].state is State.PLAYING:
-                sitter.is_leaving = True
+                is_news, sitter.is_leaving = not sitter.is_leaving, True
                 lease = self.premises.leases[room.game]
                 gone = {"type": "gone", "lease": lease.id, "player": player}
                 self.premises.broker.publish(lease.engine, gone)
+                if not is_news:
+                    return
             else:
                 self._stand(room, sitter)
             self._changed(room)

@@ -86,6 +86,8 @@ def run_services(
         if web:
             web.start(runtime.fail)
             _say(f"Serving at {url}/")
+        else:
+            _say("Running. Ctrl-C stops it.")
         runtime.run()
 
 
@@ -156,13 +158,16 @@ def _venue(offer: Offer, runtime: ThreadedRuntime, broker: Broker, url: str) -> 
             secrets.token_urlsafe(24),
         )
         contest = Contest(premises, store, bots, token, offer.start_at)
-        _say(f"Storing the contest in {path}\nHost token: {token}\nHost's page: {url}/host#{token}")
+        _say(f"Storing the contest in {path}. After a restart, carry on with --out {path}")
+        _say(f"Host token: {token}\nHost's page: {url}/host#{token}")
         yield contest
 
 
 def _contest_file(path: Path, settings: Settings, seed: str | None) -> Store:
     if not path.exists():
-        return Store.create(path, Header("contest", seed or "", unstructure(settings), []))
+        Store.create(path, Header("contest", seed or "", unstructure(settings), [])).close()
+        path.chmod(0o600)  # it will hold the game_ids, with which prizes are claimed
+        return Store(path, writing=True)
     with Store(path) as store:
         if store.header.kind != "contest":
             raise InputError(f"{path} holds a {store.header.kind}, not a contest: change --out")

@@ -3,7 +3,8 @@
 import queue
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from yokohama.actors import mishaps
@@ -14,16 +15,17 @@ from yokohama.actors.mishaps import Mishap, ProxyFault
 from yokohama.actors.table import House
 from yokohama.actors.wire import Wire, read_move
 from yokohama.live.broker import REPOSITORY, WEB, Broker, Message
-from yokohama.messages import Fold, LeaveGame, Move, NextDraw, NextMove
+from yokohama.messages import Fold, LeaveGame, Move, NextDraw, NextMove, RequestStatus
 from yokohama.player import HOOKS, Player
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck, Hand
 from yokohama.poker.plain import read_setup
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import Setup
+from yokohama.poker.table import Seat, Setup, seats_after
 from yokohama.poker.variants import VARIANTS
 from yokohama.runtime.base import Runtime
 
+REPEAT_SECONDS = 1.0
 BOT_GRACE = 10.0  # seconds beyond its timeout, which its own host enforces
 PERSON_GRACE = 0.25  # for the turn to travel out and the move to travel back
 
@@ -76,6 +78,8 @@ class LiveTable:
     def receive(self, message: Message) -> None:
         """A move, or word that a player has gone."""
         if message["type"] == "gone":
+            if message["player"] in self._gone:
+                return
             self._gone.add(message["player"])
         self._moves.put(message)
 
@@ -89,8 +93,8 @@ class LiveTable:
         for host in self._hosts:
             host.inbox.close()
 
-    def repeat(self, older_than: float) -> None:
-        if self._state and time.monotonic() - self._published > older_than:
+    def repeat(self) -> None:
+        if self._state and time.monotonic() - self._published > REPEAT_SECONDS:
             self._publish({})
 
     def notify(self, key: str, message: object, purse: int, turn: str | None = None) -> None:
@@ -118,22 +122,26 @@ class LiveTable:
         self._publish({"turn": about | {name: getattr(spot, name, 0) for name in offer}})
         if is_bot:
             self._void.wait(self._grant["pace"])
-            self.notify(key, spot, purse, turn)
-        return self._await(key, turn, left + (BOT_GRACE if is_bot else PERSON_GRACE))
-
-    def _await(self, key: str, turn: str, seconds: float) -> Move:
-        deadline = time.monotonic() + seconds
+        deadline = time.monotonic() + left + (BOT_GRACE if is_bot else PERSON_GRACE)
         while not self._void.is_set() and key not in self._gone:
-            try:
-                message = self._moves.get(timeout=max(0, deadline - time.monotonic()))
-            except queue.Empty:
-                raise ProxyFault(mishaps.timed_out(self._grant["timeout"])) from None
-            if (message.get("player"), message.get("turn")) == (key, turn):
-                if message["answer"][0] == FAILED:
-                    raise ProxyFault(Mishap(*message["answer"][1]))
-                move = read_move(message["answer"])
-                return Fold() if isinstance(move, LeaveGame) else move
+            if not isinstance(spot, NextDraw) and self._deserters(spot.seats):
+                return RequestStatus()  # which has the Round look at the table, and ask again
+            if (left := deadline - time.monotonic()) <= 0:
+                raise ProxyFault(mishaps.timed_out(spot.timeout))
+            if is_bot:
+                self.notify(key, spot, purse, turn)
+            with suppress(queue.Empty):
+                message = self._moves.get(timeout=min(left, REPEAT_SECONDS))
+                if (message.get("player"), message.get("turn")) == (key, turn):
+                    return _move_of(message["answer"])
         return Fold()
+
+    def _deserters(self, seats: Sequence[Seat]) -> list[int]:
+        """Those who have gone, and can still fold. A player who is all-in stays in."""
+        keys = self._grant["keys"]
+        return [
+            i for i, seat in enumerate(seats) if keys[i] in self._gone and seat.state == "playing"
+        ]
 
     def _stand_in(self, key: str, name: str, purse: int) -> Host:
         wants = frozenset(
@@ -146,6 +154,10 @@ class LiveTable:
     def _watch(self, hand: Hand, record: HandRecord | None) -> None:
         if record:
             return  # the repository publishes the end, once it has stored it
+        if self._gone:
+            for seat in self._deserters(seats_after(self.setup, hand.history, hand.street)):
+                if hand.turn is not None and not hand.drawing:
+                    hand.forfeit(seat)
         state: Message = {"type": "hand", "lease": self.lease, "engine": self._engine, "turn": None}
         state |= {"keys": self._grant["keys"], "setup": self.setup, "history": hand.history}
         state |= {"street": hand.street, "board": hand.board, "cards": list(hand.cards)}
@@ -163,6 +175,13 @@ class LiveTable:
             self._published = time.monotonic()
             if not self._void.is_set() and not self.result:
                 self._broker.publish(WEB, self._state)
+
+
+def _move_of(answer: list[Any]) -> Move:
+    if answer[0] == FAILED:
+        raise ProxyFault(Mishap(*answer[1]))
+    move = read_move(answer)
+    return Fold() if isinstance(move, LeaveGame) else move  # the repository decides who sits
 
 
 class _StandIn(Player):

@@ -1,5 +1,6 @@
 """What decides who plays whom: the rooms, or a contest."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,6 +18,10 @@ from yokohama.poker.table import Setup
 
 class Refusal(Exception):
     """A request that cannot be met. The text is for the person who made it."""
+
+    def __init__(self, text: str, *, is_passing: bool = False) -> None:
+        super().__init__(text)
+        self.is_passing = is_passing  # the same request will soon work
 
 
 class Booking(NamedTuple):
@@ -93,7 +98,11 @@ class Venue(ABC):
         return self.premises.menu[name]
 
 
+def _look(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def unused_name(name: str, taken: Sequence[str]) -> str:
-    used = {each.casefold() for each in taken}
+    used = {_look(each) for each in taken}
     candidates = (f"{name}-{n}" if n > 1 else name for n in range(1, len(used) + 2))
-    return next(each for each in candidates if each.casefold() not in used)
+    return next(each for each in candidates if _look(each) not in used)

@@ -112,7 +112,7 @@ class Betting:
         if 0 in self.purses:
             self._at = len([seat for seat in able[: self._at] if self.purses[seat]])
             self._able = [seat for seat in able if self.purses[seat]]
-        self._left = len(self._able)
+        self._left = 0 if self._contest and self._is_capped() else len(self._able)
         self._offer()
 
     def act(self, kind: str, amount: int = 0) -> None:
@@ -162,6 +162,16 @@ class Betting:
         self.history += (_new(Action, (self.street, seat, kind, chips, bet)),)
         self._offer()
 
+    def forfeit(self, seat: int) -> None:
+        """Fold a player who has chips, in or out of turn, while somebody is to act."""
+        at = self._able.index(seat)
+        self._left -= (at - self._at) % len(self._able) < self._left
+        self._at -= at < self._at
+        self.live.remove(seat)
+        del self._able[at]
+        self.history += (Action(self.street, seat, FOLD, 0, self.bets[seat]),)
+        self._offer()
+
     def offer(self) -> str:
         """What the player to act may do, in words."""
         moves = ["fold", f"call {self.to_call}" if self.to_call else "check"]
@@ -181,7 +191,7 @@ class Betting:
     @property
     def is_all_in(self) -> bool:
         """Whether the betting is over for the whole hand, not only for this street."""
-        return self.turn is None and len(self._able) < 2
+        return self.turn is None and len(self._able) < (len(self.live) if self._contest else 2)
 
     def _open_betting(self) -> None:
         count = len(self.bets)
@@ -189,8 +199,12 @@ class Betting:
         self._acted_at = [_NOT_YET] * count
         self._full_raise = self._least
         self.standing = self._at = 0
-        self._left = len(self._able)
+        self._left = 0 if self._contest and self._is_capped() else len(self._able)
         self._offer()
+
+    def _is_capped(self) -> bool:
+        """In a contest, every bet would be cut down to nothing once a player is all-in."""
+        return len(self._able) < len(self.live) and not self.standing
 
     def _offer(self) -> None:
         """Give the turn to the next player and work out the options, or close the street."""

@@ -45,7 +45,7 @@ def read_hands(path: Path) -> Iterator[tuple[int | str, dict[str, Any]]]:
     """Each hand's label and fields. Raises InputError if the file is not PHH."""
     text = read_text(path, MAX_FILE)
     found = False
-    for name, fields in _tables(text, str(path)):
+    for name, fields in tables_in(text, str(path)):
         if not isinstance(fields, dict):
             continue
         found = True
@@ -54,7 +54,7 @@ def read_hands(path: Path) -> Iterator[tuple[int | str, dict[str, Any]]]:
         raise InputError(f"{path} holds no hands: give a .phh or .phhs file")
 
 
-def _tables(text: str, where: str) -> Iterator[tuple[str, Any]]:
+def tables_in(text: str, where: str) -> Iterator[tuple[str, Any]]:
     """Parse a hand at a time where that works, as a large file parsed whole fills the memory."""
     start = 0
     for end in [match.start() for match in _HEADER.finditer(text)] + [len(text)]:

@@ -16,6 +16,7 @@ from yokohama.poker.table import (
     blind_seats,
     seats_after,
 )
+from yokohama.poker.variants import VARIANTS
 from yokohama.records.story import hand_name, outcome, phrase
 
 Scene = dict[str, Any]
@@ -40,7 +41,7 @@ def scene(
         for each in history
         if each.street == street and each.kind in (*BETTING_MOVES, DISCARD)
     }
-    backs = [None] * (2 if setup.rules.variant == "holdem" else 5)
+    backs = [None] * VARIANTS[setup.rules.variant].CARDS_EACH
     drawn = [
         {
             "name": name,

@@ -1,6 +1,6 @@
 """Helpers for testing bots. None needs a thread or set-up, and a bot's exceptions come through."""
 
-from yokohama.testing.check import Checkup, Problem, check_bot
+from yokohama.testing.check import check_bot
 from yokohama.testing.helpers import assert_legal, decide, play_hand
 from yokohama.testing.replay import replay_hand
 from yokohama.testing.scaffold import new_bot
@@ -8,8 +8,6 @@ from yokohama.testing.situations import spot, spot_after
 from yokohama.testing.strategies import spots
 
 __all__ = [
-    "Checkup",
-    "Problem",
     "assert_legal",
     "check_bot",
     "decide",

@@ -37,8 +37,7 @@ def make_app(broker: Broker) -> FastAPI:
     async def report_presence() -> None:
         while True:
             await asyncio.sleep(PRESENCE_SECONDS)
-            if players := lounge.seated():
-                hub.tell({"type": "present", "players": players})
+            hub.tell({"type": "present", "players": lounge.seated()})
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

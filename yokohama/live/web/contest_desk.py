@@ -9,11 +9,11 @@ from functools import lru_cache
 from yokohama.actors.mail import RUBBISH, Answer
 from yokohama.live.broker import WEB, Message
 from yokohama.live.web.hub import Hub
-from yokohama.live.web.state import HandState
+from yokohama.live.web.state import HandState, cause
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import BET, CALL, CHECK, DISCARD, FOLD, Street
 from yokohama.records.story import phrase
-from yokohama.text import describe
+from yokohama.text import counted, describe
 
 ACTIONS = ("check", "call", "fold", "bet", "raise", "replacement")
 RESULTS_KEPT = 10
@@ -59,7 +59,7 @@ def malformed(action: str, parameters: str) -> str:
 
 
 def translate(hand: HandState, turn: Message, action: str, parameters: str) -> Answer:
-    """The state machine judges the rest: amounts, and the count of cards."""
+    """A move for the state machine. What this API calls wrong is put in this API's words."""
     seat, owed = turn["seat"], turn["to_call"]
     reason = malformed(action, parameters)
     if not reason and action != "fold" and turn["drawing"] != (action == "replacement"):
@@ -68,6 +68,12 @@ def translate(hand: HandState, turn: Message, action: str, parameters: str) -> A
         reason = reason or f"there is no bet to {action}: check, bet or fold"
     elif action in ("bet", "check") and owed:
         reason = reason or "there is a bet already: call, raise or fold"
+    elif not reason and action in ("bet", "raise"):
+        if int(parameters.partition(".")[0]) > (most := hand.seats[seat].purse - owed):
+            reason = f"the most that you can {action} is {most}"
+    elif not reason and action == "replacement":
+        if len(parameters.strip("0")) > (most := hand.setup.rules.max_discards):
+            reason = f"at most {most} cards can be replaced"
     if reason:
         return RUBBISH, (describe(f"{action} {parameters}".strip()), reason)
     if action == "replacement":
@@ -171,7 +177,9 @@ class ContestDesk:
     def _note(self, hand: HandState) -> None:
         self._game_of.update(dict.fromkeys(hand.keys, hand.setup.game))
         for fault in hand.faults:
-            self._folded[fault.player] = f"You were folded in Hand#{fault.number}: {fault.detail}."
+            self._folded[fault.player] = (
+                f"You were folded in Hand#{fault.number}: {cause(fault.detail)}."
+            )
         if hand.record:
             self._purses.update(zip(hand.keys, hand.record.purses))
             lines = _winnings(hand.record)
@@ -199,7 +207,7 @@ def _for_all(hand: HandState) -> Message:
     betting, replacing = [], []
     for action in hand.history:
         if action.kind == DISCARD:
-            replacing.append(f"{names[action.seat]} replaces {action.total} cards")
+            replacing.append(f"{names[action.seat]} replaces {counted(action.total, 'card')}")
         elif action.kind != "ante":
             betting.append(f"{names[action.seat]} {phrase(action)}")
     return {

@@ -7,7 +7,7 @@ from time import time
 from typing import Any, NamedTuple
 
 from yokohama.live.broker import Message
-from yokohama.live.web.state import HandState
+from yokohama.live.web.state import HandState, cause
 from yokohama.poker.cards import Cards
 from yokohama.poker.holdem import BOARD_SIZE
 from yokohama.poker.pots import Award, Pot, pots_of
@@ -60,8 +60,7 @@ class Feed:
         if hand.turn and hand.turn["id"] != self._turn:
             self._turn = hand.turn["id"]
             if reason := hand.turn["message"]:
-                error = {"message_type": "error", "error": reason}
-                events.append(Event(None, {hand.keys[hand.turn["seat"]]: error}))
+                events.append(self._error(hand.turn["seat"], reason))
             events.append(self._question(hand.turn))
         return events
 
@@ -73,6 +72,10 @@ class Feed:
     def void(self) -> Event:
         self.is_over = True
         return Event(self._update("game-over", void=True))
+
+    def _error(self, seat: int, reason: str) -> Event:
+        error = {"message_type": "error", "error": cause(reason)}
+        return Event(None, {self._hand.keys[seat]: error})
 
     def _update(self, event: str, **fields: Any) -> Message:
         return {"message_type": "game-update", "event": event, "game_id": self.lease} | fields
@@ -147,6 +150,9 @@ class Feed:
     def _action(self, action: Action) -> Iterator[Event]:
         player, bets = self._about(action.seat)
         if action.kind == "fold":
+            for fault in self._hand.faults:
+                if fault.step == self._step - 1:
+                    yield self._error(action.seat, f"You were folded: {fault.detail}")
             event = "dead-player" if player["id"] in self._hand.gone else "fold"
             yield Event(self._update(event, player=player))
         elif action.kind == "discard":

@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection, Request
 MAX_BODY = 4096  # bytes, and as many again for the query
 BODY_SECONDS = 10
 MAX_NAME = 40
+_BLANKS = dict.fromkeys(map(ord, "\u115f\u1160\u2800\u3164\uffa0"))  # letters that show as nothing
 
 
 class RateLimit:
@@ -78,7 +79,7 @@ async def fields_of(request: Request) -> dict[str, str]:
 
 
 def name_from(fields: dict[str, str], key: str = "name", *, required: bool = True) -> str:
-    name = fields.get(key, "").strip()
+    name = fields.get(key, "").translate(_BLANKS).strip()
     if (required and not name) or len(name) > MAX_NAME or not name.isprintable():
         raise HTTPException(400, f"Give a {key} of 1 to {MAX_NAME} printable characters.")
     return name

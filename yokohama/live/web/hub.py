@@ -25,6 +25,7 @@ class Hub:
         self.listeners: list[Callable[[str, Message], None]] = []
         self.ready = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
+        self._moves: dict[int, Message] = {}  # the last at each table
         self._ids = count()
         self._waiting: dict[int, asyncio.Future[Message]] = {}
         for topic in WEB, self.id:
@@ -62,6 +63,7 @@ class Hub:
 
     def move(self, hand: HandState, key: str, turn: str, answer: Answer) -> None:
         move = {"type": "move", "lease": hand.lease, "player": key, "turn": turn, "answer": answer}
+        self._moves[hand.setup.game] = move
         self.broker.publish(hand.engine, move)
 
     def _hear(self, message: Message) -> None:
@@ -95,7 +97,9 @@ class Hub:
         # An engine that has lost its lease may not know it yet, and a repeat can trail the result.
         is_leased = self.tables.get(game, {}).get("lease") == message["lease"]
         if is_leased and not (last and last.record and last.lease == message["lease"]):
-            self.hands[game] = HandState(message)
+            hand = self.hands[game] = HandState(message)
+            if hand.turn and hand.turn["id"] == self._moves.get(game, {}).get("turn"):
+                self.broker.publish(hand.engine, self._moves[game])  # it did not arrive
             self._notify("hand", {"game": game})
 
     def _table(self, table: Message) -> None:
@@ -110,6 +114,7 @@ class Hub:
         if table.get("ended") or ("room" in table and not any(table["room"]["chairs"])):
             del self.tables[game]
             self.hands.pop(game, None)
+            self._moves.pop(game, None)
             self._notify("closed", {"game": game})
 
     def _notify(self, kind: str, message: Message) -> None:

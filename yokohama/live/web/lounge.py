@@ -35,8 +35,10 @@ class Client:
     def complain(self, error: str) -> None:
         self.send(encode({"message_type": "error", "error": error}))
 
-    def dismiss(self) -> None:
-        self.send(encode({"message_type": "disconnect"}))
+    def dismiss(self, *, for_good: bool = True) -> None:
+        """A close without a `disconnect` tells the client to try again."""
+        if for_good:
+            self.send(encode({"message_type": "disconnect"}))
         self.outbox.put_nowait(None)
 
 

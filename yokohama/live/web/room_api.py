@@ -121,11 +121,12 @@ def room_routes(lounge: Lounge) -> APIRouter:
             asyncio.create_task(client.overflowed.wait()),
         ]
         try:
-            if refusal := await _admit(lounge, client, kind, session, watched):
-                client.complain(refusal)
-                client.dismiss()
-            else:
+            try:
+                await _admit(lounge, client, kind, session, watched)
                 tasks.append(asyncio.create_task(_read(socket, lounge, client)))
+            except HTTPException as refusal:
+                client.complain(refusal.detail)
+                client.dismiss(for_good=refusal.status_code != 503)
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
             lounge.exit(client)
@@ -137,39 +138,33 @@ def room_routes(lounge: Lounge) -> APIRouter:
 
 async def _admit(
     lounge: Lounge, client: Client, kind: str, session: Session | None, watched: str | None
-) -> str:
-    """Put a client in its room, or say why not."""
-    hub, game = lounge.hub, None
-    try:
-        await hub.wait_ready()
-        if watched is not None:
-            rooms = {game: table["room"] for game, table in hub.tables.items() if "room" in table}
-            ids = {room["id"]: game for game, room in rooms.items() if room["kind"] == kind}
-            game = ids.get(watched)
-        elif session:
-            request = {
-                "player": session.id,
-                "name": session.name,
-                "kind": kind,
-                "room": session.room,
-            }
-            reply = await hub.ask({"type": "join"} | request)
-            if "refusal" in reply:
-                return f"{reply['refusal'].capitalize()}."
-            game = reply["game"]
-        else:
-            return "Join first: POST /join with a name, and send back its cookie."
-    except HTTPException as error:
-        return error.detail
+) -> None:
+    """Put a client in its room. Raises a 503 if it is worth trying again, or else a 4xx."""
+    hub = lounge.hub
+    await hub.wait_ready()
+    if watched is not None:
+        rooms = {game: table["room"] for game, table in hub.tables.items() if "room" in table}
+        game = {room["id"]: game for game, room in rooms.items() if room["kind"] == kind}.get(
+            watched
+        )
+    elif session:
+        request = {"player": session.id, "name": session.name, "kind": kind, "room": session.room}
+        reply = await hub.ask({"type": "join"} | request)
+        if "refusal" in reply:
+            raise HTTPException(
+                503 if reply["passing"] else 409, f"{reply['refusal'].capitalize()}."
+            )
+        game = reply["game"]
+    else:
+        raise HTTPException(403, "Join first: POST /join with a name, and send back its cookie.")
     if game not in hub.tables:
-        return "Nobody is in that room."
+        raise HTTPException(404, "Nobody is in that room.")
     for other in list(lounge.clients.get(game, ())):
         if client.key and other.key == client.key:  # one connection to a seat: the newest
             lounge.exit(other)
             other.complain("Your seat was opened somewhere else.")
             other.dismiss()
     lounge.enter(client, game, {"id": "spectator", "name": "Spectator", "money": 0})
-    return ""
 
 
 async def _write(socket: WebSocket, client: Client) -> None:

@@ -1,5 +1,6 @@
 """Runs the web application on a thread, which leaves the main one to the actors' watchdog."""
 
+import logging
 import socket
 import threading
 from collections.abc import Callable
@@ -30,6 +31,7 @@ class WebServer:
         # Accepted sockets inherit this. Without it a reply in two parts waits 40 ms for an ACK.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
+        logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # the client gets a 400
         config = uvicorn.Config(
             make_app(broker),
             access_log=False,  # a key may be in a URL

@@ -38,3 +38,8 @@ class HandState:
 
     def turn_of(self, key: str) -> Message | None:
         return self.turn if self.turn and self.keys[self.turn["seat"]] == key else None
+
+
+def cause(reason: str) -> str:
+    """A refusal without the engine's list of legal moves, which is in neither protocol's terms."""
+    return reason.partition("; the legal moves")[0]

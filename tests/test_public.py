@@ -1,0 +1,59 @@
+"""What programs may rely on. A line of public.txt is a promise: add lines, and never remove one."""
+
+import inspect
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import attrs
+import typer
+from support.commands import ROOT
+
+import yokohama
+import yokohama.testing
+from yokohama.cli import app
+from yokohama.experiments.conductor import Conduct
+from yokohama.experiments.settings import MatchSettings, TournamentSettings
+from yokohama.live.broker import Broker
+from yokohama.live.rooms import GAMES
+from yokohama.live.services import Offer
+from yokohama.live.web.app import make_app
+from yokohama.records.tables import COLUMNS
+
+MODULES = yokohama, yokohama.testing
+
+
+def surface():
+    for module in MODULES:
+        for name in module.__all__:
+            value = getattr(module, name)
+            arguments = inspect.signature(value).parameters if inspect.isfunction(value) else ()
+            yield " ".join([f"{module.__name__}.{name}", *arguments])
+    for name, command in typer.main.get_command(app).commands.items():
+        yield from (f"{name} {o}" for each in command.params for o in each.opts if o[0] == "-")
+        yield name
+    for path, methods in make_app(Broker()).openapi()["paths"].items():
+        yield from (f"{method.upper()} {path}" for method in methods)
+    yield from (f"WebSocket /poker/{kind}" for kind in GAMES)
+    for cls in TournamentSettings, MatchSettings, Conduct, Offer, yokohama.Entry, yokohama.Standing:
+        yield from (f"{cls.__name__}.{field}" for field in attrs.fields_dict(cls))
+    yield from (f"table {name}: {' '.join(columns)}" for name, columns in COLUMNS.items())
+
+
+def test_the_public_surface_is_as_pinned():
+    assert sorted(surface()) == Path(__file__).with_name("public.txt").read_text().splitlines()
+
+
+def test_the_docs_list_every_public_name_and_option():
+    reference = (ROOT / "docs/reference.md").read_text()
+    assert not [name for m in MODULES for name in m.__all__ if f"`{name}`" not in reference]
+    docs = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    options = {flag for line in surface() for flag in re.findall(r" (--[\w-]+)$", line)}
+    assert not [flag for flag in options if flag not in docs]
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, yokohama.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"pykka", "attr", "structlog", "phevaluator", "fastapi", "pyarrow"} & set(loaded)

@@ -1,0 +1,90 @@
+"""Coverage-guided fuzzing of our parsers: fuzz.py TARGET -max_total_time=180 (needs atheris).
+
+Anything but one of our own errors is a finding.
+"""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["yokohama"]):
+    from yokohama import InputError, Range, parse_cards, showdown
+    from yokohama.actors.mail import read_answer
+    from yokohama.actors.wire import read_move
+    from yokohama.experiments.config import parse_config
+    from yokohama.live.web import contest_desk, lounge
+    from yokohama.live.web.room_api import read_frame
+    from yokohama.live.web.state import HandState
+    from yokohama.records.phh_reader import tables_in
+    from yokohama.records.verify import check_hand
+    from yokohama.testing import spot_after
+
+ROOT = Path(__file__).parents[2]
+SPOT = spot_after("", "2c 3c 4c 5c 7d", variant="draw")
+TURN = {"seat": 0, "to_call": 0, "min_bet": 2, "max_bet": 198, "can_raise": True}
+HAND = HandState(
+    dict.fromkeys(["lease", "engine", "turn"], "")
+    | dict.fromkeys(["keys", "gone", "board", "faults"], ())
+    | {"setup": SPOT.setup, "history": SPOT.history, "street": "hole", "cards": [SPOT.cards]}
+)
+
+
+def cards(text):
+    with suppress(InputError):
+        parse_cards(text)
+    board, *hands = text.split("|")
+    str(showdown(*hands, board=board))
+
+
+def phh(text):
+    for _, fields in tables_in(text, "x"):
+        if isinstance(fields, dict):
+            check_hand(fields)
+
+
+def wire(text):
+    frame = read_frame(text)
+    with suppress(ValueError):
+        read_answer(read_move(frame.get("answer")))
+    for turn in TURN | {"drawing": False}, TURN | {"drawing": True}:
+        read_answer(read_move(plain(lounge.translate(HAND, turn, frame))))
+        read_answer(read_move(plain(contest_desk.translate(HAND, turn, *text.partition(" ")[::2]))))
+
+
+def plain(answer):
+    return [list(each) if isinstance(each, tuple) else each for each in answer]
+
+
+TARGETS = {
+    "cards": (cards, ["2c3c4c|Ah Kh|10d,9♠", "|77377|KK2K2"]),
+    "ranges": (Range, ["QQ+, AKs, A2s-A5s, T9o-65o, AhKh any"]),
+    "phh": (phh, (ROOT / "tests/records/hands/legal.phhs").read_text().split("\n\n")),
+    "config": (
+        lambda text: parse_config(text, Path("x")),
+        [path.read_text() for path in ROOT.glob("config/*.toml")],
+    ),
+    "wire": (
+        wire,
+        [
+            '{"message_type":"bet","bet":50.0,"answer":["discard",["Ah"]]}',
+            "replacement 125",
+            "bet 5",
+        ],
+    ),
+}
+target, seeds = TARGETS[sys.argv[1]]
+
+
+def attempt(data):
+    with suppress(InputError):
+        target(data.decode(errors="replace"))
+
+
+corpus = Path(f"corpus-{sys.argv[1]}")
+corpus.mkdir(exist_ok=True)
+for number, seed in enumerate(seeds):
+    (corpus / str(number)).write_text(seed)
+atheris.Setup([sys.argv[0], str(corpus), "-timeout=10", *sys.argv[2:]], attempt)
+atheris.Fuzz()
