@@ -33,7 +33,7 @@ def surface():
     for name, command in typer.main.get_command(app).commands.items():
         yield from (f"{name} {o}" for each in command.params for o in each.opts if o[0] == "-")
         yield name
-    for path, methods in make_app(Broker()).openapi()["paths"].items():
+    for path, methods in make_app(Broker())[0].openapi()["paths"].items():
         yield from (f"{method.upper()} {path}" for method in methods)
     yield from (f"WebSocket /poker/{kind}" for kind in GAMES)
     for cls in TournamentSettings, MatchSettings, Conduct, Offer, yokohama.Entry, yokohama.Standing:

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import signal
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -23,7 +22,7 @@ def server(*arguments):
             serving = next(line for line in process.stdout if line.startswith("Serving"))
             yield process, int(re.search(r":(\d+)/", serving)[1]), folder
         finally:
-            process.send_signal(signal.SIGINT)
+            process.terminate()
             process.wait(20)
 
 

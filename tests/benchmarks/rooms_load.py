@@ -26,7 +26,8 @@ async def visit(port, number):
     http.writer.close()
     game = ("texas-holdem", "traditional")[number // 6 % 2]
     async with connect(f"ws://127.0.0.1:{port}/poker/{game}", additional_headers=headers) as socket:
-        me = json.loads(await socket.recv())["player"]["id"]
+        if not (me := json.loads(await socket.recv()).get("player", {}).get("id")):
+            return  # the room is full until the last visitor's hand ends
 
         async def move(turn):
             await asyncio.sleep(random.uniform(0.2, 0.8))

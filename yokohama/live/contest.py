@@ -28,6 +28,7 @@ from yokohama.records.store import Store, StoredBot
 from yokohama.schema import structure
 
 MAX_ENTRANTS = 1000
+ANNOUNCE_SECONDS = 0.4  # between standings in mid-game, which are costly for a large field
 REST = 3  # paces between hands
 
 
@@ -70,7 +71,7 @@ class Contest(Venue):
         self._token = token
         self._start_at = start_at
         self._rests_until: dict[int, float] = {}
-        self._now = 0.0
+        self._now = self._announced = 0.0
         self._is_stale = False
         stored = self._vault.read()
         self._entrants: dict[str, Message] = stored.get("entrants", {})  # game_id and key_hash
@@ -149,7 +150,7 @@ class Contest(Venue):
 
     def tick(self, now: float) -> None:
         self._now = now
-        if self._is_stale:
+        if self._is_stale and now - self._announced > ANNOUNCE_SECONDS:
             self._announce()
 
     def handle(self, request: Message) -> Message:
@@ -187,7 +188,8 @@ class Contest(Venue):
         self._entrants[name] = {"game_id": game_id, "key_hash": key_hash}
         self.accounts[name] = Account(name, self._settings.purse)
         self._enrol([StoredBot(name, None, "", "{}", None)])
-        self.premises.announce({"type": "keys", "keys": {name: key_hash}})
+        entry = {"keys": {name: key_hash}, "purse": self._settings.purse}
+        self.premises.announce({"type": "keys"} | entry)
         self._start_if_full()
 
     def _enter_bots(self, bots: Sequence[Contestant]) -> list[str]:
@@ -208,7 +210,7 @@ class Contest(Venue):
             self._store.add_bots(rows)
             self._vault.write("entrants", self._entrants)
             self._save()
-        self._announce()
+        self._is_stale = True
 
     def _start_if_full(self) -> None:
         if (
@@ -279,7 +281,7 @@ class Contest(Venue):
         return {"keys": {name: each["key_hash"] for name, each in self._entrants.items()}}
 
     def _announce(self) -> None:
-        self._is_stale = False
+        self._is_stale, self._announced = False, self._now
         self.premises.announce({"type": "contest", "contest": self._view()})
 
     def _view(self) -> Message:

@@ -1,5 +1,6 @@
 """Starts the services, together in one process or each on its own."""
 
+import gc
 import queue
 import secrets
 from collections.abc import Iterable, Iterator
@@ -82,6 +83,8 @@ def run_services(
             LiveRepository(runtime, stack.enter_context(_venue(offer, runtime, broker, url)))
         if has_engine:
             LiveEngine(runtime, broker)
+        gc.freeze()  # or every full collection stops play to look through all the imports
+        stack.callback(gc.unfreeze)
         broker.start()
         if web:
             web.start(runtime.fail)

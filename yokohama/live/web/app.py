@@ -7,11 +7,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import FileResponse, JSONResponse, Response
+from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 import yokohama
 from yokohama.live.broker import Broker
@@ -30,7 +32,8 @@ _HEADERS = {
 }
 
 
-def make_app(broker: Broker) -> FastAPI:
+def make_app(broker: Broker) -> tuple[FastAPI, ASGIApp]:
+    """The application, and the form of it to serve."""
     hub = Hub(broker)
     desk, lounge = ContestDesk(hub), Lounge(hub)
 
@@ -54,13 +57,14 @@ def make_app(broker: Broker) -> FastAPI:
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},
     )
-    app.include_router(contest_routes(desk))
+    contest = contest_routes(desk)
+    app.include_router(contest)
     app.include_router(room_routes(lounge))
     app.mount("/static", StaticFiles(directory=_STATIC))
 
     @app.exception_handler(HTTPException)
     async def explain(_: Request, error: HTTPException) -> Response:
-        return JSONResponse({"message": error.detail}, error.status_code, error.headers)
+        return _explained(error)
 
     @app.get("/", include_in_schema=False)
     async def home() -> Response:
@@ -76,7 +80,33 @@ def make_app(broker: Broker) -> FastAPI:
     for name in "registration", "host", "play":
         serve_file(f"/{name}", f"{name}.html")
     serve_file("/favicon.ico", "favicon.svg")
-    return app
+    return app, _with_express_lane(app, contest)
+
+
+def _with_express_lane(app: FastAPI, contest: APIRouter) -> ASGIApp:
+    """Polls and moves are nearly all of the traffic, and FastAPI's layers cost more than they do.
+    So they go straight to their endpoints, which read and guard their own input anyway."""
+    endpoints = {
+        (method, route.path): route.endpoint
+        for route in contest.routes
+        if isinstance(route, APIRoute) and route.path in ("/game_state", "/player")
+        for method in route.methods or ()
+    }
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        answer: ASGIApp = app
+        if endpoint := endpoints.get((scope.get("method", ""), scope.get("path", ""))):
+            try:
+                answer = await endpoint(Request(scope, receive))
+            except HTTPException as error:
+                answer = _explained(error)
+        await answer(scope, receive, send)
+
+    return serve
+
+
+def _explained(error: HTTPException) -> Response:
+    return JSONResponse({"message": error.detail}, error.status_code, error.headers)
 
 
 def _page(name: str) -> Response:

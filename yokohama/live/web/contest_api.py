@@ -87,7 +87,6 @@ def contest_routes(desk: ContestDesk) -> APIRouter:
         limit.require(name)
         return name, fields
 
-    # First, since routes are tried in order and this one is nearly all of the traffic.
     @router.get("/game_state", **_takes(_WHO, CURRENT_TURN, query=True))
     async def game_state(request: Request) -> JSONResponse:
         """Your cards and the table. Poll it; when `play` is true, post a move."""

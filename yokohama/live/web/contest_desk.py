@@ -68,12 +68,11 @@ def translate(hand: HandState, turn: Message, action: str, parameters: str) -> A
         reason = reason or f"there is no bet to {action}: check, bet or fold"
     elif action in ("bet", "check") and owed:
         reason = reason or "there is a bet already: call, raise or fold"
-    elif not reason and action in ("bet", "raise"):
-        if int(parameters.partition(".")[0]) > (most := hand.seats[seat].purse - owed):
-            reason = f"the most that you can {action} is {most}"
-    elif not reason and action == "replacement":
-        if len(parameters.strip("0")) > (most := hand.setup.rules.max_discards):
-            reason = f"at most {most} cards can be replaced"
+    spare, most = hand.seats[seat].purse - owed, hand.setup.rules.max_discards
+    if not reason and action in ("bet", "raise") and int(parameters.partition(".")[0]) > spare:
+        reason = f"the most that you can {action} is {spare}"
+    elif not reason and action == "replacement" and len(parameters.strip("0")) > most:
+        reason = f"at most {most} cards can be replaced"
     if reason:
         return RUBBISH, (describe(f"{action} {parameters}".strip()), reason)
     if action == "replacement":
@@ -169,7 +168,9 @@ class ContestDesk:
             self._note(self.hub.hands[message["game"]])
         elif kind in ("world", "keys", "contest"):
             self._keys = message.get("keys", {}) | ({} if kind == "world" else self._keys)
-            if kind != "keys":
+            if kind == "keys":
+                self._purses.update(dict.fromkeys(message["keys"], message["purse"]))
+            else:
                 self.contest = message.get("contest", {})
                 self._standings = {each["name"]: each for each in self.contest.get("standings", ())}
                 self._purses.clear()
@@ -219,6 +220,7 @@ def _for_all(hand: HandState) -> Message:
     } | ({"board": hand.board} if hand.setup.rules.variant == "holdem" else {})
 
 
+@lru_cache(maxsize=1024)
 def _in_hand(hand: HandState, name: str) -> Message:
     seat, seats = hand.keys.index(name), hand.seats
     own = seats[seat]

@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection, Request
 MAX_BODY = 4096  # bytes, and as many again for the query
 BODY_SECONDS = 10
 MAX_NAME = 40
+_BODY_HEADERS = (b"content-length", b"transfer-encoding")
 _BLANKS = dict.fromkeys(map(ord, "\u115f\u1160\u2800\u3164\uffa0"))  # letters that show as nothing
 
 
@@ -56,11 +57,13 @@ async def fields_of(request: Request) -> dict[str, str]:
     query = request.scope["query_string"]
     if len(query) > MAX_BODY:
         raise HTTPException(414, f"The query is too long: the limit is {MAX_BODY} bytes.")
-    headers = request.headers
-    has_body = "content-length" in headers or "transfer-encoding" in headers
+    has_body = any(name in _BODY_HEADERS for name, _ in request.scope["headers"])
     body = await _body(request) if has_body else b""
     try:
         found: dict[str, Any] = dict(parse_qsl(query.decode(), keep_blank_values=True))
+        if not body:
+            return found
+        headers = request.headers
         if headers.get("content-type", "").startswith("multipart/"):
             request._body = body
             async with request.form(max_files=0) as form:
