@@ -25,9 +25,9 @@ class Rock(Player):
 
     def category(self, spot: NextMove) -> Category:
         """What our own cards make: a hand that lies on the board is everybody's."""
-        ours = best_hand(spot.cards, spot.board, suits=not spot.suitless).category
-        shared = spot.board and ours == best_hand(spot.board).category
-        return Category.HIGH_CARD if shared else ours
+        ours = best_hand(spot.cards, spot.board, suitless=spot.suitless)
+        same = spot.board and ours.category == best_hand(spot.board).category
+        return Category.HIGH_CARD if same and ours.cards[0] in spot.board else ours.category
 
     def next_draw(self, spot: NextDraw) -> Move:
         return spot.usual_discard()

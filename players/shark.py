@@ -61,7 +61,7 @@ class Shark(Player):
     def raw_share(self, spot: NextMove) -> float:
         """Our share of the pot against random cards."""
         if spot.variant == "draw":
-            return draw_strength(spot.cards, suits=not spot.suitless) ** spot.opponents
+            return draw_strength(spot.cards, suitless=spot.suitless) ** spot.opponents
         if not spot.board:
             in_pot = {each.seat for each in spot.history if each.kind in ("call", "raise")}
             return preflop_strength(

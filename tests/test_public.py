@@ -21,6 +21,7 @@ from yokohama.live.services import Offer
 from yokohama.live.web.app import make_app
 from yokohama.records.tables import COLUMNS
 
+UNPROMISED = {"setup", "record", "printed", "last_words", "count", "index"}
 MODULES = yokohama, yokohama.testing
 
 
@@ -29,15 +30,26 @@ def surface():
         for name in module.__all__:
             value = getattr(module, name)
             arguments = inspect.signature(value).parameters if inspect.isfunction(value) else ()
-            yield " ".join([f"{module.__name__}.{name}", *arguments])
+            yield f"{module.__name__}.{name}"
+            yield from (f"{name}() argument {i}: {each}" for i, each in enumerate(arguments))
+            if isinstance(value, type) and (attrs.has(value) or issubclass(value, tuple)):
+                members = {each for each in dir(value) if each[0] != "_"} - UNPROMISED
+                yield from (f"{name}.{member}" for member in members)
     for name, command in typer.main.get_command(app).commands.items():
         yield from (f"{name} {o}" for each in command.params for o in each.opts if o[0] == "-")
         yield name
     for path, methods in make_app(Broker())[0].openapi()["paths"].items():
         yield from (f"{method.upper()} {path}" for method in methods)
     yield from (f"WebSocket /poker/{kind}" for kind in GAMES)
-    for cls in TournamentSettings, MatchSettings, Conduct, Offer, yokohama.Entry, yokohama.Standing:
-        yield from (f"{cls.__name__}.{field}" for field in attrs.fields_dict(cls))
+    keywords = {
+        "tournament": TournamentSettings,
+        "match": MatchSettings,
+        "run": Conduct,
+        "serve": Offer,
+    }
+    for call, cls in keywords.items():
+        yield from (f"{call} keyword {field}" for field in attrs.fields_dict(cls))
+    yield from (f"Run.{name}" for name in vars(yokohama.Run) if name[0] != "_")
     yield from (f"table {name}: {' '.join(columns)}" for name, columns in COLUMNS.items())
 
 

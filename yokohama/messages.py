@@ -297,7 +297,7 @@ class NextDraw(_View):
         """Keep a made hand, any pairs, or four to a flush or straight; else the highest cards."""
         from yokohama.poker.draw_advice import cards_to_discard  # it loads the ranking tables
 
-        return Discard(cards_to_discard(self.cards, self.max_discards, suits=not self.suitless))
+        return Discard(cards_to_discard(self.cards, self.max_discards, suitless=self.suitless))
 
     def __repr__(self) -> str:
         return self._show("cards", "pot", "max_discards")

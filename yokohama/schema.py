@@ -1,7 +1,7 @@
 """Plain data (TOML, JSON) to attrs classes, strictly, with errors that fit on one line."""
 
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, get_args, get_origin
 
 import attrs
@@ -24,13 +24,35 @@ class _Misfit(InputError):
     """A value that does not fit, with the path to it."""
 
 
+def check_range(name: str, value: Any, least: float, most: int) -> None:
+    """A `least` that is an int asks for a whole number."""
+    if type(value) not in (int, type(least)):
+        raise InputError(f"{name} must be a whole number, not {describe(value)}")
+    if not least <= value <= most:
+        raise InputError(f"{name} must be from {least:,} to {most:,}, not {describe(value)}")
+
+
+def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} cannot be {describe(value)}: {suggest(value, choices)}")
+
+
+def check_keys(given: Iterable[str], *classes: type) -> None:
+    """Refuse a key that is no field of any of the attrs classes."""
+    known = [name for cls in classes for name in attrs.fields_dict(cls)]
+    for key in given:
+        if key not in known:
+            raise InputError(f"unknown key {describe(key)}: {suggest(str(key), known)}")
+
+
 def parse_toml(text: str, where: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=parse_float)
     except RecursionError:
         raise InputError(f"{where} is nested too deeply; flatten it") from None
     except (ValueError, ArithmeticError) as error:
-        raise InputError(f"{where} is not valid TOML: {error}; correct that line") from None
+        hint = "; it has no-break spaces, which TOML refuses" if "\xa0" in text else ""
+        raise InputError(f"{where} is not valid TOML: {error}{hint}; correct that line") from None
 
 
 def structure(data: object, cls: type[T]) -> T:
@@ -79,9 +101,7 @@ def _instance(value: object, cls: Any) -> Any:
     if isinstance(value, cls):
         return value
     given, fields = _mapping(value, cls), attrs.fields_dict(cls)
-    for key in given:
-        if key not in fields:
-            raise InputError(f"unknown key {describe(key)}: {suggest(str(key), fields)}")
+    check_keys(given, cls)
     for key, field in fields.items():
         if key not in given and field.default is attrs.NOTHING:
             raise _Misfit(f" has no {key!r}; add it")

@@ -10,11 +10,15 @@ from yokohama.errors import InputError
 MAX_NAME = 60
 
 
+def is_printable(text: str) -> bool:
+    return text.replace("\u200d", "").isprintable()  # that joiner is part of many emoji
+
+
 def printable(text: str, keep: str = "") -> str:
     """Spell out control characters (except those in `keep`) and broken Unicode."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
+    return "".join(c if is_printable(c) or c in keep else ascii(c)[1:-1] for c in text)
 
 
 def clip(text: str, limit: int = 200) -> str:
@@ -45,7 +49,7 @@ def check_name(name: str) -> str:
         not isinstance(name, str)
         or not name.strip()
         or len(name) > MAX_NAME
-        or not name.isprintable()
+        or not is_printable(name)
     ):
         raise InputError(
             f"the name {describe(name)} will not do: use 1 to {MAX_NAME} printable characters"

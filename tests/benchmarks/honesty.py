@@ -7,8 +7,8 @@ from yokohama import run_match
 
 
 def equals(seed):
-    plain = run_match(["mixer"] * 2, 2000, seed=seed, heat_size=100, workers=1)
-    early = run_match(["mixer"] * 2, 5000, seed=seed, heat_size=100, workers=1, until_decided=True)
+    plain = run_match(["mixer"] * 2, 1000, seed=seed, workers=1)
+    early = run_match(["mixer"] * 2, 3000, seed=seed, heat_size=50, workers=1, until_decided=True)
     low, high = plain["Mixer"].ci95
     return low <= 0 <= high, bool(plain.winner), bool(early.winner)
 
@@ -27,7 +27,7 @@ def savings(bots, hands):
 
 
 if __name__ == "__main__":
-    matches = int(sys.argv[1]) if sys.argv[1:] else 400
+    matches = int(sys.argv[1]) if sys.argv[1:] else 300
     pairs = [["rock", "mixer"], ["mixer", "mixer"], ["shark", "rock"], ["shark", "maniac"]]
     pairs.append(["shark", "rock", "mixer", "caller", "maniac", "profiler"])
     with ProcessPoolExecutor() as pool:
@@ -39,5 +39,5 @@ if __name__ == "__main__":
             f"a winner is named in {named / matches:.1%}, until decided in {stopped / matches:.1%}"
         )
         print("times fewer hands, by duplicates, by the all-in adjustment, by both:")
-        for bots, saved in zip(pairs, pool.map(savings, pairs, [60 * matches] * len(pairs))):
+        for bots, saved in zip(pairs, pool.map(savings, pairs, [20 * matches] * len(pairs))):
             print(*(f"{each:5.1f}" for each in saved), " v ".join(bots))

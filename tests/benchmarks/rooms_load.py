@@ -14,6 +14,7 @@ from contextlib import suppress
 
 from crowd import Http, percentiles, server
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 
 players, seconds = map(int, sys.argv[1:3] or (300, 40))
 latencies, moved = array("d"), {}
@@ -33,7 +34,8 @@ async def visit(port, number):
             await asyncio.sleep(random.uniform(0.2, 0.8))
             message = {"bet": turn.get("min_bet"), "cards": [0], "message_type": turn["action"]}
             moved[me] = time.monotonic()
-            await socket.send(json.dumps(message))
+            with suppress(ConnectionClosed):
+                await socket.send(json.dumps(message))
 
         thinking, seated = None, time.monotonic()
         with suppress(TimeoutError):

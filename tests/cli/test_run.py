@@ -96,10 +96,12 @@ def test_a_bad_bot_file_gets_one_line(source, words):
         ("[[players]]\ncount = 2", "players[1] has no 'bot'"),
         ("seats = ", "not valid TOML"),
         ("version = 2", "upgrade"),
+        ("version = '1'", "version must be a whole number"),
+        ("seats =\xa06", "no-break spaces"),
     ],
 )
 def test_a_bad_config_gets_one_line(text, words):
-    Path("t.toml").write_text(text)
+    Path("t.toml").write_text(text, "utf-8")
     assert words in refusal("run", "t.toml")
 
 
@@ -118,7 +120,7 @@ def test_bad_arguments_get_one_line(args, words):
 
 def test_a_config_saved_on_windows_reads_the_same_and_finds_its_bots():
     write_bot("return AllIn()", file="sub/mine.py")
-    text = "seed = 4\n[[players]]\nbot = 'mine.py'\nname = 'Zoë'\ncount = 3\n"
+    text = "seed = 4\n[[players]]\nbot = 'mine.py'\nname = 'Zoë 👩\u200d💻'\ncount = 3\n"
     Path("sub/a.toml").write_text(text, "utf-8")
     Path("sub/b.toml").write_text(text, "utf-8-sig", newline="\r\n")
     assert as_json("run", "sub/a.toml")["standings"] == as_json("run", "sub/b.toml")["standings"]

@@ -1,6 +1,8 @@
 import pytest
+from yokohama.players.rock import Rock
 
 from yokohama import AllIn, Bet, Call, Fold, Player, run_match
+from yokohama.testing import decide, spot
 
 
 class Uniform(Player):
@@ -33,3 +35,8 @@ def test_the_profiler_takes_more_than_the_shark_from_a_bot_with_a_habit():
         run_match([bot, Shover], 2000, seed=1).standings[0] for bot in ("shark", "profiler")
     )
     assert profiler.ci95[0] > shark.ci95[1]
+
+
+def test_the_rock_knows_an_overpair_from_the_boards_own_pairs():
+    aces, rags = (spot(cards, "Qh Qd 2c 2s 5h", pot=100, to_call=40) for cards in ("AhAd", "Ac7d"))
+    assert decide(Rock, aces) != Fold() == decide(Rock, rags)

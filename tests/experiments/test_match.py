@@ -45,7 +45,7 @@ def test_the_figures_are_those_of_the_hands():
     for each in result.standings:
         seats = [(hand, hand.players.index(each.name)) for hand in hands]
         assert each.raw_bb_per_100 == pytest.approx(sum(h.net[s] for h, s in seats) / 18)
-        assert each.bb_per_100 == pytest.approx(sum(h.adjusted[s] for h, s in seats) / 18)
+        assert each.bb_per_100 == pytest.approx(sum(h.adjusted_net[s] for h, s in seats) / 18)
         assert each.bb_per_100 != each.raw_bb_per_100
 
 

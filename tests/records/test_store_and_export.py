@@ -35,7 +35,11 @@ def test_a_stored_run_gives_back_all_that_was_played(played):
     run = load_run("run")
     assert (run.standings, run.result.printed) == (result.standings, result.printed)
     for stored, hand in zip(run.hands(), hands, strict=True):
-        assert (stored.id, stored.record, stored.adjusted) == (hand.id, hand.record, hand.adjusted)
+        assert (stored.id, stored.record, stored.adjusted_net) == (
+            hand.id,
+            hand.record,
+            hand.adjusted_net,
+        )
         assert (stored.remarks, len(stored.faults)) == (hand.remarks, len(hand.faults))
     assert run.hand(333).record == hands[332].record
     assert len(list(run.faults())) == result[NAME].faults > 20

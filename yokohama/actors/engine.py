@@ -42,7 +42,10 @@ class GameEngine(Actor):
         for keys, dealer in tables:
             game = next(self._numbers)
             self._planned[game] = dealer, message.clock
-            self._repository.tell(Borrow(game, tuple(keys), self.inbox.tell))
+            # On a timer, so that a simulation plays one table at a time and stays in the cache.
+            self._house.runtime.after(
+                0, self._repository, Borrow(game, tuple(keys), self.inbox.tell)
+            )
         self._house.runtime.after(self._poll_interval, self._repository, Poll(self.inbox.tell))
 
     def _start(self, loan: Loan) -> None:

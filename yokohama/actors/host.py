@@ -18,7 +18,7 @@ from attrs import field, frozen
 
 from yokohama import logs
 from yokohama.actors import mishaps
-from yokohama.actors.journal import Fault, Journal, Remark
+from yokohama.actors.journal import Fault, Notebook, Remark
 from yokohama.actors.mail import (
     FAILED,
     LEAVE,
@@ -74,7 +74,7 @@ class Host:
         purse: int,
         chance: Chance,
         timeout: float,
-        journal: Journal,
+        journal: Notebook,
     ) -> None:
         self._runtime = runtime
         self._name = name
@@ -91,7 +91,7 @@ class Host:
         self._benched = self._leaving = False
         self._stuck: threading.Thread | None = None
         self._backlog: deque[Letter] = deque(maxlen=1000)
-        self._troubled = False  # whether any of the five above needs a look
+        self._troubled = False  # whether a call must take the slow, careful way
 
         self._bot = object.__new__(blueprint.cls)
         self.inbox = runtime.spawn(self._bot, self.receive)

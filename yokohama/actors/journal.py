@@ -43,11 +43,14 @@ def log_fault(fault: Fault) -> None:
     logs.emit(logging.WARNING, "fault", **where, kind=fault.kind, detail=fault.detail)
 
 
-class Journal(Protocol):
-    """Any actor's thread may call these. A hand's faults and remarks come before the hand."""
-
-    def hand(self, record: HandRecord) -> None: ...
+class Notebook(Protocol):
+    """Any actor's thread may call these."""
 
     def fault(self, fault: Fault) -> None: ...
 
     def remark(self, remark: Remark) -> None: ...
+
+
+class Journal(Notebook, Protocol):
+    def hand(self, record: HandRecord) -> None:
+        """A hand's faults and remarks come before it."""

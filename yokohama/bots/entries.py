@@ -14,18 +14,11 @@ from yokohama.bots.isolation import MAX_PROCESSES, Cells, Isolated, examine
 from yokohama.bots.source import Source, digest_of, locate
 from yokohama.errors import InputError
 from yokohama.player import Player
+from yokohama.schema import check_range
 from yokohama.text import MAX_NAME, check_name, describe
 
 MAX_PLAYERS = 100_000
 MAX_CHIPS = 10**12
-
-
-def check_range(name: str, value: Any, least: float, most: int) -> None:
-    """A `least` that is an int asks for a whole number."""
-    if type(value) not in (int, type(least)):
-        raise InputError(f"{name} must be a whole number, not {describe(value)}")
-    if not least <= value <= most:
-        raise InputError(f"{name} must be from {least:,} to {most:,}, not {describe(value)}")
 
 
 @frozen

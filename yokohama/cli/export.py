@@ -18,5 +18,5 @@ def export(
     from yokohama.experiments.stored import load_run
     from yokohama.text import printable
 
-    for path in load_run(file).export(output, format.lower()):
+    for path in load_run(file).export(output, format):
         print(printable(f"Wrote {path}"), file=sys.stderr)

@@ -41,7 +41,7 @@ def match(
     """Find out which bot is better, and how sure that is."""
     from functools import partial
 
-    from yokohama.cli.session import conduct, destination
+    from yokohama.cli.session import destination, present
     from yokohama.experiments.api import run_match
 
     chosen = options.given(duplicate=not no_duplicate, until_decided=until_decided, seed=seed)
@@ -50,4 +50,4 @@ def match(
     chosen |= options.given(variant=variant, suitless=suitless, isolate=isolate, memory_mb=memory)
     path = destination(out, no_store, "match")
     play = partial(run_match, bots, hands, copies=copies, out=path, **chosen)
-    conduct(play, json, strict, watch, pdb, log_level, log_format)
+    present(play, json, strict, watch, pdb, log_level, log_format)

@@ -22,7 +22,8 @@ Strict = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Watch = Annotated[bool, Option("--watch", help="Print each hand as a story.")]
 LogLevel = Annotated[
-    str | None, Option(metavar="LEVEL", help="Log to standard error: debug, info or warning.")
+    str | None,
+    Option(metavar="LEVEL", help="Log to standard error: debug, info, warning or error."),
 ]
 LogFormat = Annotated[str | None, Option(metavar="FORMAT", help="console or json (lines).")]
 Workers = Annotated[

@@ -13,8 +13,8 @@ def resume(
     """Finish an interrupted run."""
     from functools import partial
 
-    from yokohama.cli.session import conduct
+    from yokohama.cli.session import present
     from yokohama.experiments import api
 
     play = partial(api.resume, file, workers=workers, cluster=cluster)
-    conduct(play, json, strict, False, False, log_level, log_format)
+    present(play, json, strict, False, False, log_level, log_format)

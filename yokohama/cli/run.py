@@ -36,7 +36,7 @@ def run(
     """Play a tournament to a winner."""
     from functools import partial
 
-    from yokohama.cli.session import conduct, destination
+    from yokohama.cli.session import destination, present
     from yokohama.experiments.api import run_tournament
 
     chosen = options.given(config=config, repeat=repeat, seed=seed, seats=seats, timeout=timeout)
@@ -44,4 +44,4 @@ def run(
     chosen |= options.given(variant=variant, suitless=suitless, isolate=isolate, memory_mb=memory)
     path = destination(out, no_store, "tournament")
     play = partial(run_tournament, bot, copies=copies, out=path, **chosen)
-    conduct(play, json, strict, watch, pdb, log_level, log_format)
+    present(play, json, strict, watch, pdb, log_level, log_format)

@@ -18,9 +18,9 @@ from yokohama import logs
 from yokohama.cli.summary import show_result
 from yokohama.errors import InputError, Interrupted
 from yokohama.experiments.results import Result
-from yokohama.experiments.settings import check_choice
 from yokohama.records.played import PlayedHand
 from yokohama.records.store import fresh_path
+from yokohama.schema import check_choice
 from yokohama.text import printable
 
 
@@ -38,7 +38,7 @@ def destination(out: str | None, no_store: bool, kind: str) -> Path | None:
     return None if no_store else Path(out) if out else fresh_path(Path("runs"), kind)
 
 
-def conduct(
+def present(
     play: Callable[..., Result],
     as_json: bool,
     strict: bool,

@@ -25,7 +25,7 @@ from yokohama.experiments.tournament import TournamentPlan
 from yokohama.poker.chance import seed_text
 from yokohama.poker.table import MAX_SEATS
 from yokohama.records.store import Store, StoredBot
-from yokohama.schema import structure
+from yokohama.schema import check_keys, structure
 from yokohama.text import describe, suggest
 
 
@@ -42,6 +42,7 @@ def run_tournament(
     `options` are settings, and `out`, `workers`, `cluster`, `strict`, `pdb`, `on_hand` and
     `progress`. Raises InputError for bad input, and Interrupted on Ctrl-C.
     """
+    check_keys(options, Conduct, TournamentSettings)
     how = _take_conduct(options)
     if config is None and bots is None:
         config = "default"
@@ -61,6 +62,7 @@ def run_match(
     **options: Any,
 ) -> Result:
     """Measure bots against each other in bb/100. `options` and errors are as for a tournament."""
+    check_keys(options, Conduct, MatchSettings)
     how = _take_conduct(options)
     settings = structure(options | {"hands": hands}, MatchSettings)
     contestants = enter(bots, copies, settings.isolation)

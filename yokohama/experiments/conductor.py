@@ -10,7 +10,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from yokohama.bots.entries import Contestant, check_range
+from yokohama.bots.entries import Contestant
 from yokohama.errors import InputError, Interrupted
 from yokohama.experiments import pools
 from yokohama.experiments.plan import Plan, Progress, Tally
@@ -19,7 +19,7 @@ from yokohama.experiments.results import Result
 from yokohama.experiments.worker import pack_job
 from yokohama.records.heat import Heat
 from yokohama.records.store import Header, Store, StoredBot, hands_of
-from yokohama.schema import unstructure
+from yokohama.schema import check_range, unstructure
 
 # Workers take about half a second to start, so by default they are used only beyond these.
 WORTH_HANDS = 20_000

@@ -52,7 +52,7 @@ def read_config(name: str | PathLike[str]) -> Config:
 
 def parse_config(text: str, path: Path) -> Config:
     data = parse_toml(text, str(path))
-    if data.get("version", VERSION) != VERSION:
+    if isinstance(version := data.get("version"), int) and version != VERSION:
         raise InputError(f"{path} is not in config format {VERSION}: upgrade Yokohama to read it")
     try:
         file = structure(data, _File)

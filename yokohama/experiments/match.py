@@ -1,7 +1,7 @@
 """A match: purses restored every hand, each deal played from every seat, all-in luck removed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from yokohama.actors.repository import Census
 from yokohama.actors.table import Dealer
@@ -21,7 +21,7 @@ from yokohama.poker.table import Setup
 from yokohama.poker.variants import VARIANTS
 from yokohama.records.heat import Heat
 
-Deal = tuple[tuple[str, ...], Deck]
+_Dealt = tuple[tuple[str, ...], Deck]
 _new = tuple.__new__
 
 
@@ -63,13 +63,13 @@ class MatchPlan(Plan):
             if progress:
                 progress(recorder.heat.hands, count * rotations)
 
-        stage.run(_InTurn(games), 0.01, tick)
+        stage.run(_OneWave(games), 0.01, tick)
         return recorder.close({"deals": count} | scores.summary())
 
 
 def _deals(
     settings: MatchSettings, chance: Chance, names: tuple[str, ...], count: int
-) -> Iterator[Deal]:
+) -> Iterator[_Dealt]:
     """Without duplicates, a seating is rotated over fresh cards, which still evens the blinds."""
     seats, shuffle = len(names), VARIANTS[settings.variant].shuffle
     for number in range(1, count + 1):
@@ -82,7 +82,7 @@ def _deals(
 class _Rotation:
     """Deals a heat's deals with everybody moved round by the same number of seats."""
 
-    def __init__(self, settings: MatchSettings, deals: list[Deal], turn: int, purse: int) -> None:
+    def __init__(self, settings: MatchSettings, deals: list[_Dealt], turn: int, purse: int) -> None:
         seats = len(deals[0][0])
         self._deals = enumerate(deals, 1)
         self._turn = turn
@@ -95,14 +95,13 @@ class _Rotation:
         return None
 
 
-class _InTurn:
-    """One game at a time, which keeps fewer bots' code and state in the processor's caches."""
-
+class _OneWave:
     def __init__(self, games: Sequence[tuple[Sequence[str], Dealer]]) -> None:
-        self._games = iter(games)
+        self._games = games
 
     def tables(self, census: Census) -> Sequence[tuple[Sequence[str], Dealer]] | None:
-        return [] if census.games else list(islice(self._games, 1)) or None
+        games, self._games = self._games, []
+        return games if games or census.games else None
 
 
 class _Scores:

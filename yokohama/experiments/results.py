@@ -1,5 +1,6 @@
 """What a run comes to."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,10 @@ class Result:
     )  # by bot, the first hand it printed in
     last_words: tuple[Remark, ...] = field(default=(), repr=False, eq=False)  # after the last hand
     path: Path | None = None
+
+    def __iter__(self) -> Iterator[str]:
+        """The players' names, the best first."""
+        return (standing.name for standing in self.standings)
 
     def __getitem__(self, name: str) -> Standing:
         return {standing.name: standing for standing in self.standings}[name]

@@ -1,21 +1,15 @@
 """What a run can be set to, with the defaults and the limits."""
 
-from collections.abc import Iterable
-
 from attrs import frozen
 
-from yokohama.bots.entries import MAX_CHIPS, check_range
+from yokohama.bots.entries import MAX_CHIPS
 from yokohama.errors import InputError
 from yokohama.poker.table import MAX_SEATS, Rules, Stakes
 from yokohama.poker.variants import VARIANTS
-from yokohama.text import describe, suggest
+from yokohama.schema import check_choice, check_range
+from yokohama.text import describe
 
 MAX_HANDS = 10**12
-
-
-def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
-    if value not in choices:
-        raise InputError(f"{name} cannot be {describe(value)}: {suggest(value, choices)}")
 
 
 @frozen

@@ -13,14 +13,14 @@ from yokohama.errors import InputError
 from yokohama.experiments.match_tally import MatchTally
 from yokohama.experiments.plan import Tally
 from yokohama.experiments.results import Standing
-from yokohama.experiments.settings import MatchSettings, TournamentSettings, check_choice
+from yokohama.experiments.settings import MatchSettings, TournamentSettings
 from yokohama.experiments.tournament_tally import ContestTally, TournamentTally
 from yokohama.records import tables
 from yokohama.records.export import export
 from yokohama.records.heat import FAULTS_IN_MEMORY
 from yokohama.records.played import PlayedHand
 from yokohama.records.store import Extent, Store
-from yokohama.schema import structure
+from yokohama.schema import check_choice, structure
 from yokohama.text import counted, describe
 
 

@@ -13,6 +13,7 @@ from yokohama.actors.journal import Fault, Remark
 from yokohama.actors.ledger import Account, Exit, State, places
 from yokohama.actors.seating import Positions, move_button, seat_players
 from yokohama.bots.entries import Contestant
+from yokohama.errors import InputError
 from yokohama.experiments.api import recall
 from yokohama.experiments.conductor import stored_bots
 from yokohama.experiments.settings import TournamentSettings
@@ -81,9 +82,15 @@ class Contest(Venue):
         for name, (purse, out) in stored.get("accounts", {}).items():
             state = State.OUT_OF_MONEY if out else State.AVAILABLE
             self.accounts[name] = Account(name, purse, state, Exit(*out) if out else None)
+        given = {bot.name: bot for bot in bots}
         for bot in store.header.bots:
-            if bot.digest and not self._progress.is_over:
-                self._host(bot.name, recall(bot, self._settings.isolation))
+            if not bot.digest or self._progress.is_over:
+                continue
+            if not bot.spec and bot.name not in given:
+                raise InputError(f"{bot.name} was given in Python: give it again in bots=")
+            self._host(
+                bot.name, recall(bot, self._settings.isolation) if bot.spec else given[bot.name]
+            )
         if not stored:
             self._enter_bots(bots)
         self._start_if_full()

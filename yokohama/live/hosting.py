@@ -69,9 +69,6 @@ class HostedBots:
         number = record.setup.number
         return faults, [note for note in ours if isinstance(note, Remark) and note.number == number]
 
-    def hand(self, record: HandRecord) -> None:
-        raise NotImplementedError("hands come from the engines")
-
     def fault(self, fault: Fault) -> None:
         log_fault(fault)
         self._notes.append(fault)

@@ -12,11 +12,11 @@ from typing import Any
 
 from attrs import frozen
 
-from yokohama.bots.entries import BotLike, as_entries, check_range, enter
+from yokohama.bots.entries import BotLike, as_entries, enter
 from yokohama.bots.source import house_bots
 from yokohama.errors import InputError, RunError
 from yokohama.experiments.config import read_config
-from yokohama.experiments.settings import Settings, TournamentSettings, check_choice
+from yokohama.experiments.settings import Settings, TournamentSettings
 from yokohama.live.broker import REPOSITORY, Broker, Message
 from yokohama.live.contest import MAX_ENTRANTS, Contest
 from yokohama.live.engine import LiveEngine
@@ -28,7 +28,7 @@ from yokohama.live.venue import Premises, Venue
 from yokohama.poker.chance import Chance, seed_text
 from yokohama.records.store import Header, Store, fresh_path
 from yokohama.runtime.threaded import ThreadedRuntime
-from yokohama.schema import structure, unstructure
+from yokohama.schema import check_choice, check_keys, check_range, structure, unstructure
 from yokohama.text import printable
 
 PERSON_SECONDS = 30.0
@@ -62,6 +62,7 @@ def serve(
 
     `offer` takes `bots`, `copies`, `out`, `seed`, `start_at`, `timeout`, `pace` and `isolate`.
     """
+    check_keys(offer, Offer)
     run_services(broker, Offer(config=config, **offer), has_engine=True, address=(host, port))
 
 
@@ -140,10 +141,10 @@ def _venue(offer: Offer, runtime: ThreadedRuntime, broker: Broker, url: str) -> 
     check_range("pace", pace, 0.0, 60)
     if offer.start_at is not None:
         check_range("--start-at", offer.start_at, 2, MAX_ENTRANTS)
-        if not config:
-            raise InputError("--start-at is for a contest: try yokohama serve contest")
+    if not config and (offer.start_at or offer.copies != 1):
+        raise InputError("--start-at and --copies are for a contest: try yokohama serve contest")
     entries = [*(config.players if config else ()), *as_entries(offer.bots)]
-    bots = enter(entries, offer.copies if config else 1, settings.isolation)
+    bots = enter(entries, offer.copies, settings.isolation)
     menu = {bot.name.lower(): bot for bot in [*enter(house_bots()), *([] if config else bots)]}
     hosted = HostedBots(runtime, broker, Chance.from_seed(seed))
     premises = Premises(broker, hosted, menu, pace)

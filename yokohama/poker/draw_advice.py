@@ -8,23 +8,23 @@ from yokohama.poker.ranking import Category, best_hand
 _BELOW = (0, 0.5012, 0.9237, 0.9713, 0.9924, 0.9963, 0.9983, 0.9997, 0.99998, 1)
 
 
-def draw_strength(cards: CardsLike, *, suits: bool = True) -> float:
+def draw_strength(cards: CardsLike, *, suitless: bool = False) -> float:
     """About the share of dealt five-card hands that these five cards beat."""
-    hand = best_hand(_five(cards), suits=suits)
+    hand = best_hand(_five(cards), suitless=suitless)
     low, high = _BELOW[hand.category], _BELOW[hand.category + 1]
     within = (hand.cards[0].rank - 1.5) / 13
     return low + (high - low) * within ** (6 if hand.category is Category.HIGH_CARD else 1)
 
 
-def cards_to_discard(cards: CardsLike, most: int = 3, *, suits: bool = True) -> Cards:
+def cards_to_discard(cards: CardsLike, most: int = 3, *, suitless: bool = False) -> Cards:
     """Keep a made hand, any pairs, or four to a flush or straight; else the highest cards."""
     held = _five(cards)
-    category = best_hand(held, suits=suits).category
+    category = best_hand(held, suitless=suitless).category
     ranks = [card.rank for card in held]
     if category >= Category.STRAIGHT:
         return ()
     loose = tuple(sorted(card for card in held if ranks.count(card.rank) == 1))
-    if suits and category is Category.HIGH_CARD:
+    if not suitless and category is Category.HIGH_CARD:
         for suit in SUITS:
             if len(odd := [card for card in held if card.suit != suit]) == 1:
                 loose = tuple(odd)

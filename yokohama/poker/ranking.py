@@ -89,7 +89,7 @@ def category_of(strength: int) -> Category:
     return Category(sum(strength <= weakest for weakest in _WEAKEST) - 1)
 
 
-def suitless(ranks: Sequence[int]) -> tuple[int, Category]:
+def by_groups(ranks: Sequence[int]) -> tuple[int, Category]:
     """The strength and category of up to five ranks, when straights and flushes do not count."""
     groups = sorted(((size, rank) for rank, size in Counter(ranks).items()), reverse=True)
     category = _BY_GROUPS[groups[0][0], groups[1][0] if len(groups) > 1 else 1]
@@ -100,11 +100,11 @@ def suitless(ranks: Sequence[int]) -> tuple[int, Category]:
 
 
 def suitless_strength(cards: Sequence[Card]) -> int:
-    return suitless([card.rank for card in cards])[0]
+    return by_groups([card.rank for card in cards])[0]
 
 
-def best_hand(cards: CardsLike, board: CardsLike = (), *, suits: bool = True) -> BestHand:
-    """The best hand in one to seven cards; `suits=False` ranks without straights and flushes.
+def best_hand(cards: CardsLike, board: CardsLike = (), *, suitless: bool = False) -> BestHand:
+    """The best hand in one to seven cards; `suitless` ranks without straights and flushes.
 
     Raises InputError for a bad card, a repeated one or a wrong count.
     """
@@ -112,13 +112,13 @@ def best_hand(cards: CardsLike, board: CardsLike = (), *, suits: bool = True) ->
     if not 1 <= len(held) <= 7:
         raise InputError(f"a hand is made from 1 to 7 cards, not {len(held)}")
     five: Cards
-    if suits and len(held) >= 5:
+    if not suitless and len(held) >= 5:
         best = strength(held)
         five = next(five for five in combinations(held, 5) if strength(five) == best)
         score, category = 7463 - best, category_of(best)
     else:
         five = min(combinations(held, min(5, len(held))), key=suitless_strength)
-        best, category = suitless([card.rank for card in five])
+        best, category = by_groups([card.rank for card in five])
         score = -best
     ranks = [card.rank for card in five]
     ordered = sorted(five, key=lambda card: (ranks.count(card.rank), card), reverse=True)

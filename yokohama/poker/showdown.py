@@ -6,7 +6,7 @@ from typing import NamedTuple
 from yokohama.errors import InputError
 from yokohama.poker.cards import DECK, RANKS, Cards, parse_cards, require_distinct
 from yokohama.poker.chance import Chance
-from yokohama.poker.ranking import best_hand, suitless
+from yokohama.poker.ranking import best_hand, by_groups
 from yokohama.text import describe
 
 
@@ -75,5 +75,5 @@ def _without_suits(hand: str) -> tuple[int, str]:
         raise InputError(f"{describe(hand)} has {len(hand)} cards: a hand has 5")
     if len(set(hand)) == 1:
         raise InputError(f"{hand} has five of one rank: a deck has only four")
-    strength, category = suitless([RANKS.index(rank) + 2 for rank in hand])
+    strength, category = by_groups([RANKS.index(rank) + 2 for rank in hand])
     return -strength, str(category)

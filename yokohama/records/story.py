@@ -29,7 +29,7 @@ def phrase(action: Action) -> str:
 
 
 def hand_name(record: HandRecord, seat: int) -> str:
-    return best_hand(record.cards(seat), record.board, suits=not record.setup.rules.suitless).name
+    return best_hand(record.cards(seat), record.board, suitless=record.setup.rules.suitless).name
 
 
 def outcome(record: HandRecord) -> Iterator[str]:

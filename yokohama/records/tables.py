@@ -85,7 +85,7 @@ def _by_player(hand: PlayedHand) -> Iterator[Row]:
     for seat, (name, net) in enumerate(zip(setup.names, record.net)):
         who = name, seat, position_of(len(setup.names), setup.button, seat)
         cards = " ".join(record.dealt[seat]), " ".join(record.cards(seat))
-        end = board, pot, seat in record.shown, net, float(hand.adjusted[seat])
+        end = board, pot, seat in record.shown, net, float(hand.adjusted_net[seat])
         yield *where, *who, setup.stakes.unit, setup.purses[seat], *cards, *end
 
 

@@ -10,10 +10,10 @@ from attrs import frozen
 from hypothesis import strategies as st
 
 from yokohama.actors.mail import FAILED, spell
-from yokohama.bots.entries import BotLike, Contestant, check_range, enter
+from yokohama.bots.entries import BotLike, Contestant, enter
 from yokohama.bots.isolation import Cells
 from yokohama.experiments.settings import Settings
-from yokohama.schema import structure
+from yokohama.schema import check_range, structure
 from yokohama.testing.audition import audition
 from yokohama.testing.helpers import objection
 from yokohama.testing.script import Script, Spot

@@ -6,7 +6,7 @@ from typing import Any
 
 from yokohama.actors.mail import Answer
 from yokohama.actors.round import question
-from yokohama.bots.entries import MAX_CHIPS, check_range
+from yokohama.bots.entries import MAX_CHIPS
 from yokohama.errors import IllegalMove, InputError
 from yokohama.experiments.settings import Level, Settings
 from yokohama.messages import NextMove
@@ -24,7 +24,7 @@ from yokohama.poker.table import (
     Street,
 )
 from yokohama.poker.variants import VARIANTS
-from yokohama.schema import structure
+from yokohama.schema import check_range, structure
 from yokohama.testing.script import Script, Spot, apply, dead_antes, deal_on, stack_deck
 from yokohama.text import describe
 

@@ -70,7 +70,7 @@ class Survey:
         winners = {seat for award in record.awards for seat in award.winners}
         big_blind = setup.stakes.unit
         unit = 1 if self._in_chips else big_blind
-        for seat, (style, net, adjusted) in enumerate(zip(styles, record.net, hand.adjusted)):
+        for seat, (style, net, adjusted) in enumerate(zip(styles, record.net, hand.adjusted_net)):
             position = position_of(len(styles), setup.button, seat)
             style.hands += 1
             style.voluntary += seat in voluntary

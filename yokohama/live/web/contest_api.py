@@ -9,10 +9,9 @@ from starlette.exceptions import HTTPException
 
 from yokohama.live.broker import Message
 from yokohama.live.web.contest_desk import ACTIONS, BLANK, ContestDesk, key_hash, malformed
-from yokohama.live.web.guards import RateLimit, address_of, fields_of, name_from
+from yokohama.live.web.guards import ADDRESS_RATE, RateLimit, address_of, fields_of, name_from
 
 PLAYER_RATE = 100  # requests a second from one entrant, for polls and for moves apart
-ADDRESS_RATE = 200  # for requests that have no key
 _WHO = ("name", "game_id", "player_key")
 _MOVE = (*_WHO, "player_action", "parameters")
 _ABOUT = {

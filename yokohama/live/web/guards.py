@@ -11,7 +11,8 @@ from starlette.requests import ClientDisconnect, HTTPConnection, Request
 
 MAX_BODY = 4096  # bytes, and as many again for the query
 BODY_SECONDS = 10
-MAX_NAME = 40
+ADDRESS_RATE = 200  # requests a second that carry no key
+MAX_PUBLIC_NAME = 40
 _BODY_HEADERS = (b"content-length", b"transfer-encoding")
 _BLANKS = dict.fromkeys(map(ord, "\u115f\u1160\u2800\u3164\uffa0"))  # letters that show as nothing
 
@@ -68,9 +69,7 @@ async def fields_of(request: Request) -> dict[str, str]:
             request._body = body
             async with request.form(max_files=0) as form:
                 found.update(form)
-        elif body.lstrip()[:1] in (b"{", b"[") or (
-            body and "json" in headers.get("content-type", "")
-        ):
+        elif body.lstrip()[:1] in (b"{", b"[") or ("json" in headers.get("content-type", "")):
             found.update(json.loads(body).items())
         else:
             found.update(parse_qsl(body.decode(), keep_blank_values=True))
@@ -83,8 +82,8 @@ async def fields_of(request: Request) -> dict[str, str]:
 
 def name_from(fields: dict[str, str], key: str = "name", *, required: bool = True) -> str:
     name = fields.get(key, "").translate(_BLANKS).strip()
-    if (required and not name) or len(name) > MAX_NAME or not name.isprintable():
-        raise HTTPException(400, f"Give a {key} of 1 to {MAX_NAME} printable characters.")
+    if (required and not name) or len(name) > MAX_PUBLIC_NAME or not name.isprintable():
+        raise HTTPException(400, f"Give a {key} of 1 to {MAX_PUBLIC_NAME} printable characters.")
     return name
 
 

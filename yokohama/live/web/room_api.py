@@ -15,13 +15,19 @@ from starlette.requests import HTTPConnection
 
 from yokohama.live.broker import Message
 from yokohama.live.rooms import GAMES
-from yokohama.live.web.guards import RateLimit, address_of, fields_of, is_own_origin, name_from
+from yokohama.live.web.guards import (
+    ADDRESS_RATE,
+    RateLimit,
+    address_of,
+    fields_of,
+    is_own_origin,
+    name_from,
+)
 from yokohama.live.web.lounge import Client, Lounge
 
 COOKIE = "yokohama_session"
 MAX_CLIENTS = 2000
 MESSAGE_RATE = 100  # a second, on one connection
-ADDRESS_RATE = 200
 POLICY = 1008  # the WebSocket close code for a broken rule
 
 

@@ -8,11 +8,11 @@ from typing import Self
 
 import uvicorn
 
-from yokohama.bots.entries import check_range
 from yokohama.errors import InputError, RunError
 from yokohama.live.broker import Broker
 from yokohama.live.web.app import make_app
 from yokohama.live.web.guards import MAX_BODY
+from yokohama.schema import check_range
 from yokohama.text import describe
 
 
