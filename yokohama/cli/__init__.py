@@ -39,7 +39,7 @@ def _top(
 
 
 def main() -> NoReturn:
-    """Exit with 0 when done, 1 for a failed check, 2 for bad input or a RunError, 130 for Ctrl-C."""
+    """Exit with 0 when done, 1 for a failed check, 2 for an error explained, 130 for Ctrl-C."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
