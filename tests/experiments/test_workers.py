@@ -54,9 +54,9 @@ def cluster(tmp_path):
 
 
 def test_one_worker_two_and_a_cluster_play_the_same(bot, cluster):
-    as_json(*MATCH, "--workers", 1, "--out", "one")
-    as_json(*MATCH, "--workers", 2, "--out", "two")
-    as_json(*MATCH, "--cluster", cluster, "--out", "dask")
+    places = {"one": ("--workers", 1), "two": ("--workers", 2), "dask": ("--cluster", cluster)}
+    for name, where in places.items():
+        as_json(*MATCH, "--hands", 1200, *where, "--out", name)
     assert contents("one") == contents("two") == contents("dask")
     assert contents("one")[2]
 

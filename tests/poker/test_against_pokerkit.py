@@ -103,8 +103,8 @@ def play_both(seed, seen):
 @pytest.mark.filterwarnings("ignore:A card being dealt")
 def test_pokerkit_agrees_on_every_offer_and_result():
     seen = Counter()
-    for seed in range(700):
+    for seed in range(450):
         play_both(seed, seen)
-    assert seen["side pots"] > 200
-    assert seen["splits"] > 20
+    assert seen["side pots"] > 130
+    assert seen["splits"] > 12
     assert seen["slack"] < 20

@@ -4,9 +4,10 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from yokohama.actors.mail import LEAVE, RUBBISH, STATUS, Answer, read_answer, spell
+from yokohama.actors.mail import LEAVE, RUBBISH, STATUS, Answer, NoMove, read_answer, spell
+from yokohama.actors.round import TOO_MANY_STATUSES
 from yokohama.errors import IllegalMove, InputError
-from yokohama.messages import Call, Discard, Move, NextDraw, NextMove
+from yokohama.messages import Call, Discard, Move, NextDraw, NextMove, RequestStatus
 from yokohama.player import Player
 from yokohama.poker.cards import CardsLike, parse_cards
 from yokohama.poker.chance import Chance
@@ -60,7 +61,8 @@ def decide(bot: Bot, spot: Spot, seed: str | int = 0) -> Any:
     rehearsal = Rehearsal(Script.of_spot(spot))
     rehearsal.start({spot.seat: rehearsal.understudy(unguarded(player, ask), len(spot.history))})
     rehearsal.run_here()
-    return moves[len(spot.history)]
+    move = moves[len(spot.history)]
+    return NoMove("RequestStatus()", TOO_MANY_STATUSES) if type(move) is RequestStatus else move
 
 
 class _Scripted(Player):

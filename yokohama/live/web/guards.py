@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartException
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 
 MAX_BODY = 4096  # bytes, and as many again for the query
@@ -74,7 +75,7 @@ async def fields_of(request: Request) -> dict[str, str]:
         else:
             found.update(parse_qsl(body.decode(), keep_blank_values=True))
         return {key: _text(value) for key, value in found.items()}
-    except (ValueError, AttributeError, RecursionError, LookupError):
+    except (ValueError, AttributeError, RecursionError, LookupError, MultiPartException):
         raise HTTPException(
             400, "Send the parameters as a query, a form or a JSON object."
         ) from None
