@@ -55,7 +55,7 @@ class Shark(Player):
 
     def width(self, spot: NextMove) -> float:
         if len(spot.seats) == 2 and spot.position == "BTN":
-            return 0.92
+            return 0.88
         return OPENS.get(spot.position, OPENS["UTG"])
 
     def raw_share(self, spot: NextMove) -> float:
@@ -77,7 +77,7 @@ class Shark(Player):
         )
 
     def credit(self, spot: NextMove, seat: int) -> float:
-        return 0.7
+        return 0.4 if spot.street == "hole" else 0.8
 
     def worth_a_bet(self, spot: NextMove) -> float:
         return 0.62 if spot.to_call else 0.2 + 0.7 / (spot.opponents + 1)

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from types import CodeType, FunctionType
 
-from yokohama.bots.source import digest_of, local_files
+from yokohama.bots.source import INSTALLED, digest_of, local_files
 from yokohama.player import Player
 
 
@@ -15,6 +15,8 @@ def class_digest(cls: type[Player]) -> str:
     those it is a hash of the class's own code and of the plain values that it uses.
     """
     path = Path(getattr(sys.modules.get(cls.__module__), "__file__", None) or "")
+    if str(path).startswith(INSTALLED) and path.is_file():
+        return digest_of({"": path.read_bytes()})  # its neighbours are every installed package
     if path.is_file() and cls.__module__ != "__main__":
         depth = cls.__module__.count(".") + (path.stem == "__init__")
         return digest_of(local_files(path.parents[min(depth, len(path.parents) - 1)], path))

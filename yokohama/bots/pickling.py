@@ -1,16 +1,15 @@
 """Sends classes that were given in Python to a process of ours. Nothing is unpickled from a bot."""
 
 import sys
-import sysconfig
 import threading
 from collections.abc import Iterable
 
 import cloudpickle
 
+from yokohama.bots.source import INSTALLED
 from yokohama.errors import InputError
 from yokohama.text import clip
 
-_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _lock = threading.Lock()  # cloudpickle's register belongs to the process
 
 
@@ -40,4 +39,4 @@ def pickle_with_classes(value: object, classes: Iterable[type]) -> bytes:
 
 def _is_users(name: str) -> bool:
     file = getattr(sys.modules.get(name), "__file__", None)
-    return bool(file) and not str(file).startswith(_INSTALLED) and name.split(".")[0] != "yokohama"
+    return bool(file) and not str(file).startswith(INSTALLED) and name.split(".")[0] != "yokohama"

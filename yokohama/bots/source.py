@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import pkgutil
+import sysconfig
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +14,7 @@ from yokohama.errors import InputError
 from yokohama.text import describe, suggest
 
 HOUSE = "yokohama.players"
+INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 MAX_SOURCE = 20 << 20
 
 
