@@ -1,6 +1,6 @@
 """Messages and answers as JSON, for a player in another process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import Any
 
@@ -8,9 +8,9 @@ from attrs import fields
 
 from yokohama.actors.mail import PLAIN_ANSWERS, RUBBISH, NoMove
 from yokohama.messages import Bet, Discard, Move
-from yokohama.player import METHODS
-from yokohama.poker.plain import read_awards, read_cards, read_history, read_setup
-from yokohama.poker.table import BET, DISCARD, History, Setup, Street
+from yokohama.player import HOOKS, METHODS
+from yokohama.poker.plain import read_awards, read_cards, read_history, read_setup, read_street
+from yokohama.poker.table import BET, DISCARD, History, Setup
 
 _KINDS = {kind.__name__: kind for kind in METHODS}
 _NAMES = {kind: [field.name for field in fields(kind)] for kind in METHODS}
@@ -18,7 +18,7 @@ _VALUES = {kind: attrgetter("__class__.__name__", *names) for kind, names in _NA
 _READERS: dict[str, Callable[[Any], Any]] = {
     "cards": read_cards,
     "board": read_cards,
-    "street": {street.value: street for street in Street}.__getitem__,
+    "street": read_street,
     "players": tuple,
     "purses": tuple,
     "awards": read_awards,
@@ -58,6 +58,14 @@ class Wire:
             self._history += read_history(values[1])
             values[:2] = self._setup, self._history
         return kind(*values)
+
+
+def write_wants(wants: Iterable[type]) -> list[str]:
+    return [kind.__name__ for kind in wants]
+
+
+def read_wants(names: list[Any]) -> frozenset[type]:
+    return frozenset(kind for kind in HOOKS if kind.__name__ in names)
 
 
 def read_move(answer: object) -> Move:

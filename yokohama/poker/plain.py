@@ -8,7 +8,7 @@ from yokohama.poker.record import Exchange, HandRecord
 from yokohama.poker.table import Action, History, Rules, Setup, Stakes, Street
 
 _new = tuple.__new__
-_STREETS = {street.value: street for street in Street}
+read_street = {street.value: street for street in Street}.__getitem__
 
 
 def read_record(data: Any) -> HandRecord:
@@ -35,7 +35,7 @@ def read_cards(data: Any) -> Cards:
 
 
 def read_history(data: Any) -> History:
-    return tuple([_new(Action, (_STREETS[on], a, b, c, d)) for on, a, b, c, d in data])
+    return tuple([_new(Action, (read_street(on), a, b, c, d)) for on, a, b, c, d in data])
 
 
 def read_awards(data: Any) -> tuple[Award, ...]:
