@@ -10,6 +10,8 @@ from typing import Any
 
 from yokohama.text import printable
 
+Listener = Callable[[str, dict[str, Any]], None]
+
 _logger = logging.getLogger("yokohama")
 _logger.addHandler(logging.NullHandler())
 shown: tuple[str, str] | None = None  # what `show` was last given, for worker processes to repeat
@@ -19,7 +21,7 @@ def enabled(level: int) -> bool:
     return _logger.isEnabledFor(level)
 
 
-def bound(listener: Callable[[str, dict[str, Any]], None] | None = None, **fields: Any) -> Any:
+def bound(listener: Listener | None = None, **fields: Any) -> Any:
     """A structlog logger. `listener` sees each event, whatever its level, and may add fields."""
     import structlog
 

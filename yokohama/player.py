@@ -36,7 +36,7 @@ HOOKS: dict[type, str] = {
 METHODS = QUESTIONS | HOOKS
 
 
-class LazyLog:
+class _LazyLog:
     """A structlog logger that is made on first use, as importing structlog is slow."""
 
     def __init__(self, make: Callable[[], Any]) -> None:
@@ -69,8 +69,8 @@ class Player(Actor):
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
-        log = LazyLog(lambda: logs.bound(player=cls.__name__))
-        vars(self).update(name=cls.__name__, purse=0, rng=random.Random(0), log=log)
+        self.purse = 0
+        equip(self, cls.__name__, random.Random(0))
         return self
 
     @abstractmethod
@@ -111,6 +111,14 @@ class Player(Actor):
         if method is None:
             return super().on_receive(message)
         return getattr(self, method)(message)
+
+
+def equip(
+    bot: Player, name: str, rng: random.Random, listener: logs.Listener | None = None
+) -> None:
+    """Give a bot what it is promised before its constructor runs."""
+    bot.name, bot.rng = name, rng
+    bot.log = _LazyLog(lambda: logs.bound(listener, player=name))
 
 
 def overrides(cls: type[Player], method: str) -> bool:

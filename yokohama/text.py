@@ -21,6 +21,11 @@ def printable(text: str, keep: str = "") -> str:
     return "".join(c if is_printable(c) or c in keep else ascii(c)[1:-1] for c in text)
 
 
+def encodable(text: str) -> str:
+    """Spell out half a surrogate pair, which neither JSON's encoder nor SQLite will take."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def clip(text: str, limit: int = 200) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 

@@ -16,7 +16,6 @@ from typing import Any
 
 from attrs import field, frozen
 
-from yokohama import logs
 from yokohama.actors import mishaps
 from yokohama.actors.journal import Fault, Notebook, Remark
 from yokohama.actors.mail import (
@@ -28,15 +27,15 @@ from yokohama.actors.mail import (
     Letter,
     read_answer,
 )
-from yokohama.actors.mishaps import MAX_PRINTED, Mishap, ProxyFault
+from yokohama.actors.mishaps import MAX_PRINTED, Mishap, StandInFault
 from yokohama.messages import LeaveGame, StartGame
-from yokohama.player import METHODS, QUESTIONS, LazyLog, Player, notices_wanted, overrides
+from yokohama.player import METHODS, QUESTIONS, Player, equip, notices_wanted, overrides
 from yokohama.poker.chance import Chance
 from yokohama.poker.table import FOLD
 from yokohama.runtime.actor import EnvelopeInbox
 from yokohama.runtime.base import Runtime
 from yokohama.runtime.lane import Abandoned
-from yokohama.text import clip
+from yokohama.text import clip, encodable
 
 STRIKES = 3
 
@@ -48,8 +47,8 @@ class Blueprint:
     cls: type[Player]
     parameters: Mapping[str, Any] = field(factory=dict)
     wants: frozenset[type] = field()
-    # A stand-in for a player elsewhere keeps its own clock, and raises ProxyFault.
-    is_proxy: bool = False
+    # A stand-in for a player elsewhere keeps its own clock, and raises StandInFault.
+    is_stand_in: bool = False
     can_be_benched: bool = True
 
     @wants.default
@@ -81,7 +80,7 @@ class Host:
         self._blueprint = blueprint
         self.wants = blueprint.wants
         self._journal = journal
-        self.time_limit = math.inf if blueprint.is_proxy else timeout
+        self.time_limit = math.inf if blueprint.is_stand_in else timeout
         self._game = 0
         self._letter: Letter = (None, purse, None, 0, None)
         self._printed = ""
@@ -152,8 +151,7 @@ class Host:
 
     def _construct(self, rng: random.Random) -> None:
         bot, cls = self._bot, self._blueprint.cls
-        bot.name, bot.rng = self._name, rng
-        bot.log = LazyLog(lambda: logs.bound(self._logged, player=self._name))
+        equip(bot, self._name, rng, self._logged)
         bot.actor_inbox = EnvelopeInbox(bot, lambda run: self.send_errand("on_receive", run))
         cls.__init__(bot, **self._blueprint.parameters)
         catch_all = overrides(cls, "on_receive")
@@ -165,7 +163,7 @@ class Host:
         event.update(game=self._game, hand=self._letter[2])
 
     def _explain(self, error: BaseException) -> Mishap:
-        if self._blueprint.is_proxy and isinstance(error, ProxyFault):
+        if self._blueprint.is_stand_in and isinstance(error, StandInFault):
             return error.mishap
         if type(error).__name__ == "BdbQuit" and self.time_limit == math.inf:
             self._runtime.fail(KeyboardInterrupt())  # `quit` in the debugger means the run
@@ -210,7 +208,7 @@ class Host:
         message, _, number, step, reply = self._letter
         method = _method(message)
         if self._printed:
-            text = clip(self._printed, MAX_PRINTED)
+            text = clip(encodable(self._printed), MAX_PRINTED)
             self._journal.remark(Remark(self._name, method, text, self._game, number, step))
             self._printed = ""
         mishap = answer[1] if answer and answer[0] is FAILED else None

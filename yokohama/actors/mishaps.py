@@ -4,7 +4,7 @@ import traceback
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from yokohama.text import clip, describe
+from yokohama.text import clip, describe, encodable
 
 MAX_DETAIL = 300
 MAX_TRACEBACK = 8000
@@ -21,7 +21,7 @@ class Mishap(NamedTuple):
     traceback: str = ""
 
 
-class ProxyFault(Exception):
+class StandInFault(Exception):
     """How a stand-in reports the fault of the player behind it."""
 
     def __init__(self, mishap: Mishap) -> None:
@@ -36,7 +36,12 @@ def from_exception(error: BaseException) -> Mishap:
         text = "".join(trace.format())
     except Exception:
         detail, text = type(error).__name__, ""
-    return Mishap("exception", clip(detail, MAX_DETAIL), clip(text, MAX_TRACEBACK))
+    return raised(detail, text)
+
+
+def raised(detail: str, trace: str) -> Mishap:
+    detail, trace = clip(detail, MAX_DETAIL), clip(trace, MAX_TRACEBACK)
+    return Mishap("exception", encodable(detail), encodable(trace))
 
 
 def timed_out(seconds: float, where: str = "") -> Mishap:

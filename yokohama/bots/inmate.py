@@ -10,21 +10,23 @@ import os
 import pickle
 import random
 import resource
-import socket
 import sys
 from contextlib import suppress
 from typing import Any
 
-from yokohama import logs
+import msgspec
+
 from yokohama.actors import mishaps
-from yokohama.actors.mail import LEAVE, read_answer
-from yokohama.actors.wire import Wire
+from yokohama.actors.mail import LEAVE, PLAIN_ANSWERS, read_answer
+from yokohama.actors.wire import Wire, write_wants
 from yokohama.bots import loading
 from yokohama.bots.digest import class_digest
 from yokohama.bots.source import Source
 from yokohama.errors import InputError
 from yokohama.messages import LeaveGame
-from yokohama.player import QUESTIONS, LazyLog, Player, notices_wanted
+from yokohama.player import QUESTIONS, Player, equip, notices_wanted
+from yokohama.poker.plain import to_json
+from yokohama.text import printable
 
 
 class _Printed(io.RawIOBase):
@@ -52,12 +54,13 @@ def _no_debugger(*_: object, **__: object) -> None:
     raise RuntimeError("breakpoint() needs --pdb, and no --isolate")
 
 
-class _Cell:
+class _Inmate:
     def __init__(self, printed: _Printed) -> None:
         self._printed = printed
         self._wire = Wire()
 
-    def load(self, _: int, order: dict[str, Any]) -> dict[str, Any]:
+    def load(self, _: int, text: str) -> dict[str, Any]:
+        order = json.loads(text)
         limit = order["memory_mb"] << 20
         with suppress(ValueError):  # it is lower already, or this system has no such limit
             resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
@@ -70,23 +73,18 @@ class _Cell:
                 self._cls = loading.load(Source(module, class_name, root, code))
             loading.check_parameters(self._cls, order["parameters"])
         except InputError as error:
-            return {"error": str(error)}
+            return {"error": printable(str(error))}
         self._parameters = json.dumps(order["parameters"])
-        wants = [kind.__name__ for kind in notices_wanted(self._cls)]
-        return {
-            "name": self._cls.__name__,
-            "wants": wants,
-            "digest": class_digest(self._cls),
-        }
+        wants, digest = write_wants(notices_wanted(self._cls)), class_digest(self._cls)
+        return {"name": self._cls.__name__, "wants": wants, "digest": digest}
 
     def make(self, purse: int, order: list[Any]) -> None:
         name, state = order
         self._bot: Player = object.__new__(self._cls)
-        bot = self._bot
-        bot.name, bot.purse, bot.rng = name, purse, random.Random()
-        bot.rng.setstate((3, tuple(state), None))
-        bot.log = LazyLog(lambda: logs.bound(self._logged, player=name))
-        self._cls.__init__(bot, **json.loads(self._parameters))
+        self._bot.purse, rng = purse, random.Random()
+        rng.setstate((3, tuple(state), None))
+        equip(self._bot, name, rng, self._logged)
+        self._cls.__init__(self._bot, **json.loads(self._parameters))
 
     def hook(self, purse: int, method: str) -> None:
         self._bot.purse = purse
@@ -97,27 +95,29 @@ class _Cell:
         self._bot.purse = purse
         move = self._bot.on_receive(message)
         if type(message) in QUESTIONS:
-            return read_answer(move)
+            return PLAIN_ANSWERS.get(type(move)) or read_answer(move)
         return (LEAVE, 0) if type(move) is LeaveGame else None
 
     def _logged(self, level: str, event: dict[str, Any]) -> None:
-        self._printed.write(mishaps.log_line(level, event).encode(errors="replace"))
+        self._printed.write(mishaps.log_line(level, event).encode(errors="backslashreplace"))
 
 
-def serve(descriptor: int) -> None:
-    channel = socket.socket(fileno=descriptor)
-    channel.set_inheritable(False)
-    channel.setblocking(True)
+def serve(reply_pipe: int, request_pipe: int) -> None:
+    for pipe in reply_pipe, request_pipe:
+        os.set_inheritable(pipe, False)
     printed: Any = _Printed()
-    sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
-    sys.breakpointhook = _no_debugger
-    cell, encode, decode = _Cell(printed), json.JSONEncoder().encode, json.JSONDecoder().raw_decode
-    for line in channel.makefile("rb"):
-        request, method, purse, argument = decode(line.decode())[0]
-        result = mishap = None
-        try:
-            result = getattr(cell, method)(purse, argument)
-        except BaseException as error:
-            mishap = mishaps.from_exception(error)
-        channel.sendall(f"{encode((request, result, mishap, printed.take()))}\n".encode())
+    sys.stdout = io.TextIOWrapper(printed, "utf-8", "backslashreplace", write_through=True)
+    sys.stderr, sys.breakpointhook = sys.stdout, _no_debugger
+    inmate, decode = _Inmate(printed), msgspec.json.Decoder().decode
+    with open(request_pipe, "rb") as requests:
+        for line in requests:
+            request, method, purse, argument = decode(line)
+            result = mishap = None
+            try:
+                result = getattr(inmate, method)(purse, argument)
+            except BaseException as error:
+                mishap = mishaps.from_exception(error)
+            reply = to_json((request, result, mishap, printed.take())) + b"\n"
+            while reply:
+                reply = reply[os.write(reply_pipe, reply) :]
     os._exit(0)

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from yokohama.actors.host import Blueprint
-from yokohama.actors.mishaps import Mishap, ProxyFault
-from yokohama.actors.wire import Wire, read_move
+from yokohama.actors.mishaps import Mishap, StandInFault
+from yokohama.actors.wire import Wire, read_move, read_wants
 from yokohama.bots.pickling import pickle_with_classes
 from yokohama.bots.process import BotProcess
 from yokohama.bots.source import Source
 from yokohama.errors import InputError
 from yokohama.messages import Move, NextMove
 from yokohama.player import HOOKS, Player
-from yokohama.text import MAX_NAME, clip, printable
+from yokohama.text import MAX_NAME, clip, is_printable, printable
 
 START_SECONDS = 60  # to start the interpreter and import the bot, which is off its clock
 MAX_PROCESSES = 200
@@ -23,7 +23,7 @@ MAX_PROCESSES = 200
 class Isolated(NamedTuple):
     """All that a bot's process needs to load it, and what it said of itself when it did."""
 
-    order: dict[str, Any]
+    order: str  # JSON
     class_name: str
     digest: str
     wants: frozenset[type]
@@ -39,22 +39,21 @@ def examine(bot: Source | type[Player], parameters: dict[str, Any], memory_mb: i
         pickled = pickle_with_classes(bot, [bot])
         label, order["pickle"] = bot.__name__, base64.b64encode(pickled).decode()
     try:
-        json.dumps(parameters)
+        text = json.dumps(order)
     except (TypeError, ValueError):
         raise InputError(f"an isolated bot's parameters must be JSON: change {label}'s") from None
     process = BotProcess()
     try:
-        found = process.call("load", 0, order, START_SECONDS)
-    except ProxyFault as fault:
-        found = {
-            "error": f"{label} cannot be loaded: {fault.mishap.detail}; fix it or leave it out"
-        }
+        found = process.call("load", 0, text, START_SECONDS)
+    except StandInFault as fault:
+        cause = fault.mishap.detail
+        found = {"error": f"{label} cannot be loaded: {cause}; fix it or leave it out"}
     finally:
         process.kill()
     match found:
-        case {"name": str(name), "digest": str(digest), "wants": list(wants)} if name.isprintable():
-            hooked = frozenset(kind for kind in HOOKS if kind.__name__ in wants)
-            return Isolated(order, name.strip()[:MAX_NAME] or "Bot", printable(digest[:64]), hooked)
+        case {"name": str(name), "digest": str(digest), "wants": list(wants)} if is_printable(name):
+            name = name.strip()[:MAX_NAME] or "Bot"
+            return Isolated(text, name, printable(digest[:64]), read_wants(wants))
         case {"error": str(error)}:
             raise InputError(printable(clip(error, 500)))
     raise InputError(f"{label} sent garbage while it was loading: leave it out")
@@ -70,7 +69,7 @@ class Cell:
 
     def ready(self) -> BotProcess:
         if self._is_closed:
-            raise ProxyFault(Mishap("crash", "the run is over"))
+            raise StandInFault(Mishap("crash", "the run is over"))
         if not self.process.is_alive:
             self.process = BotProcess()
         if not self.process.is_loaded:
@@ -98,7 +97,7 @@ class Cells:
                 raise InputError(f"at most {MAX_PROCESSES} bots can be isolated: enter fewer")
             self._cells[key] = Cell(bot)
         parameters = {"cell": self._cells[key], "timeout": timeout}
-        return Blueprint(StandIn, parameters, bot.wants, is_proxy=True)
+        return Blueprint(StandIn, parameters, bot.wants, is_stand_in=True)
 
     def close(self, keep: Iterable[str] = ()) -> None:
         for key in self._cells.keys() - set(keep):

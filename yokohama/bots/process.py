@@ -1,64 +1,35 @@
 """An isolated bot's process, from the engine's side. Nothing that comes back is trusted."""
 
-import atexit
+import io
 import json
 import os
+import select
 import signal
-import socket
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from time import monotonic
 from typing import Any
 
+import msgspec
+
 from yokohama.actors import mishaps
-from yokohama.actors.mishaps import Mishap, ProxyFault
+from yokohama.actors.mishaps import Mishap, StandInFault
+from yokohama.bots.reaper import toggle_reaping
 from yokohama.errors import InputError, RunError
-from yokohama.text import clip
+from yokohama.poker.plain import to_json
 
 MAX_REPLY = 1 << 20
 _ENVIRONMENT = {"PATH": os.defpath, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _ENVIRONMENT["PYTHONHASHSEED"] = "0"  # so that the order of a set repeats
 _START = """
 import json, sys
-sys.path[:] = json.loads(sys.argv[2])
+sys.path[:] = json.loads(sys.argv[3])
 from yokohama.bots.inmate import serve
-serve(int(sys.argv[1]))
+serve(int(sys.argv[1]), int(sys.argv[2]))
 """
-# A bot that is stuck cannot notice that the engine has died, so this does it for them all.
-_REAPER = """
-import os, sys
-groups = set()
-for line in sys.stdin:
-    groups ^= {int(line)}
-for group in groups:
-    try:
-        os.killpg(group, 9)
-    except OSError:
-        pass
-"""
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_decode = json.JSONDecoder().raw_decode
-_reaper: "subprocess.Popen[bytes] | None" = None
-_reaper_lock = threading.Lock()
-
-
-def _toggle_reaping(group: int) -> None:
-    global _reaper
-    with _reaper_lock:
-        if _reaper is None:
-            _reaper = _spawn(["-S", "-c", _REAPER], stdin=subprocess.PIPE, bufsize=0)
-            atexit.register(_reaper.communicate)
-        assert _reaper.stdin
-        with suppress(OSError, ValueError):
-            _reaper.stdin.write(b"%d\n" % group)
-
-
-def _spawn(arguments: list[str], **options: Any) -> "subprocess.Popen[bytes]":
-    quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    command = [sys.executable, "-s", "-P", "-X", "utf8", *arguments]
-    return subprocess.Popen(command, env=_ENVIRONMENT, start_new_session=True, **quiet | options)
+_read_reply = msgspec.json.Decoder(tuple[int, Any, Mishap | None, str]).decode
 
 
 class BotProcess:
@@ -67,50 +38,43 @@ class BotProcess:
     def __init__(self) -> None:
         if os.name != "posix":
             raise InputError("--isolate needs a POSIX system: on Windows, run it under WSL")
-        paths = json.dumps([os.path.abspath(path) for path in sys.path])
         try:
-            self._channel, theirs = socket.socketpair()
-            with theirs:
-                descriptor = theirs.fileno()
-                self._process = _spawn(
-                    ["-c", _START, str(descriptor), paths], pass_fds=[descriptor]
-                )
+            self._start()
         except OSError as error:
             raise RunError(f"cannot start a bot's process: {error}; isolate fewer bots") from None
-        _toggle_reaping(self._process.pid)
-        self._requests = 0
+        toggle_reaping(self._process.pid)
+        self._readable, self._writable = select.poll(), select.poll()
+        self._readable.register(self._replies, select.POLLIN)
+        self._writable.register(self._requests, select.POLLOUT)
+        self._count = 0
         self._lock = threading.Lock()
         self.is_alive = True
         self.is_loaded = False
 
     def call(self, method: str, purse: int, argument: object, seconds: float) -> Any:
-        """Raises ProxyFault, after killing the process unless the fault is a mere exception."""
-        self._requests += 1
+        """Raises StandInFault, after killing the process unless the fault is a mere exception."""
+        self._count += 1
+        request = to_json((self._count, method, purse, argument)) + b"\n"
         try:
-            line = self._exchange(_encode((self._requests, method, purse, argument)), seconds)
-            (request, result, mishap, printed), end = _decode(line)
-            if request != self._requests or end + 1 != len(line) or type(printed) is not str:
-                raise ValueError
-            detail, trace = mishap[1:] if mishap else ("", "")
-            if type(detail) is not str or type(trace) is not str:
+            count, result, mishap, printed = _read_reply(self._exchange(request, seconds))
+            if count != self._count:
                 raise ValueError
         except TimeoutError:
             self.kill()
-            raise ProxyFault(mishaps.timed_out(seconds, "Its process was killed.")) from None
+            raise StandInFault(mishaps.timed_out(seconds, "Its process was killed.")) from None
         except OSError:
-            raise ProxyFault(Mishap("crash", _cause_of_death(self.kill(0.5)))) from None
-        except (ValueError, TypeError, KeyError, RecursionError):
+            raise StandInFault(Mishap("crash", _cause_of_death(self.kill(0.5)))) from None
+        except (ValueError, msgspec.DecodeError, RecursionError):
             raise self.garbled() from None
         if printed and method != "load":
             sys.stdout.write(printed)  # which the host captures, as for any bot
         if mishap:
-            detail, trace = clip(detail, mishaps.MAX_DETAIL), clip(trace, mishaps.MAX_TRACEBACK)
-            raise ProxyFault(Mishap("exception", detail, trace))
+            raise StandInFault(mishaps.raised(mishap.detail, mishap.traceback))
         return result
 
-    def garbled(self) -> ProxyFault:
+    def garbled(self) -> StandInFault:
         self.kill()
-        return ProxyFault(Mishap("crash", "it sent garbage on its channel, and was killed"))
+        return StandInFault(Mishap("crash", "it sent garbage on its channel, and was killed"))
 
     def kill(self, grace: float = 0) -> int:
         with self._lock:
@@ -121,26 +85,54 @@ class BotProcess:
                 with suppress(OSError):
                     os.killpg(self._process.pid, signal.SIGKILL)
                 self._process.kill()
-                _toggle_reaping(self._process.pid)
-                self._channel.close()
+                toggle_reaping(self._process.pid)
+                self._requests.close()
+                self._replies.close()
             return self._process.wait()
 
-    def _exchange(self, request: str, seconds: float) -> str:
-        channel, deadline = self._channel, monotonic() + seconds
-        if channel.gettimeout() != seconds:
-            channel.settimeout(seconds)
-        channel.sendall(f"{request}\n".encode())
-        reply = channel.recv(1 << 16)
+    def _start(self) -> None:
+        with ExitStack() as theirs:
+            replies, their_replies = os.pipe()
+            self._replies = io.FileIO(replies, "r")
+            theirs.callback(os.close, their_replies)
+            their_requests, requests = os.pipe()
+            self._requests = io.FileIO(requests, "w")
+            theirs.callback(os.close, their_requests)
+            os.set_blocking(requests, False)
+            pipes = their_replies, their_requests
+            paths = json.dumps([os.path.abspath(path) for path in sys.path])
+            self._process = subprocess.Popen(
+                [sys.executable, "-s", "-P", "-X", "utf8", "-c", _START, *map(str, pipes), paths],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                pass_fds=pipes,
+                env=_ENVIRONMENT,
+                start_new_session=True,
+            )
+
+    def _exchange(self, request: bytes, seconds: float) -> bytes:
+        """One deadline covers both ways, however slowly the bot reads or writes."""
+        deadline = monotonic() + seconds
+        sent = self._requests.write(request) or 0
+        while sent < len(request):
+            _wait(self._writable, deadline)
+            sent += self._requests.write(memoryview(request)[sent:]) or 0
+        reply = b""
         while b"\n" not in reply:
             if len(reply) > MAX_REPLY:
                 raise ValueError
-            if (left := deadline - monotonic()) <= 0:
-                raise TimeoutError
-            channel.settimeout(left)
-            if not (more := channel.recv(1 << 16)):
+            _wait(self._readable, deadline)
+            if not (more := self._replies.read(1 << 16)):
                 raise ConnectionError
             reply += more
-        return reply.decode()
+        return reply
+
+
+def _wait(pipe: "select.poll", deadline: float) -> None:
+    left = deadline - monotonic()
+    if left <= 0 or not pipe.poll(1000 * left):
+        raise TimeoutError
 
 
 def _cause_of_death(status: int) -> str:

@@ -17,12 +17,11 @@ from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck
 from yokohama.poker.luck import expected_net
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import Setup
+from yokohama.poker.table import Setup, new_tuple
 from yokohama.poker.variants import VARIANTS
 from yokohama.records.heat import Heat
 
 _Dealt = tuple[tuple[str, ...], Deck]
-_new = tuple.__new__
 
 
 class MatchPlan(Plan):
@@ -91,7 +90,7 @@ class _Rotation:
     def next_hand(self, game: int, purses: Mapping[str, int]) -> tuple[Setup, Deck] | None:
         for number, (seating, deck) in self._deals:
             names = seating[self._turn :] + seating[: self._turn]
-            return _new(Setup, (game, number, names, *self._table)), deck
+            return new_tuple(Setup, (game, number, names, *self._table)), deck
         return None
 
 

@@ -6,6 +6,7 @@ from time import monotonic
 
 from yokohama import logs
 from yokohama.actors.journal import Fault
+from yokohama.actors.wire import write_wants
 from yokohama.errors import RunError
 from yokohama.live.broker import REPOSITORY, Message
 from yokohama.live.venue import Lease, Refusal, Venue
@@ -92,9 +93,7 @@ class LiveRepository(Actor):
             lease = Lease(secrets.token_hex(8), poll["engine"], booking.setup, expires)
             self._premises.leases[game] = lease
             self._premises.announce(self._venue.table(game))
-            wants = {
-                k: [kind.__name__ for kind in hosts[k].wants] for k in booking.keys if k in hosts
-            }
+            wants = {key: write_wants(hosts[key].wants) for key in booking.keys if key in hosts}
             terms = {"lease": lease.id, "bots": wants, "pace": self._premises.pace}
             grants.append(booking._asdict() | terms)
         self._broker.publish(poll["engine"], {"type": "leases", "grants": grants, "ended": ended})

@@ -11,9 +11,9 @@ from yokohama.actors import mishaps
 from yokohama.actors.host import Blueprint, Host
 from yokohama.actors.journal import Fault, Remark, log_fault
 from yokohama.actors.mail import FAILED, Seated
-from yokohama.actors.mishaps import Mishap, ProxyFault
+from yokohama.actors.mishaps import Mishap, StandInFault
 from yokohama.actors.table import House
-from yokohama.actors.wire import Wire, read_move
+from yokohama.actors.wire import Wire, read_move, read_wants
 from yokohama.live.broker import REPOSITORY, WEB, Broker, Message
 from yokohama.messages import Fold, LeaveGame, Move, NextDraw, NextMove, RequestStatus
 from yokohama.player import HOOKS, Player
@@ -127,7 +127,7 @@ class LiveTable:
             if not isinstance(spot, NextDraw) and self._deserters(spot.seats):
                 return RequestStatus()  # which has the Round look at the table, and ask again
             if (left := deadline - time.monotonic()) <= 0:
-                raise ProxyFault(mishaps.timed_out(spot.timeout))
+                raise StandInFault(mishaps.timed_out(spot.timeout))
             if is_bot:
                 self.notify(key, spot, purse, turn)
             with suppress(queue.Empty):
@@ -144,11 +144,9 @@ class LiveTable:
         ]
 
     def _stand_in(self, key: str, name: str, purse: int) -> Host:
-        wants = frozenset(
-            kind for kind in HOOKS if kind.__name__ in self._grant["bots"].get(key, ())
-        )
+        wants = read_wants(self._grant["bots"].get(key, []))
         parameters = {"table": self, "key": key, "wants": wants}
-        blueprint = Blueprint(_StandIn, parameters, wants, is_proxy=True, can_be_benched=False)
+        blueprint = Blueprint(_StandIn, parameters, wants, is_stand_in=True, can_be_benched=False)
         return Host(self.house.runtime, name, blueprint, purse, Chance(), self.house.timeout, self)
 
     def _watch(self, hand: Hand, record: HandRecord | None) -> None:
@@ -179,7 +177,7 @@ class LiveTable:
 
 def _move_of(answer: list[Any]) -> Move:
     if answer[0] == FAILED:
-        raise ProxyFault(Mishap(*answer[1]))
+        raise StandInFault(Mishap(*answer[1]))
     move = read_move(answer)
     return Fold() if isinstance(move, LeaveGame) else move  # the repository decides who sits
 

@@ -30,10 +30,10 @@ from yokohama.poker.table import (
     Street,
     blind_seats,
     clockwise,
+    new_tuple,
 )
 from yokohama.text import describe
 
-_new = tuple.__new__  # builds a NamedTuple in half the time of its own constructor
 _HOLE = Street.HOLE
 _NOT_YET = -(1 << 200)  # so far below any bet that the betting is always open
 
@@ -129,7 +129,7 @@ class Betting:
             self.live.remove(seat)
             del self._able[self._at]
             self._left -= 1
-            self.history += (_new(Action, (self.street, seat, FOLD, 0, bet)),)
+            self.history += (new_tuple(Action, (self.street, seat, FOLD, 0, bet)),)
             self._offer()
             return
         elif kind == BET and self.can_raise and self.min_bet <= amount <= self.max_bet:
@@ -159,7 +159,7 @@ class Betting:
                 del self._able[self._at]
         self._left -= 1
         self._acted_at[seat] = self.standing
-        self.history += (_new(Action, (self.street, seat, kind, chips, bet)),)
+        self.history += (new_tuple(Action, (self.street, seat, kind, chips, bet)),)
         self._offer()
 
     def forfeit(self, seat: int) -> None:
@@ -182,7 +182,7 @@ class Betting:
 
     def pots(self) -> tuple[Pot, ...]:
         if 0 not in self.purses:
-            return (_new(Pot, (self.pot, tuple(self.live))),)
+            return (new_tuple(Pot, (self.pot, tuple(self.live))),)
         paid = [start - now for start, now in zip(self.setup.purses, self.purses)]
         for seat, ante in enumerate(self._dead):
             paid[seat] -= ante
@@ -292,4 +292,4 @@ class Betting:
     def _move_chips(self, seat: int, kind: str, chips: int, total: int) -> None:
         self.purses[seat] -= chips
         self.pot += chips
-        self.history += (_new(Action, (self.street, seat, kind, chips, total)),)
+        self.history += (new_tuple(Action, (self.street, seat, kind, chips, total)),)

@@ -10,6 +10,7 @@ from hashlib import blake2b
 from typing import TypeVar
 
 from yokohama.errors import InputError
+from yokohama.text import is_printable
 
 T = TypeVar("T")
 MAX_SEED = 1000
@@ -19,7 +20,7 @@ def seed_text(seed: str | int | None) -> str:
     """A seed is text, so 7 and "7" are the same. The default is 128 random bits."""
     if seed is None:
         return os.urandom(16).hex()
-    if type(seed) not in (str, int) or len(str(seed)) > MAX_SEED or not str(seed).isprintable():
+    if type(seed) not in (str, int) or len(str(seed)) > MAX_SEED or not is_printable(str(seed)):
         raise InputError(f"a seed must be a whole number or up to {MAX_SEED} printable characters")
     return str(seed)
 

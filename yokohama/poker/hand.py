@@ -13,9 +13,7 @@ from yokohama.poker.cards import DECK, Card, Cards
 from yokohama.poker.chance import Chance
 from yokohama.poker.pots import Award, award
 from yokohama.poker.record import Exchange, HandRecord
-from yokohama.poker.table import Setup
-
-_new = tuple.__new__
+from yokohama.poker.table import Setup, new_tuple
 
 
 class Deck(NamedTuple):
@@ -65,7 +63,7 @@ class Hand(Betting):
         purses = self.purses.copy()
         if len(live) == 1:
             purses[live[0]] += self.pot
-            awards: tuple[Award, ...] = (_new(Award, (self.pot, live, live, (self.pot,))),)
+            awards: tuple[Award, ...] = (new_tuple(Award, (self.pot, live, live, (self.pot,))),)
             live = ()
         else:
             ranked = strengths or self.strengths()
@@ -74,4 +72,4 @@ class Hand(Betting):
                 for seat, share in zip(won.winners, won.shares):
                     purses[seat] += share
         story = self.setup, self.dealt, self.board, self.history, self.exchanges
-        return _new(HandRecord, (*story, awards, live, tuple(purses)))
+        return new_tuple(HandRecord, (*story, awards, live, tuple(purses)))

@@ -1,13 +1,16 @@
-"""Rebuilds the rules' tuples from the nested lists that JSON makes of them."""
+"""The rules' tuples as JSON, and back from the nested lists that it makes of them."""
 
 from typing import Any
+
+import msgspec
 
 from yokohama.poker.cards import BY_NAME, Cards
 from yokohama.poker.pots import Award
 from yokohama.poker.record import Exchange, HandRecord
-from yokohama.poker.table import Action, History, Rules, Setup, Stakes, Street
+from yokohama.poker.table import Action, History, Rules, Setup, Stakes, Street, new_tuple
 
-_new = tuple.__new__
+# Far faster than the standard library's, but text must be `encodable`. A Card needs the hook.
+to_json = msgspec.json.Encoder(enc_hook=str.__str__).encode
 read_street = {street.value: street for street in Street}.__getitem__
 
 
@@ -35,7 +38,7 @@ def read_cards(data: Any) -> Cards:
 
 
 def read_history(data: Any) -> History:
-    return tuple([_new(Action, (read_street(on), a, b, c, d)) for on, a, b, c, d in data])
+    return tuple([new_tuple(Action, (read_street(on), a, b, c, d)) for on, a, b, c, d in data])
 
 
 def read_awards(data: Any) -> tuple[Award, ...]:

@@ -6,6 +6,8 @@ from typing import Final, NamedTuple
 
 MAX_SEATS = 9
 
+new_tuple = tuple.__new__  # builds a NamedTuple in half the time of its own constructor
+
 # The kinds of Action.
 ANTE: Final = "ante"
 BLIND: Final = "blind"

@@ -9,14 +9,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from yokohama.actors.journal import Remark
-from yokohama.poker.plain import read_record
+from yokohama.poker.plain import read_record, to_json
 from yokohama.poker.record import HandRecord
 
 BLOCK_SIZE = 100  # hands
 
 Kept = tuple[HandRecord, tuple[float, ...] | None, tuple[Remark, ...]]
-
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Block(NamedTuple):
@@ -25,7 +23,7 @@ class Block(NamedTuple):
 
 
 def pack(hands: Sequence[Kept]) -> Block:
-    return Block(len(hands), zlib.compress(_encode(hands).encode(), 1))
+    return Block(len(hands), zlib.compress(to_json(hands), 1))
 
 
 def unpack(data: bytes) -> Iterator[Kept]:

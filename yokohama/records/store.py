@@ -18,6 +18,7 @@ from yokohama.records.blocks import Block, unpack
 from yokohama.records.files import cannot_write
 from yokohama.records.heat import Heat
 from yokohama.records.played import PlayedHand
+from yokohama.text import encodable
 
 FORMAT = 1
 APPLICATION_ID = 0x594F4B4F  # "YOKO"
@@ -159,7 +160,7 @@ class Store:
             self.db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)", row)
             first += block.hands
         for fault in faults:
-            values = [_storable(value) for value in fault]
+            values = [encodable(each) if isinstance(each, str) else each for each in fault]
             self.db.execute("INSERT OR IGNORE INTO tracebacks (text) VALUES (?)", [values[9]])
             self.db.execute(
                 "INSERT INTO faults VALUES "
@@ -263,8 +264,3 @@ def _publish(draft: Path, path: Path) -> None:
     except OSError:  # a file system without links
         path.touch(exist_ok=False)
         draft.replace(path)
-
-
-def _storable(value: object) -> object:
-    """SQLite refuses half a surrogate pair, which an exception's text can hold."""
-    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value

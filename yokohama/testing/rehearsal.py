@@ -21,7 +21,7 @@ from yokohama.actors.table import House
 from yokohama.bots.loading import check_class
 from yokohama.experiments.settings import Settings
 from yokohama.messages import EndGame, StartGame, Status
-from yokohama.player import HOOKS, QUESTIONS, Player
+from yokohama.player import HOOKS, QUESTIONS, Player, equip
 from yokohama.poker.hand import Hand
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import CALL, DISCARD
@@ -144,7 +144,7 @@ def fresh(
         return bot
     cls = check_class(bot)
     made = Player.__new__(cls)
-    made.name, made.rng = name, rng
+    equip(made, name, rng)
     cls.__init__(made, **parameters or {})
     made.on_start()
     return made

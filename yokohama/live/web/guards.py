@@ -10,6 +10,8 @@ from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartException
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 
+from yokohama.text import is_printable
+
 MAX_BODY = 4096  # bytes, and as many again for the query
 BODY_SECONDS = 10
 ADDRESS_RATE = 200  # requests a second that carry no key
@@ -83,7 +85,7 @@ async def fields_of(request: Request) -> dict[str, str]:
 
 def name_from(fields: dict[str, str], key: str = "name", *, required: bool = True) -> str:
     name = fields.get(key, "").translate(_BLANKS).strip()
-    if (required and not name) or len(name) > MAX_PUBLIC_NAME or not name.isprintable():
+    if (required and not name) or len(name) > MAX_PUBLIC_NAME or not is_printable(name):
         raise HTTPException(400, f"Give a {key} of 1 to {MAX_PUBLIC_NAME} printable characters.")
     return name
 
