@@ -16,6 +16,12 @@ def seconds(*command):
     return time.perf_counter() - start
 
 
+def usage(process):
+    """What a psutil process holds."""
+    megabytes = process.memory_info().rss / 2**20
+    return f"{process.num_threads():5} threads{process.num_fds():5} handles{megabytes:7.1f} MB"
+
+
 def workload(hands, *options, bot="Plain"):
     """The arguments of a match on the standard workload."""
     return ["match", f"{HERE / 'workload.py'}:{bot}", "--copies", 6, "--hands", hands, *options]

@@ -13,6 +13,7 @@ from array import array
 from contextlib import suppress
 
 from crowd import Http, percentiles, server
+from measure import usage
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
@@ -60,24 +61,23 @@ async def regular(port, number):
         await asyncio.sleep(1)
 
 
-def usage(when):
-    threads, files, memory = process.num_threads(), process.num_fds(), process.memory_info().rss
-    print(f"{when:8}{threads:5} threads{files:5} handles{memory / 2**20:5.0f} MB", flush=True)
+def note(when):
+    print(f"{when:8}{usage(process)}", flush=True)
 
 
 async def main(port):
     crowd = asyncio.gather(*(regular(port, number) for number in range(players)))
-    for quarter in range(1, 5):
-        await asyncio.sleep(seconds / 4 - 0.5)
-        usage(f"{quarter}/4")
+    for tenth in range(1, 11):
+        await asyncio.sleep(seconds / 10 - 0.2)
+        note(f"{tenth}/10")
     await crowd
 
 
 with server("--pace", *sys.argv[3:] or [1]) as (process, port, _):
     time.sleep(1)
-    usage("start")
+    note("start")
     end = time.monotonic() + seconds
     asyncio.run(main(port))
     time.sleep(min(8, seconds))
-    usage("empty")
+    note("empty")
     print(f"{players} players, {len(latencies):,} moves heard: {percentiles(latencies)}")

@@ -212,7 +212,7 @@ class Betting:
         count = len(able)
         if not self._left or (count == 1 and not self._is_behind(able[0])):
             self.turn = None
-            if self.standing:
+            if self.standing and self.bets.count(self.standing) < 2:
                 self._return_uncalled(self.bets)
             return
         if self._at >= count:

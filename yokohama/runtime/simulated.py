@@ -21,18 +21,18 @@ def _end_loop(_: object) -> None:
 
 
 class _Inbox:
-    __slots__ = ("_post", "_receive", "lane")
+    __slots__ = ("_queue", "_receive", "lane")
 
-    def __init__(self, post: Tell, receive: Tell, lane: Lane) -> None:
-        self._post = post
+    def __init__(self, queue: deque[tuple[Tell, Any]], receive: Tell, lane: Lane) -> None:
+        self._queue = queue
         self._receive = receive
         self.lane = lane
 
     def tell(self, message: Any) -> None:
-        self._post((self._receive, message))
+        self._queue.append((self._receive, message))
 
     def call(self, function: Callable[[], object]) -> None:
-        self._post((call, function))
+        self._queue.append((call, function))
 
     def close(self) -> None:
         self._receive = _drop  # also breaks the cycle, so the actor is freed at once
@@ -44,14 +44,13 @@ class SimulatedRuntime(Runtime):
     def __init__(self) -> None:
         super().__init__()
         self._queue: deque[tuple[Tell, Any]] = deque()
-        self._post = self._queue.append
         self._timers: list[tuple[float, int, Inbox, object]] = []
         self._order = count()
         self._now = 0.0
         self._lane = Lane("yokohama", self._loop, self.fail)
 
     def spawn(self, actor: Actor, receive: Tell | None = None) -> Inbox:
-        inbox = _Inbox(self._post, receive or actor.on_receive, self._lane)
+        inbox = _Inbox(self._queue, receive or actor.on_receive, self._lane)
         if receive is None:
             actor.inbox = inbox
         return inbox
