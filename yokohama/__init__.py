@@ -29,7 +29,8 @@ _HOMES = {
     "records.played": "PlayedHand",
     "records.verify": "verify",
     "experiments.results": "Pairing Result Standing",
-    "experiments.api": "Tournament resume run_match run_tournament",
+    "experiments.api": "resume run_match run_tournament",
+    "experiments.open_tournament": "Tournament",
     "experiments.stored": "Run load_run",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
@@ -96,7 +97,8 @@ if TYPE_CHECKING:
     from yokohama.actors.journal import Fault
     from yokohama.bots.entries import Entry
     from yokohama.errors import InputError, Interrupted, RunError, YokohamaError
-    from yokohama.experiments.api import Tournament, resume, run_match, run_tournament
+    from yokohama.experiments.api import resume, run_match, run_tournament
+    from yokohama.experiments.open_tournament import Tournament
     from yokohama.experiments.results import Pairing, Result, Standing
     from yokohama.experiments.stored import Run, load_run
     from yokohama.live.services import serve

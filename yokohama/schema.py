@@ -108,8 +108,8 @@ def _instance(value: object, cls: Any) -> Any:
     return cls(**{key: _member(item, fields[key].type, f".{key}") for key, item in given.items()})
 
 
-def _origin(kind: Any) -> Any:
-    return get_origin(kind)
+def _is_of(origin: type) -> Callable[[Any], bool]:
+    return lambda kind: get_origin(kind) is origin
 
 
 def _is_scalar(kind: Any) -> bool:
@@ -120,8 +120,8 @@ def _is_scalar(kind: Any) -> bool:
 
 _converter = cattrs.Converter(detailed_validation=False)
 _converter.register_structure_hook_func(attrs.has, _instance)
-_converter.register_structure_hook_func(lambda kind: _origin(kind) is tuple, _sequence)
-_converter.register_structure_hook_func(lambda kind: _origin(kind) is dict, _mapping)
+_converter.register_structure_hook_func(_is_of(tuple), _sequence)
+_converter.register_structure_hook_func(_is_of(dict), _mapping)
 _converter.register_structure_hook_func(_is_scalar, _scalar)
 for _kind in (int, float, str, bool):
     _converter.register_structure_hook(_kind, _scalar)

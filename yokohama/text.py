@@ -4,6 +4,7 @@ import codecs
 import difflib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TextIO
 
 from yokohama.errors import InputError
 
@@ -19,6 +20,11 @@ def printable(text: str, keep: str = "") -> str:
     if text.isprintable():
         return text
     return "".join(c if is_printable(c) or c in keep else ascii(c)[1:-1] for c in text)
+
+
+def say(text: str, file: TextIO | None = None) -> None:
+    """Print lines that may hold a user's text."""
+    print(printable(text, keep="\n"), file=file, flush=True)
 
 
 def encodable(text: str) -> str:

@@ -9,7 +9,7 @@ from support.live import Guest, calling, guests, serve
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from yokohama.live.web.lounge import MAX_UNSENT, Client
+from yokohama.live.web.room_desk import MAX_UNSENT, Client
 
 FIELDS = {
     "connect": "server_id player",

@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["yokohama"]):
     from yokohama.actors.mail import read_answer
     from yokohama.actors.wire import read_move
     from yokohama.experiments.config import parse_config
-    from yokohama.live.web import contest_desk, lounge
+    from yokohama.live.web import contest_desk, room_desk
     from yokohama.live.web.room_api import read_frame
     from yokohama.live.web.state import HandState
     from yokohama.records.phh_reader import tables_in
@@ -49,7 +49,7 @@ def wire(text):
     with suppress(ValueError):
         read_answer(read_move(frame.get("answer")))
     for turn in TURN | {"drawing": False}, TURN | {"drawing": True}:
-        read_answer(read_move(plain(lounge.translate(HAND, turn, frame))))
+        read_answer(read_move(plain(room_desk.translate(HAND, turn, frame))))
         read_answer(read_move(plain(contest_desk.translate(HAND, turn, *text.partition(" ")[::2]))))
 
 

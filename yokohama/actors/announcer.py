@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from yokohama.actors.house import Watcher
 from yokohama.actors.mail import Seated
-from yokohama.actors.table import Watcher
 from yokohama.messages import Deal, NextTurn, StartRound, Status, StopRound, UpdatePurse
 from yokohama.poker.hand import Hand
 from yokohama.poker.record import HandRecord

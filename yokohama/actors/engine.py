@@ -7,8 +7,8 @@ from typing import Protocol
 
 from yokohama import logs
 from yokohama.actors.game import Game
+from yokohama.actors.house import Dealer, House
 from yokohama.actors.repository import Borrow, Census, Close, Loan, Poll
-from yokohama.actors.table import Dealer, House
 from yokohama.runtime.actor import Actor, Inbox
 
 

@@ -17,7 +17,7 @@ from typing import Any
 from attrs import field, frozen
 
 from yokohama.actors import mishaps
-from yokohama.actors.journal import Fault, Notebook, Remark
+from yokohama.actors.journal import BotJournal, Fault, Remark
 from yokohama.actors.mail import (
     FAILED,
     LEAVE,
@@ -73,7 +73,7 @@ class Host:
         purse: int,
         chance: Chance,
         timeout: float,
-        journal: Notebook,
+        journal: BotJournal,
     ) -> None:
         self._runtime = runtime
         self._name = name

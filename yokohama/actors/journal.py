@@ -43,7 +43,7 @@ def log_fault(fault: Fault) -> None:
     logs.emit(logging.WARNING, "fault", **where, kind=fault.kind, detail=fault.detail)
 
 
-class Notebook(Protocol):
+class BotJournal(Protocol):
     """Any actor's thread may call these."""
 
     def fault(self, fault: Fault) -> None: ...
@@ -51,6 +51,6 @@ class Notebook(Protocol):
     def remark(self, remark: Remark) -> None: ...
 
 
-class Journal(Notebook, Protocol):
+class Journal(BotJournal, Protocol):
     def hand(self, record: HandRecord) -> None:
         """A hand's faults and remarks come before it."""

@@ -65,10 +65,8 @@ def read_answer(move: object) -> Answer:
                 amount.is_integer() if isinstance(amount, float) else hasattr(amount, "__index__")
             )
             if isinstance(amount, bool) or not is_whole:
-                return RUBBISH, (
-                    f"Bet({describe(amount)})",
-                    "a bet must be a whole number of chips",
-                )
+                reason = "a bet must be a whole number of chips"
+                return RUBBISH, (f"Bet({describe(amount)})", reason)
             amount = int(amount)
         if amount.bit_length() > 200:  # too long even to print
             return RUBBISH, ("Bet(...)", "the bet is negative, or more than any purse")

@@ -6,16 +6,16 @@ from attrs import frozen
 
 from yokohama import logs
 from yokohama.actors.host import Blueprint, Host
+from yokohama.actors.house import House
 from yokohama.actors.ledger import Account, Exit, Ledger, State
 from yokohama.actors.mail import Answer, Seated
-from yokohama.actors.table import House
 from yokohama.poker.chance import Chance
 from yokohama.poker.record import HandRecord
 from yokohama.runtime.actor import Actor, Tell
 
 
 @frozen
-class Entrant:
+class Newcomer:
     key: str
     name: str
     purse: int
@@ -24,7 +24,7 @@ class Entrant:
 
 @frozen
 class Register:
-    entrants: tuple[Entrant, ...]
+    newcomers: tuple[Newcomer, ...]
 
 
 @frozen
@@ -99,9 +99,9 @@ class PlayerRepository(Actor):
             case Release(game):
                 self.ledger.release(game)
                 logs.emit(logging.INFO, "game_ended", game=game)
-            case Register(entrants):
-                for entrant in entrants:
-                    self._register(entrant)
+            case Register(newcomers):
+                for newcomer in newcomers:
+                    self._register(newcomer)
             case Withdraw(key):
                 self._withdraw(key)
             case Close():
@@ -109,13 +109,13 @@ class PlayerRepository(Actor):
                 for key, host in self._hosts.items():
                     host.stop(self.ledger.accounts[key].purse, self._stopped)
 
-    def _register(self, entrant: Entrant) -> None:
-        if entrant.key in self._hosts or self._running:
+    def _register(self, newcomer: Newcomer) -> None:
+        if newcomer.key in self._hosts or self._running:
             return
-        house, chance = self._house, self._chance.at("bot", entrant.key)
-        bot = entrant.name, entrant.blueprint, entrant.purse
-        self._hosts[entrant.key] = Host(house.runtime, *bot, chance, house.timeout, house.journal)
-        self.ledger.accounts[entrant.key] = Account(entrant.name, entrant.purse)
+        house, chance = self._house, self._chance.at("bot", newcomer.key)
+        bot = newcomer.name, newcomer.blueprint, newcomer.purse
+        self._hosts[newcomer.key] = Host(house.runtime, *bot, chance, house.timeout, house.journal)
+        self.ledger.accounts[newcomer.key] = Account(newcomer.name, newcomer.purse)
 
     def _withdraw(self, key: str) -> None:
         account = self.ledger.accounts.get(key)

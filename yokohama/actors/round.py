@@ -8,10 +8,10 @@ from attrs import frozen
 
 from yokohama import logs
 from yokohama.actors.announcer import Announcer
+from yokohama.actors.house import House
 from yokohama.actors.journal import Fault
 from yokohama.actors.mail import FAILED, LEAVE, QUIT, RUBBISH, STATUS, Answer, Seated, spell
 from yokohama.actors.mishaps import Mishap
-from yokohama.actors.table import House
 from yokohama.errors import IllegalMove
 from yokohama.messages import NextDraw, NextMove
 from yokohama.poker.hand import Hand
@@ -189,15 +189,16 @@ class Round(Actor):
         self._record = self._hand.settle()
         if self._announcer:
             self._unheard = self._announcer.end(self._record, self._reply)
-        if not self._unheard:
-            self._game(self._record)
-            self.retire()
+        self._report_if_heard()
 
     def _heard(self, answer: Answer) -> None:
-        """The hand is reported only when every hook has run, so none can fall behind."""
         if answer[0] == LEAVE:
             self._game(answer)
         self._unheard -= 1
+        self._report_if_heard()
+
+    def _report_if_heard(self) -> None:
+        """The hand is reported only when every hook has run, so none can fall behind."""
         if not self._unheard:
             self._game(self._record)
             self.retire()

@@ -1,4 +1,4 @@
-"""From the bots that a user lists to named contestants."""
+"""From the bots that a user lists to loaded ones with names."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -61,7 +61,9 @@ class Code:
 
 
 @frozen
-class Contestant:
+class Bot:
+    """One player of a run. In a match it has an instance for each rotation."""
+
     name: str
     code: Code
     parameters: dict[str, Any]
@@ -106,7 +108,7 @@ def enter(
     copies: int = 1,
     isolation: int | None = None,
     taken: Iterable[str] = (),
-) -> list[Contestant]:
+) -> list[Bot]:
     """Load and name the bots. Each is named after its class, and repeats get a number."""
     check_range("copies", copies, 1, MAX_PLAYERS)
     entries = as_entries(bots)
@@ -117,15 +119,15 @@ def enter(
     used = set(taken)
     chosen = {entry.name for entry in entries}
     repeats: Counter[str] = Counter()
-    contestants = []
+    entered = []
     for entry in entries:
         code = find_code(entry.bot, entry.parameters, isolation)
-        first = Contestant(entry.name or code.class_name, code, entry.parameters, entry.purse)
+        first = Bot(entry.name or code.class_name, code, entry.parameters, entry.purse)
         for _ in range(entry.count * copies):
             stem = name = first.name[:MAX_NAME]
             while name in used or (name in chosen and name != entry.name):
                 repeats[stem] += 1
                 name = f"{stem}-{repeats[stem] + 1}"
             used.add(name)
-            contestants.append(evolve(first, name=name))
-    return contestants
+            entered.append(evolve(first, name=name))
+    return entered

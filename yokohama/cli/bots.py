@@ -6,7 +6,8 @@ def bots() -> None:
 
     print("House bots")
     for name in house_bots():
-        print(f"  {name:12}{(load(locate(name)).__doc__ or '').partition(chr(10))[0]}")
+        about = (load(locate(name)).__doc__ or "").partition("\n")[0]
+        print(f"  {name:12}{about}")
     print("Ready-made configs")
     for name, path in ready_made().items():
         print(f"  {name:12}{path.read_text('utf-8').splitlines()[0].removeprefix('# ')}")

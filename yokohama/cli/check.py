@@ -21,7 +21,7 @@ def check(
     from hypothesis.configuration import set_hypothesis_home_dir
 
     from yokohama.testing.check import check_bot
-    from yokohama.text import counted, printable
+    from yokohama.text import counted, say
 
     chosen = options.given(variant=variant, suitless=suitless, timeout=timeout)
     with TemporaryDirectory() as scratch:
@@ -38,5 +38,5 @@ def check(
     verdict = counted(len(found.problems), "problem") if found.problems else "no problems"
     slowest = f"its slowest move took {found.slowest * 1000:,.1f} ms"
     lines.append(f"{found.bot}: {verdict} in {counted(found.spots, 'spot')}; {slowest}.")
-    print(printable("\n".join(lines), keep="\n"))
+    say("\n".join(lines))
     raise Exit(1 if found.problems else 0)

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from yokohama.experiments.figures import cross_table, standings_table
 from yokohama.experiments.results import Result
-from yokohama.text import counted, printable
+from yokohama.text import counted, printable, say
 
 BOTS_EXPLAINED = 10
 
@@ -30,7 +30,7 @@ def show_result(result: Result, file: TextIO, watched: bool = False) -> None:
     lines.append(f"{repeats}{counted(result.hands, 'hand')}, seed {result.seed}{stored}")
     if not result.finished:
         lines.append("Stopped early: these are the standings so far.")
-    print(printable("\n".join(lines), keep="\n"), file=file, flush=True)
+    say("\n".join(lines), file)
 
 
 def show_table(headings: Sequence[str], rows: Sequence[Sequence[str]], file: TextIO) -> None:

@@ -1,7 +1,7 @@
 """Takes a plan through its heats: chooses where they run, stores them and tallies them."""
 
 import json
-from collections.abc import Sequence
+from collections import deque
 from contextlib import ExitStack, closing
 from os import PathLike
 from pathlib import Path
@@ -10,15 +10,16 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from yokohama.bots.entries import Contestant
+import yokohama
 from yokohama.errors import InputError, Interrupted
-from yokohama.experiments import pools
+from yokohama.experiments import cluster, pools
 from yokohama.experiments.plan import Plan, Progress, Tally
 from yokohama.experiments.recorder import OnHand, Recorder
 from yokohama.experiments.results import Result
+from yokohama.experiments.roster import stored_bots
 from yokohama.experiments.worker import pack_job
 from yokohama.records.heat import Heat
-from yokohama.records.store import Header, Store, StoredBot, hands_of
+from yokohama.records.store import Header, Store, hands_of
 from yokohama.schema import check_range, unstructure
 
 # Workers take about half a second to start, so by default they are used only beyond these.
@@ -62,7 +63,9 @@ def conduct(plan: Plan, how: Conduct, resumed: tuple[Store, Tally] | None = None
     try:
         with ExitStack() as stack:
             stack.callback(plan.cells.close)
-            client = stack.enter_context(pools.connect(how.cluster)) if how.cluster else None
+            if store and store.header.version != yokohama.__version__:
+                _require_same_play(plan, store)
+            client = stack.enter_context(cluster.connect(how.cluster)) if how.cluster else None
             if how.out is not None and not store:
                 store = stack.enter_context(Store.create(Path(how.out), _header(plan, tally.kind)))
             heats = stack.enter_context(closing(_heats(plan, tally, how, bool(store), client)))
@@ -80,6 +83,17 @@ def conduct(plan: Plan, how: Conduct, resumed: tuple[Store, Tally] | None = None
             tally.add(interruption.result)  # a tournament so far, which resuming plays afresh
         raise Interrupted(evolve(result(), finished=False)) from None
     return result()
+
+
+def _require_same_play(plan: Plan, store: Store) -> None:
+    """A run from another version is carried on only if its last heat comes out the same here."""
+    for stored in deque(store.heats(), maxlen=1):
+        again = plan.play(Recorder(stored.index, False))
+        if json.loads(json.dumps(again.summary)) != stored.summary:
+            raise InputError(
+                f"{store.path} was begun by Yokohama {store.header.version}, and its last heat "
+                "plays differently here: install that version to resume it"
+            )
 
 
 def _heats(plan: Plan, tally: Tally, how: Conduct, stores: bool, client: Any) -> pools.Heats:
@@ -106,7 +120,7 @@ def _heats(plan: Plan, tally: Tally, how: Conduct, stores: bool, client: Any) ->
     plan.cells.close()
     indexes = range(tally.heats, tally.planned)
     if client:
-        heats = pools.on_a_cluster(job, indexes, client)
+        heats = cluster.on_a_cluster(job, indexes, client)
     else:
         heats = pools.on_this_machine(job, indexes, how.workers or pools.cores())
     with closing(heats):
@@ -125,16 +139,4 @@ def _show(heat: Heat, hands_before: int, on_hand: OnHand) -> None:
 
 
 def _header(plan: Plan, kind: str) -> Header:
-    return Header(kind, plan.seed, unstructure(plan.settings), stored_bots(plan.contestants))
-
-
-def stored_bots(contestants: Sequence[Contestant]) -> list[StoredBot]:
-    """A bot has a spec only if that and its parameters are enough to make it again."""
-    bots = []
-    for each in contestants:
-        spec = each.code.source.spec if each.code.source else None
-        parameters = json.dumps(each.parameters, skipkeys=True, default=lambda v: type(v).__name__)
-        if repr(json.loads(parameters)) != repr(each.parameters):
-            spec = None
-        bots.append(StoredBot(each.name, spec, each.code.digest, parameters, each.purse))
-    return bots
+    return Header(kind, plan.seed, unstructure(plan.settings), stored_bots(plan.bots))

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
+from yokohama.actors.house import Dealer
 from yokohama.actors.repository import Census
-from yokohama.actors.table import Dealer
-from yokohama.bots.entries import Contestant
+from yokohama.bots.entries import Bot
 from yokohama.errors import InputError
 from yokohama.experiments.match_tally import MatchTally
 from yokohama.experiments.plan import Plan, Progress
@@ -27,15 +27,15 @@ _Dealt = tuple[tuple[str, ...], Deck]
 class MatchPlan(Plan):
     settings: MatchSettings
 
-    def __init__(self, seed: str, contestants: Sequence[Contestant], settings: MatchSettings):
-        super().__init__(seed, contestants)
+    def __init__(self, seed: str, bots: Sequence[Bot], settings: MatchSettings):
+        super().__init__(seed, bots)
         self.settings = settings
-        if any(each.purse for each in contestants):
+        if any(each.purse for each in bots):
             raise InputError("in a match every bot has the same purse: set big_blinds instead")
         self._layout = self.tally()
 
     def tally(self) -> MatchTally:
-        return MatchTally(self.seed, [each.name for each in self.contestants], self.settings)
+        return MatchTally(self.seed, [each.name for each in self.bots], self.settings)
 
     def expected_hands(self) -> int:
         return self.settings.hands
@@ -50,12 +50,12 @@ class MatchPlan(Plan):
         recorder.score = scores.add
 
         stage = Stage(settings, chance, recorder, restores_purses=True, debugging=self.debugging)
-        bots = [each for each in self.contestants if each.name in names]
+        bots = [each for each in self.bots if each.name in names]
         keys = [[f"{rotation}/{bot.name}" for bot in bots] for rotation in range(rotations)]
         self.cells.close(keep=chain(*keys))
         for table in keys:
             # Instances of their own, so that none has seen these cards from another seat.
-            stage.register(self.entrant(bot, key, purse) for bot, key in zip(bots, table))
+            stage.register(self.newcomer(bot, key, purse) for bot, key in zip(bots, table))
         games = [(table, _Rotation(settings, deals, i, purse)) for i, table in enumerate(keys)]
 
         def tick() -> None:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
 
 from yokohama.actors.journal import Fault, Remark
-from yokohama.actors.repository import Entrant
-from yokohama.bots.entries import Contestant
+from yokohama.actors.repository import Newcomer
+from yokohama.bots.entries import Bot
 from yokohama.bots.isolation import Cells
 from yokohama.experiments.recorder import Recorder
 from yokohama.experiments.results import Result
@@ -76,14 +76,14 @@ class Plan(ABC):
 
     settings: Settings
 
-    def __init__(self, seed: str, contestants: Sequence[Contestant]) -> None:
+    def __init__(self, seed: str, bots: Sequence[Bot]) -> None:
         self.seed = seed
-        self.contestants = contestants
+        self.bots = bots
         self.debugging = False
         self.cells = Cells()
 
-    def entrant(self, bot: Contestant, key: str, purse: int) -> Entrant:
-        return Entrant(key, bot.name, purse, bot.blueprint(self.cells, key, self.settings.timeout))
+    def newcomer(self, bot: Bot, key: str, purse: int) -> Newcomer:
+        return Newcomer(key, bot.name, purse, bot.blueprint(self.cells, key, self.settings.timeout))
 
     def chance(self, index: int) -> Chance:
         return Chance.from_seed(self.seed).at("heat", index)

@@ -58,9 +58,7 @@ class Result:
     more_hands: int | None = None  # that would decide it, if the gap so far is real
     cross_table: tuple[Pairing, ...] | None = None
     faults: tuple[Fault, ...] = field(default=(), repr=False)  # each bot's first few
-    printed: dict[str, int] = field(
-        factory=dict, repr=False
-    )  # by bot, the first hand it printed in
+    printed: dict[str, int] = field(factory=dict, repr=False)  # by bot, the first hand with prints
     last_words: tuple[Remark, ...] = field(default=(), repr=False, eq=False)  # after the last hand
     path: Path | None = None
 

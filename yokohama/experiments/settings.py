@@ -10,6 +10,8 @@ from yokohama.schema import check_choice, check_range
 from yokohama.text import describe
 
 MAX_HANDS = 10**12
+TIMEOUT_SECONDS = 5.0
+RETRIES = 2
 
 
 @frozen
@@ -35,8 +37,8 @@ class Settings:
     max_discards: int = 3
     betting: str = "no-limit"
     seats: int = MAX_SEATS
-    timeout: float = 5.0
-    retries: int = 2
+    timeout: float = TIMEOUT_SECONDS
+    retries: int = RETRIES
     runtime: str = "simulated"
     isolate: bool = False
     memory_mb: int = 2048  # for each isolated bot

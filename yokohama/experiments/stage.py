@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from yokohama.actors.engine import GameEngine, Schedule
+from yokohama.actors.house import House
 from yokohama.actors.journal import Journal
-from yokohama.actors.repository import Entrant, PlayerRepository, Register
-from yokohama.actors.table import House
+from yokohama.actors.repository import Newcomer, PlayerRepository, Register
 from yokohama.experiments.settings import Settings
 from yokohama.poker.chance import Chance
 from yokohama.runtime.simulated import SimulatedRuntime
@@ -30,8 +30,8 @@ class Stage:
         self.repository = runtime.spawn(repository)
         self.ledger = repository.ledger
 
-    def register(self, entrants: Iterable[Entrant]) -> None:
-        self.repository.tell(Register(tuple(entrants)))
+    def register(self, newcomers: Iterable[Newcomer]) -> None:
+        self.repository.tell(Register(tuple(newcomers)))
 
     def run(
         self, schedule: Schedule, poll_interval: float, on_tick: Callable[[], None] | None

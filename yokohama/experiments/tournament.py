@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from yokohama.actors.house import Dealer
 from yokohama.actors.ledger import places
-from yokohama.actors.repository import Census, Entrant
+from yokohama.actors.repository import Census, Newcomer
 from yokohama.actors.seating import Positions, move_button, seat_players
-from yokohama.actors.table import Dealer
-from yokohama.bots.entries import Contestant
+from yokohama.bots.entries import Bot
 from yokohama.errors import InputError, Interrupted
 from yokohama.experiments.plan import Plan, Progress
 from yokohama.experiments.recorder import Recorder
@@ -73,23 +73,21 @@ class TournamentSchedule:
 class TournamentPlan(Plan):
     settings: TournamentSettings
 
-    def __init__(
-        self, seed: str, contestants: Sequence[Contestant], settings: TournamentSettings
-    ) -> None:
-        super().__init__(seed, contestants)
+    def __init__(self, seed: str, bots: Sequence[Bot], settings: TournamentSettings) -> None:
+        super().__init__(seed, bots)
         self.settings = settings
 
     def tally(self) -> TournamentTally:
-        if len(self.contestants) < 2:
+        if len(self.bots) < 2:
             raise InputError("a tournament needs at least two players: add a bot, or --copies 2")
         return TournamentTally(self.seed, self.settings.repeat)
 
     def expected_hands(self) -> int:
-        return 20 * len(self.contestants) * self.settings.repeat
+        return 20 * len(self.bots) * self.settings.repeat
 
     def play(self, recorder: Recorder, progress: Progress | None = None) -> Heat:
         stage = self.stage(recorder)
-        stage.register(self.entrants(self.contestants))
+        stage.register(self.newcomers(self.bots))
         return self.play_on(stage, recorder, progress)
 
     def stage(self, recorder: Recorder) -> Stage:
@@ -98,15 +96,15 @@ class TournamentPlan(Plan):
             recorder.score = lambda record: expected_net(record, chance.at(record.setup.game))
         return Stage(self.settings, chance, recorder, debugging=self.debugging)
 
-    def entrants(self, bots: Sequence[Contestant]) -> list[Entrant]:
-        return [self.entrant(bot, bot.name, bot.purse or self.settings.purse) for bot in bots]
+    def newcomers(self, bots: Sequence[Bot]) -> list[Newcomer]:
+        return [self.newcomer(bot, bot.name, bot.purse or self.settings.purse) for bot in bots]
 
     def play_on(self, stage: Stage, recorder: Recorder, progress: Progress | None) -> Heat:
         accounts = stage.ledger.accounts
 
         def tick() -> None:
             if progress:
-                progress(stage.ledger.exits, len(self.contestants) - 1)
+                progress(stage.ledger.exits, len(self.bots) - 1)
 
         def heat() -> Heat:
             return recorder.close([(a.name, n, a.purse) for n, a in places(accounts.values())])

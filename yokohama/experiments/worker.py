@@ -31,7 +31,7 @@ _START = "from yokohama.experiments.worker import serve; serve()"
 
 def pack_job(plan: Plan, keeps: bool) -> bytes:
     """All that a worker needs, the bots' code included."""
-    classes = {each.code.cls for each in plan.contestants if each.code.cls}
+    classes = {each.code.cls for each in plan.bots if each.code.cls}
     paths = [os.path.abspath(path) for path in sys.path]
     payload = pickle_with_classes(plan, classes)
     return pickle.dumps((yokohama.__version__, paths, logs.shown, keeps, payload))

@@ -13,6 +13,10 @@ REPOSITORY = "repository"
 WEB = "web"  # every web server hears it. An engine has a topic of its own
 
 
+def encode(message: Message) -> str:
+    return json.dumps(message, separators=(",", ":"))
+
+
 class Broker:
     """Within one process. Listeners are called on the sender's thread, so they only queue."""
 
@@ -28,7 +32,7 @@ class Broker:
         self.connected.set()
 
     def publish(self, topic: str, message: Message) -> None:
-        self._send(topic, json.dumps(message, separators=(",", ":")))
+        self._send(topic, encode(message))
 
     def _send(self, topic: str, text: str) -> None:
         for listener in self._listeners.get(topic, ()):

@@ -12,10 +12,9 @@ from attrs import Factory, asdict, define
 from yokohama.actors.journal import Fault, Remark
 from yokohama.actors.ledger import Account, Exit, State, places
 from yokohama.actors.seating import Positions, move_button, seat_players
-from yokohama.bots.entries import Contestant
+from yokohama.bots.entries import Bot
 from yokohama.errors import InputError
-from yokohama.experiments.api import recall
-from yokohama.experiments.conductor import stored_bots
+from yokohama.experiments.roster import recall, stored_bots
 from yokohama.experiments.settings import TournamentSettings
 from yokohama.live.broker import Message
 from yokohama.live.vault import Vault
@@ -60,7 +59,7 @@ class Contest(Venue):
         self,
         premises: Premises,
         store: Store,
-        bots: Sequence[Contestant],
+        bots: Sequence[Bot],
         token: str,
         start_at: int | None,
     ) -> None:
@@ -199,7 +198,7 @@ class Contest(Venue):
         self.premises.announce({"type": "keys"} | entry)
         self._start_if_full()
 
-    def _enter_bots(self, bots: Sequence[Contestant]) -> list[str]:
+    def _enter_bots(self, bots: Sequence[Bot]) -> list[str]:
         rows = []
         for bot, row in zip(bots, stored_bots(bots)):
             name = unused_name(bot.name, list(self.accounts))
@@ -209,7 +208,7 @@ class Contest(Venue):
         self._enrol(rows)
         return [row.name for row in rows]
 
-    def _host(self, name: str, bot: Contestant) -> None:
+    def _host(self, name: str, bot: Bot) -> None:
         self.premises.bots.add(name, name, bot, self.accounts[name].purse, self._settings.timeout)
 
     def _enrol(self, rows: Sequence[StoredBot]) -> None:

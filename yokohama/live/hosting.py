@@ -7,7 +7,7 @@ from yokohama.actors.host import Host
 from yokohama.actors.journal import Fault, Remark, log_fault
 from yokohama.actors.mail import Answer
 from yokohama.actors.wire import Wire
-from yokohama.bots.entries import Contestant
+from yokohama.bots.entries import Bot
 from yokohama.bots.isolation import Cells
 from yokohama.live.broker import Broker, Message
 from yokohama.poker.chance import Chance
@@ -27,7 +27,7 @@ class HostedBots:
         self._moves: dict[str, Message] = {}  # each bot's latest
         self._notes: deque[Fault | Remark] = deque(maxlen=5000)
 
-    def add(self, key: str, name: str, bot: Contestant, purse: int, timeout: float) -> None:
+    def add(self, key: str, name: str, bot: Bot, purse: int, timeout: float) -> None:
         blueprint, chance = bot.blueprint(self._cells, key, timeout), self._chance.at("bot", key)
         self.hosts[key] = Host(self._runtime, name, blueprint, purse, chance, timeout, self)
 

@@ -12,7 +12,7 @@ from redis.retry import Retry
 
 from yokohama.errors import InputError
 from yokohama.live.broker import Broker
-from yokohama.text import printable
+from yokohama.text import printable, say
 
 RETRY_SECONDS = 0.5
 PING_SECONDS = 2
@@ -60,20 +60,17 @@ class RedisBroker(Broker):
                         elif not self.connected.is_set():
                             self.connected.set()
                             if has_complained:
-                                _say(f"Connected to the broker at {self._where}.")
+                                say(f"Connected to the broker at {self._where}.", sys.stderr)
                             has_complained = False
                     raise redis.TimeoutError("no answer")
             except (redis.RedisError, OSError, UnicodeDecodeError) as error:
                 self.connected.clear()
                 if not has_complained:
-                    _say(f"Cannot reach the broker at {self._where} ({error}). Retrying.")
+                    line = f"Cannot reach the broker at {self._where} ({error}). Retrying."
+                    say(line, sys.stderr)
                 has_complained = True
                 time.sleep(RETRY_SECONDS)
 
     def _deliver(self, channel: str, text: str) -> None:
         with suppress(ValueError, RecursionError, TypeError, KeyError):  # not a message of ours
             super()._send(channel.removeprefix(self._prefix), text)
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)

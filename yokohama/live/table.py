@@ -9,10 +9,10 @@ from typing import Any
 
 from yokohama.actors import mishaps
 from yokohama.actors.host import Blueprint, Host
+from yokohama.actors.house import House
 from yokohama.actors.journal import Fault, Remark, log_fault
 from yokohama.actors.mail import FAILED, Seated
 from yokohama.actors.mishaps import Mishap, StandInFault
-from yokohama.actors.table import House
 from yokohama.actors.wire import Wire, read_move, read_wants
 from yokohama.live.broker import REPOSITORY, WEB, Broker, Message
 from yokohama.messages import Fold, LeaveGame, Move, NextDraw, NextMove, RequestStatus
@@ -21,7 +21,7 @@ from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck, Hand
 from yokohama.poker.plain import read_setup
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import Seat, Setup, seats_after
+from yokohama.poker.table import PLAYING, Seat, Setup, seats_after
 from yokohama.poker.variants import VARIANTS
 from yokohama.runtime.base import Runtime
 
@@ -98,16 +98,19 @@ class LiveTable:
             self._publish({})
 
     def notify(self, key: str, message: object, purse: int, turn: str | None = None) -> None:
-        letter: Message = {
+        letter = {
             "type": "letter",
             "engine": self._engine,
             "lease": self.lease,
             "player": key,
+            "turn": turn,
+            "purse": purse,
+            "number": self.setup.number,
+            "step": len(self._state.get("history", ())),
+            "message": Wire().write(message),
         }
-        step = len(self._state.get("history", ()))
-        letter |= {"turn": turn, "purse": purse, "number": self.setup.number, "step": step}
         if not self._void.is_set():
-            self._broker.publish(REPOSITORY, letter | {"message": Wire().write(message)})
+            self._broker.publish(REPOSITORY, letter)
 
     def ask(self, key: str, spot: NextMove | NextDraw, purse: int) -> Move:
         """Runs on the stand-in's thread, while the Round waits."""
@@ -140,7 +143,7 @@ class LiveTable:
         """Those who have gone, and can still fold. A player who is all-in stays in."""
         keys = self._grant["keys"]
         return [
-            i for i, seat in enumerate(seats) if keys[i] in self._gone and seat.state == "playing"
+            i for i, each in enumerate(seats) if keys[i] in self._gone and each.state == PLAYING
         ]
 
     def _stand_in(self, key: str, name: str, purse: int) -> Host:

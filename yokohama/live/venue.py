@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 from yokohama.actors.journal import Fault, Remark
 from yokohama.actors.ledger import Ledger
-from yokohama.bots.entries import Contestant
+from yokohama.bots.entries import Bot
 from yokohama.live.broker import WEB, Broker, Message
 from yokohama.live.hosting import HostedBots
 from yokohama.poker.record import HandRecord
@@ -48,7 +48,7 @@ class Premises:
 
     broker: Broker
     bots: HostedBots
-    menu: dict[str, Contestant]  # the bots that can be asked for by name
+    menu: dict[str, Bot]  # the bots that can be asked for by name
     pace: float
     ledger: Ledger = Factory(Ledger)
     leases: dict[int, Lease] = Factory(dict)  # by game
@@ -92,7 +92,7 @@ class Venue(ABC):
     @abstractmethod
     def tick(self, now: float) -> None: ...
 
-    def wanted_bot(self, name: str) -> Contestant:
+    def wanted_bot(self, name: str) -> Bot:
         if name not in self.premises.menu:
             raise Refusal(f"there is no such bot here: choose from {', '.join(self.premises.menu)}")
         return self.premises.menu[name]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from yokohama.poker.table import Seat, Setup, clockwise
+from yokohama.poker.table import FOLDED, Seat, Setup, clockwise
 
 
 class Pot(NamedTuple):
@@ -50,7 +50,7 @@ def pots_of(setup: Setup, seats: Sequence[Seat]) -> tuple[Pot, ...]:
     order = clockwise(len(seats), setup.button)
     return build_pots(
         [start - seat.purse for start, seat in zip(setup.purses, seats)],
-        [i for i in order if seats[i].state != "folded"],
+        [i for i in order if seats[i].state != FOLDED],
         [seat.purse for seat in seats],
     )
 

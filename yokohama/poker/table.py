@@ -20,6 +20,9 @@ DISCARD: Final = "discard"
 RETURN: Final = "return"
 # A move, which the history shows as the call, bet or raise that it comes to.
 ALL_IN: Final = "all-in"
+# The states of a Seat, with ALL_IN.
+PLAYING: Final = "playing"
+FOLDED: Final = "folded"
 
 BETTING_MOVES = frozenset({FOLD, CHECK, CALL, BET, RAISE})
 
@@ -122,7 +125,7 @@ def seats_after(setup: Setup, history: Sequence[Action], street: Street | None) 
             bets[seat] = total
     return tuple(
         [
-            Seat(name, purse, bet, "folded" if i in folded else "playing" if purse else ALL_IN)
+            Seat(name, purse, bet, FOLDED if i in folded else PLAYING if purse else ALL_IN)
             for i, (name, purse, bet) in enumerate(zip(setup.names, purses, bets))
         ]
     )

@@ -7,7 +7,7 @@ from yokohama.poker.cards import Cards
 from yokohama.poker.pots import Award
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import History
-from yokohama.records.story import tell
+from yokohama.records.story import story
 
 
 @frozen
@@ -73,4 +73,4 @@ class PlayedHand:
         return self.record.net
 
     def __str__(self) -> str:
-        return tell(self.id, self.record, self.faults, self.remarks)
+        return story(self.id, self.record, self.faults, self.remarks)

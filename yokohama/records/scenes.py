@@ -8,8 +8,12 @@ from yokohama.poker.holdem import BOARD_SIZE
 from yokohama.poker.pots import pots_of
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import (
+    ALL_IN,
+    ANTE,
     BETTING_MOVES,
+    BLIND,
     DISCARD,
+    FOLDED,
     History,
     Setup,
     Street,
@@ -47,12 +51,12 @@ def scene(
             "name": name,
             "purse": purse,
             "bet": bet,
-            "cards": cards.get(i, [] if state == "folded" else backs),
+            "cards": cards.get(i, [] if state == FOLDED else backs),
             "badges": badges.get(i, []),
             "note": notes.get(i, ""),
             "turn": i == turn,
-            "folded": state == "folded",
-            "allIn": state == "all-in",
+            "folded": state == FOLDED,
+            "allIn": state == ALL_IN,
         }
         for i, (name, purse, bet, state) in enumerate(seats)
     ]
@@ -77,7 +81,7 @@ def scenes(record: HandRecord) -> Iterator[Scene]:
         board = record.board[: BOARD_SIZE.get(street, 0)]
         return scene(setup, history[:step], street, board, cards, turn) | {"told": told}
 
-    step = len([each for each in history if each.kind in ("ante", "blind")])
+    step = len([each for each in history if each.kind in (ANTE, BLIND)])
     dealt = [street for street, size in BOARD_SIZE.items() if size <= len(record.board)]
     for street in dict.fromkeys([*dealt, *(each.street for each in history)]):
         yield at(step, street, "The cards are dealt" if street == Street.HOLE else f"The {street}")

@@ -6,24 +6,36 @@ from yokohama.actors.journal import Fault, Remark
 from yokohama.poker.holdem import BOARD_SIZE
 from yokohama.poker.ranking import best_hand
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import Action, Street
+from yokohama.poker.table import (
+    ANTE,
+    BET,
+    BLIND,
+    CALL,
+    CHECK,
+    DISCARD,
+    FOLD,
+    RAISE,
+    RETURN,
+    Action,
+    Street,
+)
 from yokohama.text import counted, printable
 
 _PHRASES = {
-    "ante": "antes {chips}",
-    "blind": "posts a blind of {chips}",
-    "fold": "folds",
-    "check": "checks",
-    "call": "calls {chips}",
-    "bet": "bets {total}",
-    "raise": "raises to {total}",
-    "return": "takes back {chips} uncalled",
+    ANTE: "antes {chips}",
+    BLIND: "posts a blind of {chips}",
+    FOLD: "folds",
+    CHECK: "checks",
+    CALL: "calls {chips}",
+    BET: "bets {total}",
+    RAISE: "raises to {total}",
+    RETURN: "takes back {chips} uncalled",
 }
 
 
 def phrase(action: Action) -> str:
     """An action as anyone at the table sees it, without the player's name."""
-    if action.kind == "discard":
+    if action.kind == DISCARD:
         return f"replaces {counted(action.total, 'card')}" if action.total else "stands pat"
     return _PHRASES[action.kind].format(chips=abs(action.chips), total=action.total)
 
@@ -41,7 +53,7 @@ def outcome(record: HandRecord) -> Iterator[str]:
             yield f"{record.setup.names[seat]} wins {won}"
 
 
-def tell(
+def story(
     hand: int,
     record: HandRecord,
     faults: Sequence[Fault] = (),
@@ -96,7 +108,7 @@ def _play(
             yield from notes.get(step, ())
             purses[action.seat] -= action.chips
             line = f"  {record.setup.names[action.seat]} {phrase(action)}"
-            if action.kind == "discard" and action.total:
+            if action.kind == DISCARD and action.total:
                 _, out, new = exchanges[action.seat]
                 line += f": {' '.join(out)} for {' '.join(new)}"
             yield line + (" and is all-in" if action.chips and not purses[action.seat] else "")

@@ -6,7 +6,7 @@ const fields = form.elements;
 const invited = new URLSearchParams(location.search);
 fields.name.value = localStorage.getItem("name") ?? "";
 fields["room-id"].value = invited.get("room") ?? "";
-if (invited.get("game") in GAME_NAMES) fields.game.value = invited.get("game");
+if (Object.hasOwn(GAME_NAMES, invited.get("game"))) fields.game.value = invited.get("game");
 
 const watching = (game, watch) => `/play?${new URLSearchParams({ game, watch })}`;
 

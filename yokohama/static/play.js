@@ -7,7 +7,7 @@ import { play, sound } from "./sounds.js";
 import { TableView, chips, el } from "./table.js";
 
 const query = new URLSearchParams(location.search);
-const game = query.get("game") in GAME_NAMES ? query.get("game") : "texas-holdem";
+const game = Object.hasOwn(GAME_NAMES, query.get("game")) ? query.get("game") : "texas-holdem";
 const isWatching = query.has("watch");
 const view = new TableView(byId("table"));
 const chronicle = new Chronicle();

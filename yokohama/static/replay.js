@@ -7,12 +7,12 @@ const [picker, back, forward, slider, told] = ["picker", "back", "forward", "sli
 );
 
 function show(step) {
-  const { frames } = hands[picker.selectedIndex];
-  step = Math.max(0, Math.min(step, frames.length - 1));
-  slider.max = frames.length - 1;
+  const { scenes } = hands[picker.selectedIndex];
+  step = Math.max(0, Math.min(step, scenes.length - 1));
+  slider.max = scenes.length - 1;
   slider.value = step;
-  view.draw(frames[step]);
-  told.textContent = `${step + 1} of ${frames.length}: ${frames[step].told}`;
+  view.draw(scenes[step]);
+  told.textContent = `${step + 1} of ${scenes.length}: ${scenes[step].told}`;
 }
 
 picker.append(...hands.map((hand) => el("option", "", hand.title)));

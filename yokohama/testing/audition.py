@@ -4,7 +4,7 @@ from time import monotonic
 
 from yokohama.actors.host import Host
 from yokohama.actors.mail import Answer, Letter
-from yokohama.bots.entries import Contestant
+from yokohama.bots.entries import Bot
 from yokohama.bots.isolation import Cells
 from yokohama.player import QUESTIONS
 from yokohama.poker.chance import Chance
@@ -13,7 +13,7 @@ from yokohama.testing.script import Script
 
 
 def audition(
-    bot: Contestant,
+    bot: Bot,
     cells: Cells,
     script: Script,
     seat: int,

@@ -10,7 +10,7 @@ from attrs import frozen
 from hypothesis import strategies as st
 
 from yokohama.actors.mail import FAILED, spell
-from yokohama.bots.entries import BotLike, Contestant, enter
+from yokohama.bots.entries import Bot, BotLike, enter
 from yokohama.bots.isolation import Cells
 from yokohama.experiments.settings import Settings
 from yokohama.schema import check_range, structure
@@ -71,7 +71,7 @@ def _size(case: tuple[Spot, int]) -> tuple[int, int, int]:
 
 
 class _Search:
-    def __init__(self, bot: Contestant, cells: Cells, timeout: float) -> None:
+    def __init__(self, bot: Bot, cells: Cells, timeout: float) -> None:
         self.bot = bot
         self.problems: list[Problem] = []
         self.slowest = 0.0
@@ -143,7 +143,7 @@ class _Search:
         return found
 
 
-def _test(kind: str, bot: Contestant, spot: Spot, seed: int, timeout: float) -> str:
+def _test(kind: str, bot: Bot, spot: Spot, seed: int, timeout: float) -> str:
     ask = f"decide({bot.code.class_name}, spot{f', seed={seed}' if seed else ''})"
     body = [f"assert_legal({ask}, spot)"]
     if kind == "unrepeatable":

@@ -17,7 +17,7 @@ from yokohama.testing.rehearsal import Rehearsal, fresh, unguarded
 from yokohama.testing.script import Script, Spot, apply, stack_deck
 from yokohama.testing.situations import own_cards, table
 
-Bot = Player | type[Player]
+AnyPlayer = Player | type[Player]
 
 
 def objection(hand: Hand, answer: Answer) -> str:
@@ -44,7 +44,7 @@ def rng_for(seed: str | int) -> random.Random:
     return Chance.from_seed(str(seed)).rng()
 
 
-def decide(bot: Bot, spot: Spot, seed: str | int = 0) -> Any:
+def decide(bot: AnyPlayer, spot: Spot, seed: str | int = 0) -> Any:
     """What a bot answers at a spot, having heard the whole hand that leads to it.
 
     It is asked at its earlier spots too, and then hears the hand checked down.
@@ -77,7 +77,7 @@ class _Scripted(Player):
 
 
 def play_hand(
-    players: Sequence[Bot | Sequence[Move]],
+    players: Sequence[AnyPlayer | Sequence[Move]],
     cards: Sequence[CardsLike | None] = (),
     board: CardsLike = "",
     *,

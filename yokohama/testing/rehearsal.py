@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, NamedTuple
 
+from yokohama.actors.house import House
 from yokohama.actors.journal import Fault, Remark
 from yokohama.actors.mail import (
     PRESENT,
@@ -17,9 +18,8 @@ from yokohama.actors.mail import (
     spell,
 )
 from yokohama.actors.round import FREE_STATUSES, TOO_MANY_STATUSES, Round
-from yokohama.actors.table import House
 from yokohama.bots.loading import check_class
-from yokohama.experiments.settings import Settings
+from yokohama.experiments.settings import RETRIES, TIMEOUT_SECONDS
 from yokohama.messages import EndGame, StartGame, Status
 from yokohama.player import HOOKS, QUESTIONS, Player, equip
 from yokohama.poker.hand import Hand
@@ -28,8 +28,6 @@ from yokohama.poker.table import CALL, DISCARD
 from yokohama.runtime.actor import Tell
 from yokohama.runtime.simulated import SimulatedRuntime
 from yokohama.testing.script import Script, Spot, with_cards
-
-_DEFAULTS = Settings()
 
 
 class Asked(NamedTuple):
@@ -41,7 +39,7 @@ class Rehearsal:
     """Also its own journal."""
 
     def __init__(
-        self, script: Script, timeout: float = _DEFAULTS.timeout, retries: int = _DEFAULTS.retries
+        self, script: Script, timeout: float = TIMEOUT_SECONDS, retries: int = RETRIES
     ) -> None:
         self.runtime = SimulatedRuntime()
         self.asked: list[Asked] = []

@@ -9,15 +9,16 @@ from os import PathLike
 from yokohama.actors.journal import Fault
 from yokohama.actors.mail import FAILED, spell
 from yokohama.actors.mishaps import from_exception
-from yokohama.bots.entries import BotLike, Contestant, enter
+from yokohama.bots.entries import Bot, BotLike, enter
 from yokohama.bots.isolation import Cells
 from yokohama.errors import InputError
-from yokohama.experiments.api import recall
+from yokohama.experiments.roster import recall
 from yokohama.experiments.stored import Run, load_run
 from yokohama.player import METHODS, Player
 from yokohama.poker.table import BETTING_MOVES, DISCARD
 from yokohama.records.played import PlayedHand
-from yokohama.records.story import tell
+from yokohama.records.store import Store
+from yokohama.records.story import story
 from yokohama.testing.audition import audition
 from yokohama.testing.helpers import objection, rng_for
 from yokohama.testing.rehearsal import Rehearsal, fresh, unguarded
@@ -61,7 +62,7 @@ def replay_hand(
         with closing(Cells()) as cells:
             heard, _ = audition(understudy, cells, script, seat, seed, run.settings["timeout"])
     asides = _asides(understudy.name, played, script, heard)
-    return tell(played.id, played.record, played.faults, played.remarks, asides)
+    return story(played.id, played.record, played.faults, played.remarks, asides)
 
 
 def _seat(played: PlayedHand, name: str) -> int:
@@ -71,8 +72,9 @@ def _seat(played: PlayedHand, name: str) -> int:
     return played.players.index(name)
 
 
-def _own_bot(run: Run, name: str, isolation: int | None) -> Contestant:
-    stored = next((each for each in run._header.bots if each.name == name and each.spec), None)
+def _own_bot(run: Run, name: str, isolation: int | None) -> Bot:
+    with Store(run.path) as store:
+        stored = next((bot for bot in store.header.bots if bot.name == name and bot.spec), None)
     if stored is None:
         raise InputError(f"the run has no file for {name}: give one with --bot")
     return recall(stored, isolation)
@@ -89,7 +91,7 @@ class _Debugger(pdb.Pdb):
         self.interaction(None, error.__traceback__)
 
 
-def _debug(bot: Contestant, script: Script, seat: int, rng: random.Random) -> Rehearsal:
+def _debug(bot: Bot, script: Script, seat: int, rng: random.Random) -> Rehearsal:
     rehearsal = Rehearsal(script, float("inf"))
 
     def ask(spot: Spot) -> object:

@@ -8,7 +8,7 @@ from yokohama.actors.mail import Answer
 from yokohama.actors.round import question
 from yokohama.bots.entries import MAX_CHIPS
 from yokohama.errors import IllegalMove, InputError
-from yokohama.experiments.settings import Level, Settings
+from yokohama.experiments.settings import RETRIES, TIMEOUT_SECONDS, Level, Settings
 from yokohama.messages import NextMove
 from yokohama.poker.cards import Cards, CardsLike, parse_cards
 from yokohama.poker.hand import Hand
@@ -28,7 +28,6 @@ from yokohama.schema import check_range, structure
 from yokohama.testing.script import Script, Spot, apply, dead_antes, deal_on, stack_deck
 from yokohama.text import describe
 
-_DEFAULTS = Settings()
 _STREETS = {0: Street.HOLE, 3: Street.FLOP, 4: Street.TURN, 5: Street.RIVER}
 _MOVE = re.compile(r"(fold|check|call|all-in)|(bet|raise|discard) ([0-9]{1,18})")
 
@@ -57,7 +56,7 @@ def own_cards(cards: CardsLike, setup: Setup) -> Cards:
 def spot_of(hand: Hand, cards: CardsLike) -> Any:
     if hand.turn is None:
         raise InputError("the hand is over after those moves: leave the last ones out")
-    made = question(hand, hand.turn, _DEFAULTS.timeout, _DEFAULTS.retries, "")
+    made = question(hand, hand.turn, TIMEOUT_SECONDS, RETRIES, "")
     made.cards = own_cards(cards, hand.setup)
     return made
 

@@ -56,7 +56,7 @@ def write_report(header: Header, tally: Tally, hands: Iterable[PlayedHand], path
             replays=[
                 {
                     "title": f"Hand {hand.id:,}: pot {hand.pot:,}",
-                    "frames": list(scenes(hand.record)),
+                    "scenes": list(scenes(hand.record)),
                 }
                 for hand in survey.biggest
             ],
@@ -68,10 +68,12 @@ def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["thousands"] = "{:,}".format
     environment.filters["printable"] = lambda text: printable(text, keep="\n")
-    environment.globals["static"] = lambda name: (files("yokohama") / "static" / name).read_text(
-        "utf-8"
-    )
-    return environment.from_string((files(__name__) / "report.html").read_text("utf-8"))
+    environment.globals["static"] = lambda name: _text("yokohama", f"static/{name}")
+    return environment.from_string(_text(__name__, "report.html"))
+
+
+def _text(package: str, name: str) -> str:
+    return (files(package) / name).read_text("utf-8")
 
 
 def _ratio(part: float, whole: float, style: str = ".1%") -> str:

@@ -20,8 +20,8 @@ from yokohama.live.broker import Broker
 from yokohama.live.web.contest_api import contest_routes
 from yokohama.live.web.contest_desk import ContestDesk
 from yokohama.live.web.hub import Hub
-from yokohama.live.web.lounge import Lounge
 from yokohama.live.web.room_api import room_routes
+from yokohama.live.web.room_desk import RoomDesk
 
 PRESENCE_SECONDS = 1
 _STATIC = Path(str(files("yokohama") / "static"))
@@ -35,7 +35,7 @@ _HEADERS = {
 def make_app(broker: Broker) -> tuple[FastAPI, ASGIApp]:
     """The application, and the form of it to serve."""
     hub = Hub(broker)
-    desk, lounge = ContestDesk(hub), Lounge(hub)
+    desk, lounge = ContestDesk(hub), RoomDesk(hub)
 
     async def report_presence() -> None:
         while True:

@@ -11,7 +11,7 @@ from yokohama.live.broker import WEB, Message
 from yokohama.live.web.hub import Hub
 from yokohama.live.web.state import HandState, cause
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import BET, CALL, CHECK, DISCARD, FOLD, Street
+from yokohama.poker.table import ANTE, BET, CALL, CHECK, DISCARD, FOLD, FOLDED, Street
 from yokohama.records.story import phrase
 from yokohama.text import counted, describe
 
@@ -209,7 +209,7 @@ def _for_all(hand: HandState) -> Message:
     for action in hand.history:
         if action.kind == DISCARD:
             replacing.append(f"{names[action.seat]} replaces {counted(action.total, 'card')}")
-        elif action.kind != "ante":
+        elif action.kind != ANTE:
             betting.append(f"{names[action.seat]} {phrase(action)}")
     return {
         "replacement": bool(turn and turn["drawing"]),
@@ -230,7 +230,7 @@ def _in_hand(hand: HandState, name: str) -> Message:
     if (turn := hand.turn_of(name)) and not turn["drawing"]:
         most = turn["max_bet"]
     elif hand.setup.rules.contest_betting:
-        most = min(most, *(each.bet + each.purse for each in seats if each.state != "folded"))
+        most = min(most, *(each.bet + each.purse for each in seats if each.state != FOLDED))
     limits = {"max_bet": max(0, most - own.bet), "max_raise": max(0, most - reach)}
     mine = {"hand": hand.cards[seat], "stack": own.purse, "bet": own.bet, "min_bet": reach}
     return _for_all(hand) | mine | limits

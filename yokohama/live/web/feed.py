@@ -1,6 +1,5 @@
 """Turns the states of a hand into the rooms' protocol. Here a "game" is one hand."""
 
-import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from time import time
@@ -13,7 +12,20 @@ from yokohama.poker.holdem import BOARD_SIZE
 from yokohama.poker.pots import Award, Pot, pots_of
 from yokohama.poker.ranking import best_hand
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import Action, Seat, Street, seats_after
+from yokohama.poker.table import (
+    ALL_IN,
+    ANTE,
+    BET,
+    BLIND,
+    DISCARD,
+    FOLD,
+    RAISE,
+    RETURN,
+    Action,
+    Seat,
+    Street,
+    seats_after,
+)
 
 _SUITS = "scdh"
 
@@ -26,10 +38,6 @@ class Event(NamedTuple):
 
     def for_player(self, key: str) -> Message | None:
         return (self.public or {}) | self.private[key] if key in self.private else self.public
-
-
-def encode(message: Message) -> str:
-    return json.dumps(message, separators=(",", ":"))
 
 
 def _cards(cards: Cards) -> list[tuple[int, int]]:
@@ -118,7 +126,7 @@ class Feed:
         }
         kind = "texas-holdem"
         if setup.rules.variant == "draw":
-            antes = {hand.keys[a.seat]: a.chips for a in hand.history if a.kind == "ante"}
+            antes = {hand.keys[a.seat]: a.chips for a in hand.history if a.kind == ANTE}
             kind, stakes = "traditional", {"blind_bets": antes}
         players, dealer = list(self._players(setup.purses).values()), hand.keys[setup.button]
         about = {"game_type": kind, "players": players, "dealer_id": dealer, "number": setup.number}
@@ -139,28 +147,26 @@ class Feed:
                 self._street = street
                 return
             streets = list(BOARD_SIZE)
-            before, self._street = (
-                BOARD_SIZE[self._street],
-                streets[streets.index(self._street) + 1],
-            )
+            before = BOARD_SIZE[self._street]
+            self._street = streets[streets.index(self._street) + 1]
             board = hand.board[: BOARD_SIZE[self._street]]
             scores = {key: {"score": _score(own, board)} for key, own in zip(hand.keys, hand.cards)}
             yield Event(self._update("shared-cards", cards=_cards(board[before:])), scores)
 
     def _action(self, action: Action) -> Iterator[Event]:
         player, bets = self._about(action.seat)
-        if action.kind == "fold":
+        if action.kind == FOLD:
             for fault in self._hand.faults:
                 if fault.step == self._step - 1:
                     yield self._error(action.seat, f"You were folded: {fault.detail}")
             event = "dead-player" if player["id"] in self._hand.gone else "fold"
             yield Event(self._update(event, player=player))
-        elif action.kind == "discard":
+        elif action.kind == DISCARD:
             yield Event(self._update("cards-change", player=player, num_cards=action.total))
             yield self._assignment(action.seat)
-        elif action.kind not in ("ante", "return"):
-            kind = "raise" if action.kind == "bet" else action.kind
-            kind = "all-in" if kind != "blind" and not player["money"] else kind
+        elif action.kind not in (ANTE, RETURN):
+            kind = RAISE if action.kind == BET else action.kind
+            kind = ALL_IN if kind != BLIND and not player["money"] else kind
             yield Event(
                 self._update("bet", player=player, bet=action.chips, bet_type=kind, bets=bets)
             )

@@ -23,7 +23,7 @@ from yokohama.live.web.guards import (
     is_own_origin,
     name_from,
 )
-from yokohama.live.web.lounge import Client, Lounge
+from yokohama.live.web.room_desk import Client, RoomDesk
 
 COOKIE = "yokohama_session"
 MAX_CLIENTS = 2000
@@ -58,8 +58,8 @@ def session_of(connection: HTTPConnection) -> Session | None:
     return None
 
 
-def room_routes(lounge: Lounge) -> APIRouter:
-    router, hub, strangers = APIRouter(tags=["rooms"]), lounge.hub, RateLimit(ADDRESS_RATE)
+def room_routes(desk: RoomDesk) -> APIRouter:
+    router, hub, strangers = APIRouter(tags=["rooms"]), desk.hub, RateLimit(ADDRESS_RATE)
 
     async def form_of(request: Request) -> dict[str, str]:
         strangers.require(address_of(request))
@@ -112,7 +112,7 @@ def room_routes(lounge: Lounge) -> APIRouter:
 
     @router.websocket("/poker/{kind}")
     async def table(socket: WebSocket, kind: str) -> None:
-        crowd = sum(map(len, lounge.clients.values()))
+        crowd = sum(map(len, desk.clients.values()))
         is_welcome = crowd < MAX_CLIENTS and strangers.allows(address_of(socket))
         if kind not in GAMES or not is_own_origin(socket) or not is_welcome:
             await socket.close(POLICY)
@@ -128,14 +128,14 @@ def room_routes(lounge: Lounge) -> APIRouter:
         ]
         try:
             try:
-                await _admit(lounge, client, kind, session, watched)
-                tasks.append(asyncio.create_task(_read(socket, lounge, client)))
+                await _admit(desk, client, kind, session, watched)
+                tasks.append(asyncio.create_task(_read(socket, desk, client)))
             except HTTPException as refusal:
                 client.complain(refusal.detail)
                 client.dismiss(for_good=refusal.status_code != 503)
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            lounge.exit(client)
+            desk.exit(client)
             for task in tasks:
                 task.cancel()
 
@@ -143,10 +143,10 @@ def room_routes(lounge: Lounge) -> APIRouter:
 
 
 async def _admit(
-    lounge: Lounge, client: Client, kind: str, session: Session | None, watched: str | None
+    desk: RoomDesk, client: Client, kind: str, session: Session | None, watched: str | None
 ) -> None:
     """Put a client in its room. Raises a 503 if it is worth trying again, or else a 4xx."""
-    hub = lounge.hub
+    hub = desk.hub
     await hub.wait_ready()
     if watched is not None:
         rooms = {game: table["room"] for game, table in hub.tables.items() if "room" in table}
@@ -165,12 +165,12 @@ async def _admit(
         raise HTTPException(403, "Join first: POST /join with a name, and send back its cookie.")
     if game not in hub.tables:
         raise HTTPException(404, "Nobody is in that room.")
-    for other in list(lounge.clients.get(game, ())):
+    for other in list(desk.clients.get(game, ())):
         if client.key and other.key == client.key:  # one connection to a seat: the newest
-            lounge.exit(other)
+            desk.exit(other)
             other.complain("Your seat was opened somewhere else.")
             other.dismiss()
-    lounge.enter(client, game, {"id": "spectator", "name": "Spectator", "money": 0})
+    desk.enter(client, game, {"id": "spectator", "name": "Spectator", "money": 0})
 
 
 async def _write(socket: WebSocket, client: Client) -> None:
@@ -180,7 +180,7 @@ async def _write(socket: WebSocket, client: Client) -> None:
         await socket.close()
 
 
-async def _read(socket: WebSocket, lounge: Lounge, client: Client) -> None:
+async def _read(socket: WebSocket, desk: RoomDesk, client: Client) -> None:
     rate = RateLimit(MESSAGE_RATE)
     while (frame := await socket.receive())["type"] == "websocket.receive":
         if not rate.allows(""):
@@ -189,10 +189,10 @@ async def _read(socket: WebSocket, lounge: Lounge, client: Client) -> None:
             return
         message = read_frame(frame.get("text") or frame.get("bytes") or "")
         if message["message_type"] in ("bet", "cards-change"):
-            lounge.play(client, message)
+            desk.play(client, message)
         elif message["message_type"] == "disconnect":
-            lounge.hub.tell({"type": "leave", "player": client.key})
-            lounge.exit(client)
+            desk.hub.tell({"type": "leave", "player": client.key})
+            desk.exit(client)
             client.dismiss()
         else:
             client.complain(

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from yokohama.actors.mail import RUBBISH, Answer
-from yokohama.live.broker import Message
-from yokohama.live.web.feed import Event, Feed, encode
+from yokohama.live.broker import Message, encode
+from yokohama.live.web.feed import Event, Feed
 from yokohama.live.web.hub import Hub
 from yokohama.live.web.state import HandState
 from yokohama.poker.table import BET, DISCARD, FOLD
@@ -42,7 +42,7 @@ class Client:
         self.outbox.put_nowait(None)
 
 
-class Lounge:
+class RoomDesk:
     def __init__(self, hub: Hub) -> None:
         self.hub = hub
         self.clients: dict[int, set[Client]] = defaultdict(set)  # by game

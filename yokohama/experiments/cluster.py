@@ -1,0 +1,91 @@
+"""Plays heats on a Dask cluster."""
+
+import sys
+import threading
+from typing import Any
+
+from yokohama.errors import InputError, RunError
+from yokohama.experiments.pools import Heats, in_order
+from yokohama.experiments.worker import Worker
+from yokohama.records.heat import Heat
+from yokohama.text import clip, describe
+
+CONNECT_SECONDS = 10
+IDLE_SECONDS = 20  # after which a cluster's worker lets our process go
+
+_local = threading.local()
+
+
+def connect(address: str) -> Any:
+    """A Dask client. Raises InputError if there is no Dask, or no scheduler at the address."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError('--cluster needs Dask: pip install ".[cluster]" in the clone') from None
+    client: Any = distributed.Client
+    try:
+        return client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        raise InputError(
+            f"cannot reach a Dask scheduler at {describe(address)} ({clip(str(error), 100)}): "
+            "start one with dask scheduler, and give its tcp:// address"
+        ) from None
+
+
+def on_a_cluster(job: bytes, indexes: range, client: Any) -> Heats:
+    def slots() -> int:
+        return int(sum(client.nthreads().values()))
+
+    def submit(index: int) -> tuple[int, Any]:
+        return index, client.submit(_play_for_dask, job, index, pure=False)
+
+    def result(submitted: tuple[int, Any]) -> Heat:
+        index, future = submitted
+        try:
+            heat: Heat = future.result()
+        except Exception as error:
+            if type(error).__name__ == "KilledWorker":
+                raise RunError(f"heat {index} keeps killing its Dask worker: see its log") from None
+            raise
+        return heat
+
+    if not slots():
+        print("The scheduler has no workers yet: waiting for one.", file=sys.stderr)
+    try:
+        yield from in_order(indexes, submit, result, lambda: 2 + 2 * slots())
+    except (RunError, InputError):
+        raise
+    except Exception as error:
+        if type(error) is RuntimeError:
+            raise
+        cause = clip(" ".join(f"{type(error).__name__}: {error}".split()), 150)
+        raise RunError(f"the cluster failed ({cause}): check it, then resume the run") from None
+
+
+def _play_for_dask(job: bytes, index: int) -> Heat:
+    """Each of Dask's threads drives a process, so all use a core and no bot can take Dask down."""
+    import distributed
+
+    worker: Worker | None = getattr(_local, "worker", None)
+    if worker is None or worker.job != job:
+        if worker:
+            worker.close()
+        worker = _local.worker = Worker(job, IDLE_SECONDS)
+    dask: Any = distributed.get_worker()
+    key, done = dask.get_current_task(), threading.Event()
+
+    def stop_if_unwanted() -> None:
+        # Dask cannot stop a running task, and a heat that nobody awaits would hold its core.
+        while not done.wait(0.5):
+            if getattr(dask.state.tasks.get(key), "state", "cancelled") == "cancelled":
+                worker.close()
+
+    threading.Thread(target=stop_if_unwanted, daemon=True).start()
+    try:
+        return worker.play(index)
+    except BaseException:
+        worker.close()
+        _local.worker = None
+        raise
+    finally:
+        done.set()

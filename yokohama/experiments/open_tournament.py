@@ -1,0 +1,76 @@
+"""A tournament whose players can change while it runs."""
+
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+from attrs import evolve
+
+from yokohama.actors.repository import Withdraw
+from yokohama.bots.entries import Bot, BotLike, enter
+from yokohama.errors import InputError, Interrupted
+from yokohama.experiments.recorder import OnHand, Recorder
+from yokohama.experiments.results import Result
+from yokohama.experiments.settings import TournamentSettings
+from yokohama.experiments.tournament import TournamentPlan
+from yokohama.poker.chance import seed_text
+from yokohama.schema import structure
+from yokohama.text import describe, suggest
+
+
+class Tournament:
+    """One tournament that players can join or leave while it runs, from any thread."""
+
+    def __init__(
+        self,
+        bots: Iterable[BotLike] = (),
+        *,
+        seed: str | int | None = None,
+        on_hand: OnHand | None = None,
+        **settings: Any,
+    ) -> None:
+        self._bots: list[Bot] = []
+        self._plan = TournamentPlan(
+            seed_text(seed), self._bots, structure(settings, TournamentSettings)
+        )
+        if self._plan.settings.repeat > 1:
+            raise InputError("a Tournament is played once: use run_tournament to repeat")
+        self._recorder = Recorder(0, False, on_hand)
+        self._stage = self._plan.stage(self._recorder)
+        self._lock = threading.Lock()
+        self._has_run = self._is_over = False
+        self.register(bots)
+
+    def register(self, bots: Iterable[BotLike], copies: int = 1) -> list[str]:
+        """Add players, who are seated in the next wave. Return their names."""
+        if self._is_over:
+            raise InputError("the tournament is over: nobody can join it now")
+        with self._lock:
+            new = enter(
+                bots, copies, self._plan.settings.isolation, [each.name for each in self._bots]
+            )
+            self._bots += new
+        self._stage.register(self._plan.newcomers(new))
+        return [each.name for each in new]
+
+    def leave(self, name: str) -> None:
+        """Have a player fold and leave with their purse, placed as if eliminated."""
+        names = [each.name for each in self._bots]
+        if name not in names:
+            raise InputError(f"there is no player {describe(name)}: {suggest(name, names)}")
+        self._stage.repository.tell(Withdraw(name))
+
+    def run(self) -> Result:
+        tally = self._plan.tally()
+        if self._has_run:
+            raise InputError("a Tournament is played once: make another")
+        self._has_run = True
+        try:
+            tally.add(self._plan.play_on(self._stage, self._recorder, None))
+        except Interrupted as interruption:
+            tally.add(interruption.result)
+            raise Interrupted(evolve(tally.result(), finished=False)) from None
+        finally:
+            self._is_over = True
+            self._plan.cells.close()
+        return tally.result()

@@ -1,0 +1,39 @@
+"""A run's bots as the store lists them, and back."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from yokohama.bots.entries import Bot, find_code
+from yokohama.errors import InputError
+from yokohama.records.store import StoredBot
+
+
+def stored_bots(bots: Sequence[Bot]) -> list[StoredBot]:
+    """A bot has a spec only if that and its parameters are enough to make it again."""
+    stored = []
+    for each in bots:
+        spec = each.code.source.spec if each.code.source else None
+        parameters = json.dumps(each.parameters, skipkeys=True, default=lambda v: type(v).__name__)
+        if repr(json.loads(parameters)) != repr(each.parameters):
+            spec = None
+        stored.append(StoredBot(each.name, spec, each.code.digest, parameters, each.purse))
+    return stored
+
+
+def recall(bot: StoredBot, isolation: int | None) -> Bot:
+    if bot.spec is None:
+        raise InputError(f"{bot.name} was given in Python: use yokohama.resume(path, bots)")
+    parameters = json.loads(bot.parameters)
+    return Bot(bot.name, find_code(bot.spec, parameters, isolation), parameters, bot.purse)
+
+
+def require_unchanged(stored: Iterable[StoredBot], entered: list[Bot]) -> None:
+    before, now = list(stored), stored_bots(entered)
+    if [bot.name for bot in before] != [bot.name for bot in now]:
+        raise InputError("these are not the run's bots: give the same ones, in the same order")
+    for old, new in zip(before, now):
+        if old._replace(spec=None) != new._replace(spec=None):
+            raise InputError(
+                f"{old.name} has changed since the run began, so its hands would not compare: "
+                "restore it, or start a new run"
+            )
