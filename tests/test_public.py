@@ -4,10 +4,12 @@ import inspect
 import re
 import subprocess
 import sys
+from enum import IntEnum, StrEnum
 from pathlib import Path
 
 import attrs
 import typer
+from fastapi.routing import APIRoute
 from support.commands import ROOT
 
 import yokohama
@@ -16,12 +18,14 @@ from yokohama.cli import app
 from yokohama.experiments.conductor import Conduct
 from yokohama.experiments.settings import MatchSettings, TournamentSettings
 from yokohama.live.broker import Broker
-from yokohama.live.rooms import GAMES
-from yokohama.live.services import Offer
+from yokohama.live.offer import Offer
+from yokohama.live.room import GAMES
 from yokohama.live.web.app import make_app
 from yokohama.records.tables import COLUMNS
+from yokohama.runtime.actor import Actor
 
-UNPROMISED = {"setup", "record", "printed", "last_words", "count", "index"}
+UNPROMISED = {"setup", "record", "printed", "last_words", "combos", "text"}
+BASES = Actor, tuple, str, StrEnum, IntEnum, BaseException
 MODULES = yokohama, yokohama.testing
 
 
@@ -32,14 +36,20 @@ def surface():
             arguments = inspect.signature(value).parameters if inspect.isfunction(value) else ()
             yield f"{module.__name__}.{name}"
             yield from (f"{name}() argument {i}: {each}" for i, each in enumerate(arguments))
-            if isinstance(value, type) and (attrs.has(value) or issubclass(value, tuple)):
-                members = {each for each in dir(value) if each[0] != "_"} - UNPROMISED
-                yield from (f"{name}.{member}" for member in members)
+            if isinstance(value, type):
+                inherited = {
+                    each for base in BASES if issubclass(value, base) for each in dir(base)
+                }
+                own = {*vars(value), *dir(value)} - inherited - UNPROMISED
+                yield from (f"{name}.{member}" for member in own if member[0] != "_")
     for name, command in typer.main.get_command(app).commands.items():
         yield from (f"{name} {o}" for each in command.params for o in each.opts if o[0] == "-")
         yield name
-    for path, methods in make_app(Broker())[0].openapi()["paths"].items():
+    server = make_app(Broker()).app
+    for path, methods in server.openapi()["paths"].items():
         yield from (f"{method.upper()} {path}" for method in methods)
+    pages = [r.path for r in server.routes if isinstance(r, APIRoute) and not r.include_in_schema]
+    yield from (f"page {path}" for path in pages if "oauth" not in path)
     yield from (f"WebSocket /poker/{kind}" for kind in GAMES)
     keywords = {
         "tournament": TournamentSettings,
@@ -49,7 +59,6 @@ def surface():
     }
     for call, cls in keywords.items():
         yield from (f"{call} keyword {field}" for field in attrs.fields_dict(cls))
-    yield from (f"Run.{name}" for name in vars(yokohama.Run) if name[0] != "_")
     yield from (f"table {name}: {' '.join(columns)}" for name, columns in COLUMNS.items())
 
 

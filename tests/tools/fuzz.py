@@ -15,7 +15,7 @@ with atheris.instrument_imports(include=["yokohama"]):
     from yokohama.actors.wire import read_move
     from yokohama.experiments.config import parse_config
     from yokohama.live.web import contest_desk, room_desk
-    from yokohama.live.web.room_api import read_frame
+    from yokohama.live.web.room_socket import read_frame
     from yokohama.live.web.state import HandState
     from yokohama.records.phh_reader import tables_in
     from yokohama.records.verify import check_hand

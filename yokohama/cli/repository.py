@@ -17,7 +17,8 @@ def repository(
 ) -> None:
     """Run the service that keeps the purses and hosts the bots."""
     from yokohama.cli.session import start_logs
-    from yokohama.live.services import Offer, run_services
+    from yokohama.live.offer import Offer
+    from yokohama.live.services import run_services
 
     start_logs(log_level, log_format)
     out = out or (None if config else "runs/rooms.sqlite")

@@ -104,7 +104,7 @@ class LiveRepository(Actor):
         if result and record and record.setup == lease.setup:
             premises.ledger.settle(record.setup, record.purses)
             faults, remarks = premises.bots.claim(record)
-            self._venue.book(record, [*map(Fault._make, result["faults"]), *faults], remarks)
+            self._venue.keep(record, [*map(Fault._make, result["faults"]), *faults], remarks)
             premises.announce(result)  # only now, so that no result is shown and then lost
         else:
             logs.emit(logging.WARNING, "hand_void", game=game, hand=lease.setup.number)

@@ -5,57 +5,26 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from time import monotonic
 
-from attrs import Factory, asdict, define
+from attrs import asdict
 
 from yokohama.actors.journal import Fault, Remark
 from yokohama.actors.ledger import Account, State
 from yokohama.actors.seating import Positions, move_button
 from yokohama.bots.isolation import MAX_PROCESSES
+from yokohama.experiments.settings import RETRIES, TIMEOUT_SECONDS
 from yokohama.live.broker import Message
+from yokohama.live.room import GAMES, Room, Sitter
 from yokohama.live.vault import Vault
 from yokohama.live.venue import Booking, Premises, Refusal, Venue, unused_name
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import Rules, Setup, Stakes
+from yokohama.poker.table import Setup
 
 PURSE = 1000
-RETRIES = 2
-BOT_SECONDS = 5.0
 ABSENCE_SECONDS = 10.0  # for which a seat is kept, so that a reload gets it back
 MISSED_TURNS = 2  # in a row, after which a person sits out
 REST = 3.5  # paces between hands
 MAX_ROOMS = 500
 MAX_BOTS = 1000
-GAMES = {  # rules, stakes and seats
-    "texas-holdem": (Rules(), Stakes(5, 10), 9),
-    "traditional": (Rules("draw", max_discards=4), Stakes(0, 0, 10), 6),
-}
-
-
-@define
-class Sitter:
-    id: str
-    name: str
-    bot: str | None = None
-    is_resident: bool = False  # a bot that plays on with no person in the room
-    missed: int = 0
-    is_leaving: bool = False
-    seen: float = Factory(monotonic)
-
-
-@define
-class Room:
-    game: int
-    id: str
-    kind: str
-    is_public: bool
-    chairs: list[Sitter | None]
-    hands: int = 0
-    last: tuple[int, int] | None = None  # the chairs of the button and the big blind
-    rests_until: float = 0
-
-    @property
-    def sitters(self) -> list[Sitter]:
-        return [each for each in self.chairs if each]
 
 
 class Rooms(Venue):
@@ -79,22 +48,17 @@ class Rooms(Venue):
         now = monotonic()
         for room in self._rooms.values():
             if room.game not in self.premises.leases and now >= room.rests_until:
-                ready = {
-                    str(i): each for i, each in enumerate(room.chairs) if each and self._plays(each)
-                }
-                if len(ready) > 1 and any(
-                    each.is_resident or not each.bot for each in ready.values()
-                ):
+                seated = ((str(i), each) for i, each in enumerate(room.chairs) if each)
+                ready = {chair: each for chair, each in seated if self._plays(each)}
+                if len(ready) > 1 and any(each.keeps_room_open for each in ready.values()):
                     yield self._booking(room, ready)
 
-    def book(self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]) -> None:
+    def keep(self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]) -> None:
         room, setup = self._rooms[record.setup.game], record.setup
         chairs = {each.name: i for i, each in enumerate(room.chairs) if each}
         positions = Positions.of(setup.names, setup.button)
-        room.hands, room.last = (
-            setup.number,
-            (chairs[positions.button], chairs[positions.big_blind]),
-        )
+        room.hands = setup.number
+        room.last = chairs[positions.button], chairs[positions.big_blind]
         room.rests_until = monotonic() + self.premises.pace * (REST + bool(record.shown))
         silent = {fault.player for fault in faults if fault.kind == "timeout"}
         for each in room.sitters:
@@ -113,18 +77,7 @@ class Rooms(Venue):
 
     def table(self, game: int) -> Message:
         room = self._rooms[game]
-        chairs = [
-            each
-            and {
-                "id": each.id,
-                "name": each.name,
-                "money": self.accounts[each.id].purse,
-                "bot": bool(each.bot),
-                "sitting_out": not self._plays(each),
-                "leaving": each.is_leaving,
-            }
-            for each in room.chairs
-        ]
+        chairs = [each and self._chair(each) for each in room.chairs]
         about = {"id": room.id, "kind": room.kind, "public": room.is_public, "chairs": chairs}
         return {"type": "table", "game": game, "lease": self.premises.lease_id(game), "room": about}
 
@@ -156,10 +109,8 @@ class Rooms(Venue):
             case "add-bot":
                 self._add_bot(self._own_room(request["player"]), request["bot"], is_resident=False)
             case "remove-bot":
-                if any(
-                    e.bot and e.id == request["bot"]
-                    for e in self._own_room(request["player"]).sitters
-                ):
+                room = self._own_room(request["player"])
+                if any(each.bot and each.id == request["bot"] for each in room.sitters):
                     self._leave(request["bot"])
             case "register-bots":
                 return {"names": self._register(request["bots"], request["kind"])}
@@ -175,6 +126,16 @@ class Rooms(Venue):
         purses = tuple(self.accounts[key].purse for key in keys)
         setup = Setup(room.game, room.hands + 1, names, purses, button, stakes, rules)
         return Booking(setup, keys, self._timeout, RETRIES, self._seed)
+
+    def _chair(self, sitter: Sitter) -> Message:
+        return {
+            "id": sitter.id,
+            "name": sitter.name,
+            "money": self.accounts[sitter.id].purse,
+            "bot": bool(sitter.bot),
+            "sitting_out": not self._plays(sitter),
+            "leaving": sitter.is_leaving,
+        }
 
     def _plays(self, sitter: Sitter) -> bool:
         return self.accounts[sitter.id].purse > 0 and sitter.missed < MISSED_TURNS
@@ -215,20 +176,14 @@ class Rooms(Venue):
         game = next(number for number in self._games if f"public-{number}" not in ids)
         with self._vault.transaction():
             self._vault.write("last game", game)
-        room = Room(game, wanted or f"public-{game}", kind, not wanted, [None] * GAMES[kind][2])
+        room = Room(game, wanted or f"public-{game}", kind, not wanted, [None] * GAMES[kind].seats)
         return self._rooms.setdefault(game, room)
 
     def _seat(self, room: Room, sitter: Sitter) -> None:
         if None not in room.chairs:
             raise Refusal("this room is full: try another, or watch")
         sitter.name = unused_name(sitter.name, [each.name for each in room.sitters])
-        # As far as can be from the others, so that a few players are spread round the table.
-        size, taken = len(room.chairs), [i for i, each in enumerate(room.chairs) if each]
-        gaps = [
-            min((min((i - j) % size, (j - i) % size) for j in taken), default=1)
-            for i in range(size)
-        ]
-        room.chairs[gaps.index(max(gaps))] = sitter
+        room.seat(sitter)
         self._admit(room, sitter, PURSE)
         self._issued += PURSE
         self._changed(room)
@@ -238,7 +193,7 @@ class Rooms(Venue):
         self.accounts[sitter.id] = Account(sitter.name, purse)
         if sitter.bot:
             bot = self.premises.menu[sitter.bot]
-            self.premises.bots.add(sitter.id, sitter.name, bot, purse, BOT_SECONDS)
+            self.premises.bots.add(sitter.id, sitter.name, bot, purse, TIMEOUT_SECONDS)
 
     def _add_bot(self, room: Room, name: str, is_resident: bool) -> str:
         bot = self.wanted_bot(name)
@@ -289,7 +244,7 @@ class Rooms(Venue):
         self.premises.bots.remove(sitter.id, purse)
 
     def _changed(self, room: Room) -> None:
-        is_wanted = any(each.is_resident or not each.bot for each in room.sitters)
+        is_wanted = any(each.keeps_room_open for each in room.sitters)
         if not is_wanted and room.game not in self.premises.leases:
             for each in room.sitters:
                 self._stand(room, each)

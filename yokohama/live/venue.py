@@ -70,7 +70,7 @@ class Venue(ABC):
         """The next hand of each table that is ready and has no lease."""
 
     @abstractmethod
-    def book(self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]) -> None:
+    def keep(self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]) -> None:
         """Store a hand that the ledger has just settled."""
 
     @abstractmethod

@@ -32,15 +32,14 @@ _HEADERS = {
 }
 
 
-def make_app(broker: Broker) -> tuple[FastAPI, ASGIApp]:
-    """The application, and the form of it to serve."""
+def make_app(broker: Broker) -> "ExpressLane":
     hub = Hub(broker)
-    desk, lounge = ContestDesk(hub), RoomDesk(hub)
+    contest_desk, room_desk = ContestDesk(hub), RoomDesk(hub)
 
     async def report_presence() -> None:
         while True:
             await asyncio.sleep(PRESENCE_SECONDS)
-            hub.tell({"type": "present", "players": lounge.seated()})
+            hub.tell({"type": "present", "players": room_desk.seated()})
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -57,9 +56,9 @@ def make_app(broker: Broker) -> tuple[FastAPI, ASGIApp]:
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},
     )
-    contest = contest_routes(desk)
+    contest = contest_routes(contest_desk)
     app.include_router(contest)
-    app.include_router(room_routes(lounge))
+    app.include_router(room_routes(room_desk))
     app.mount("/static", StaticFiles(directory=_STATIC))
 
     @app.exception_handler(HTTPException)
@@ -69,7 +68,7 @@ def make_app(broker: Broker) -> tuple[FastAPI, ASGIApp]:
     @app.get("/", include_in_schema=False)
     async def home() -> Response:
         await hub.wait_ready()
-        return _page("contest.html" if desk.contest else "lobby.html")
+        return _page("contest.html" if contest_desk.contest else "lobby.html")
 
     def serve_file(route: str, name: str) -> None:
         async def send() -> Any:
@@ -80,29 +79,30 @@ def make_app(broker: Broker) -> tuple[FastAPI, ASGIApp]:
     for name in "registration", "host", "play":
         serve_file(f"/{name}", f"{name}.html")
     serve_file("/favicon.ico", "favicon.svg")
-    return app, _with_express_lane(app, contest)
+    return ExpressLane(app, contest)
 
 
-def _with_express_lane(app: FastAPI, contest: APIRouter) -> ASGIApp:
+class ExpressLane:
     """Polls and moves are nearly all of the traffic, and FastAPI's layers cost more than they do.
     So they go straight to their endpoints, which read and guard their own input anyway."""
-    endpoints = {
-        (method, route.path): route.endpoint
-        for route in contest.routes
-        if isinstance(route, APIRoute) and route.path in ("/game_state", "/player")
-        for method in route.methods or ()
-    }
 
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        answer: ASGIApp = app
-        if endpoint := endpoints.get((scope.get("method", ""), scope.get("path", ""))):
+    def __init__(self, app: FastAPI, contest: APIRouter) -> None:
+        self.app = app
+        self._endpoints = {
+            (method, route.path): route.endpoint
+            for route in contest.routes
+            if isinstance(route, APIRoute) and route.path in ("/game_state", "/player")
+            for method in route.methods or ()
+        }
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        answer: ASGIApp = self.app
+        if endpoint := self._endpoints.get((scope.get("method", ""), scope.get("path", ""))):
             try:
                 answer = await endpoint(Request(scope, receive))
             except HTTPException as error:
                 answer = _explained(error)
         await answer(scope, receive, send)
-
-    return serve
 
 
 def _explained(error: HTTPException) -> Response:

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from yokohama.live.broker import Message
 from yokohama.live.web.contest_desk import ACTIONS, BLANK, ContestDesk, key_hash, malformed
 from yokohama.live.web.guards import ADDRESS_RATE, RateLimit, address_of, fields_of, name_from
 
@@ -59,11 +58,8 @@ def _takes(fields: tuple[str, ...], example: object, *, query: bool = False) -> 
 
 def contest_routes(desk: ContestDesk) -> APIRouter:
     router, hub = APIRouter(tags=["contest"]), desk.hub
-    strangers, polls, moves = (
-        RateLimit(ADDRESS_RATE),
-        RateLimit(PLAYER_RATE),
-        RateLimit(PLAYER_RATE),
-    )
+    strangers = RateLimit(ADDRESS_RATE)
+    polls, moves = RateLimit(PLAYER_RATE), RateLimit(PLAYER_RATE)
 
     async def require_contest() -> None:
         await hub.wait_ready()
@@ -153,12 +149,9 @@ def contest_routes(desk: ContestDesk) -> APIRouter:
         """The host's controls. The token may also come as `Authorization: Bearer`."""
         fields = await stranger(request)
         await require_contest()
-        token = fields.get("token") or request.headers.get("authorization", "").removeprefix(
-            "Bearer "
-        )
-        reply: Message = await hub.ask(
-            {"type": "host", "token": token, "command": fields.get("command", "status")}
-        )
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        token, command = fields.get("token") or bearer, fields.get("command", "status")
+        reply = await hub.ask({"type": "host", "token": token, "command": command})
         if "forbidden" in reply:
             raise HTTPException(403, "That is not the host's token: it was printed at the start.")
         if "refusal" in reply:

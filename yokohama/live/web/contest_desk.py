@@ -164,7 +164,7 @@ class ContestDesk:
     def _hear(self, kind: str, message: Message) -> None:
         if kind in ("shown", "played") and message["by"] != self.hub.id:
             (self._shown if kind == "shown" else self._played)[message["name"]] = message["turn"]
-        elif kind == "hand":
+        elif kind == "hand" and self.contest:
             self._note(self.hub.hands[message["game"]])
         elif kind in ("world", "keys", "contest"):
             self._keys = message.get("keys", {}) | ({} if kind == "world" else self._keys)

@@ -33,7 +33,7 @@ class WebServer:
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
         logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # the client gets a 400
         config = uvicorn.Config(
-            make_app(broker)[1],
+            make_app(broker),
             server_header=False,
             access_log=False,  # a key may be in a URL
             log_config=None,

@@ -1,0 +1,106 @@
+"""A contest on disk: a stored run of one heat, with all that it takes to carry on."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from attrs import Factory, asdict, define
+
+from yokohama.actors.journal import Fault
+from yokohama.actors.ledger import Account, Exit, Ledger, State, places
+from yokohama.errors import InputError
+from yokohama.experiments.settings import TournamentSettings
+from yokohama.live.broker import Message
+from yokohama.live.vault import Vault
+from yokohama.records.blocks import Kept, pack
+from yokohama.records.store import Header, Store, StoredBot
+from yokohama.schema import structure, unstructure
+
+
+@define
+class Table:
+    chairs: list[str]
+    number: int  # of the last hand that it played
+    last_number: int | None
+    positions: list[str] | None = None
+
+
+@define
+class Progress:
+    is_open: bool = True
+    is_started: bool = False
+    is_paused: bool = False
+    is_over: bool = False
+    wave: int = 0
+    games: int = 0
+    waits: dict[str, int] = Factory(dict)
+    faults: dict[str, int] = Factory(dict)
+
+
+def open_store(path: Path, settings: TournamentSettings, seed: str | None) -> Store:
+    """The settings and the seed are for a new file. One that exists keeps its own."""
+    if not path.exists():
+        Store.create(path, Header("contest", seed or "", unstructure(settings), [])).close()
+        path.chmod(0o600)  # it will hold the game_ids, with which prizes are claimed
+    with Store(path) as store:
+        if store.header.kind != "contest":
+            raise InputError(f"{path} holds a {store.header.kind}, not a contest: change --out")
+    return Store(path, writing=True)
+
+
+class ContestFile:
+    """Fills `ledger`, `progress`, `tables` and `entrants` from the file. The contest changes them,
+    and each `save` writes them as they then stand, in one transaction."""
+
+    def __init__(self, store: Store, ledger: Ledger) -> None:
+        self._store, self._vault, self._ledger = store, Vault(store.db), ledger
+        self.settings = structure(store.header.settings, TournamentSettings)
+        self.seed = store.header.seed or None
+        self.bots = [bot for bot in store.header.bots if bot.digest]  # entrants have no code
+        stored = self._vault.read()
+        self.is_new = not stored
+        self.entrants: dict[str, Message] = stored.get("entrants", {})  # game_id and key_hash
+        self.progress = Progress(**stored.get("progress", {}))
+        self.tables = {int(game): Table(**t) for game, t in stored.get("tables", {}).items()}
+        ledger.clock = stored.get("clock", 0)
+        for name, (purse, out) in stored.get("accounts", {}).items():
+            state = State.OUT_OF_MONEY if out else State.AVAILABLE
+            ledger.accounts[name] = Account(name, purse, state, Exit(*out) if out else None)
+
+    @property
+    def hands(self) -> int:
+        return self._store.hands
+
+    def save(self) -> None:
+        with self._vault.transaction():
+            self._write()
+
+    def save_with_players(self, players: Sequence[StoredBot]) -> None:
+        with self._vault.transaction():
+            self._store.add_bots(players)
+            self._vault.write("entrants", self.entrants)
+            self._write()
+
+    def save_with_hand(self, hand: Kept, faults: Sequence[Fault]) -> None:
+        store = self._store
+        with self._vault.transaction():
+            numbered = [fault._replace(hand=store.hands + 1) for fault in faults]
+            store.add_hands(0, [pack([hand])], numbered)
+            store.hands += 1
+            self._write()
+        if self.progress.is_over:  # so that the file is whole by itself, for the host to copy
+            with suppress(sqlite3.Error):
+                store.db.execute("PRAGMA busy_timeout = 1000")
+                store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+    def _write(self) -> None:
+        vault, accounts = self._vault, self._ledger.accounts
+        vault.write("progress", asdict(self.progress))
+        vault.write("tables", {game: asdict(table) for game, table in self.tables.items()})
+        vault.write("accounts", {name: (each.purse, each.exit) for name, each in accounts.items()})
+        vault.write("clock", self._ledger.clock)
+        summary = [(each.name, place, each.purse) for place, each in places(accounts.values())]
+        row = self.hands, json.dumps(summary), json.dumps(self.progress.faults)
+        vault.db.execute("REPLACE INTO heats VALUES (0, ?, ?, ?, '{}')", row)
