@@ -1,17 +1,22 @@
 """Runs the examples of the README and docs, a page at a time, in a scratch folder.
 
 A block that opens with `# name.ext` is saved as that file. Other Python blocks are run. In a
-console block each `$` line is run, and every line shown under it must be in its output.
+console block each `$` line is run, and every line shown under it must be in its output. An
+sh block installs things or starts servers, so only the arguments of its commands are checked.
 """
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import typer
 from support.commands import ROOT
+
+from yokohama.cli import app
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -30,6 +35,12 @@ def run_console(block):
             assert line.strip(". ") in done.stdout + done.stderr, command
 
 
+def parse_commands(block):
+    for line in re.findall(r"(?:^|&&) *yokohama (.*)", block, re.M):
+        name, *arguments = shlex.split(line, comments=True)
+        typer.main.get_command(app).commands[name].make_context(name, arguments)
+
+
 @each_page
 def test_the_examples_run(page):
     script = ""
@@ -42,6 +53,8 @@ def test_the_examples_run(page):
             script += block
         elif language == "console":
             run_console(block)
+        elif language == "sh":
+            parse_commands(block)
     subprocess.run([sys.executable, "-c", script], check=True)
 
 

@@ -1,9 +1,12 @@
 import json
 import signal
+import unicodedata
 from pathlib import Path
 
 import pytest
 from support.commands import as_json, refusal, start, write_bot, yokohama
+
+from yokohama import run_tournament
 
 
 def test_the_default_tournament_is_played_to_a_winner():
@@ -129,3 +132,12 @@ def test_a_config_saved_on_windows_reads_the_same_and_finds_its_bots():
 def test_bots_lists_the_house():
     out = yokohama("bots").stdout
     assert all(name in out for name in ("caller", "maniac", "mixer", "rock", "heads-up"))
+
+
+def test_an_accent_plays_the_same_however_it_is_saved():
+    config = 'seed = "é"\n[[players]]\nbot = "mixer"\nname = "Zoë"\ncount = 3'
+    results = []
+    for form in "NFC", "NFD":
+        Path("club.toml").write_text(unicodedata.normalize(form, config), "utf-8")
+        results.append(run_tournament(config="club.toml"))
+    assert results[0] == results[1] and "Zoë" in results[1]

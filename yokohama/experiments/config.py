@@ -1,10 +1,11 @@
 """Tournaments in TOML files."""
 
 import os
+import unicodedata
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve, fields_dict, frozen
 
@@ -14,6 +15,7 @@ from yokohama.experiments.settings import TournamentSettings
 from yokohama.schema import parse_toml, structure
 from yokohama.text import describe, read_text, suggest
 
+T = TypeVar("T")
 VERSION = 1
 MAX_CONFIG = 16 << 20
 
@@ -60,7 +62,13 @@ def parse_config(text: str, path: Path) -> Config:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     settings = {key: getattr(file, key) for key in data if key in fields_dict(TournamentSettings)}
-    return Config(settings, players, file.seed)
+    players = tuple(evolve(each, name=_composed(each.name)) for each in players)
+    return Config(settings, players, _composed(file.seed))
+
+
+def _composed(value: T) -> T | str:
+    """Names and the seed decide the play, however an editor saves an accent."""
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 
 def _beside(entry: Entry, folder: Path) -> Entry:
