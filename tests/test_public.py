@@ -19,7 +19,7 @@ from yokohama.experiments.conductor import Conduct
 from yokohama.experiments.settings import MatchSettings, TournamentSettings
 from yokohama.live.broker import Broker
 from yokohama.live.offer import Offer
-from yokohama.live.room import GAMES
+from yokohama.live.room import GAME_TYPES
 from yokohama.live.web.app import make_app
 from yokohama.records.tables import COLUMNS
 from yokohama.runtime.actor import Actor
@@ -50,7 +50,7 @@ def surface():
         yield from (f"{method.upper()} {path}" for method in methods)
     pages = [r.path for r in server.routes if isinstance(r, APIRoute) and not r.include_in_schema]
     yield from (f"page {path}" for path in pages if "oauth" not in path)
-    yield from (f"WebSocket /poker/{kind}" for kind in GAMES)
+    yield from (f"WebSocket /poker/{kind}" for kind in GAME_TYPES)
     keywords = {
         "tournament": TournamentSettings,
         "match": MatchSettings,

@@ -1,5 +1,6 @@
 """Plain data (TOML, JSON) to attrs classes, strictly, with errors that fit on one line."""
 
+import json
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, get_args, get_origin
@@ -43,6 +44,14 @@ def check_keys(given: Iterable[str], *classes: type) -> None:
     for key in given:
         if key not in known:
             raise InputError(f"unknown key {describe(key)}: {suggest(str(key), known)}")
+
+
+def survives_json(value: object) -> bool:
+    """Whether JSON gives back the very same: it makes lists of tuples, and text of keys."""
+    try:
+        return repr(json.loads(json.dumps(value))) == repr(value)
+    except (TypeError, ValueError, RecursionError):
+        return False
 
 
 def parse_toml(text: str, where: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import pytest
 from support.bots import Wild
 from support.commands import refusal, start, wait_until, write_bot
 
-from yokohama import Entry, run_match, run_tournament
+from yokohama import Entry, InputError, load_run, run_match, run_tournament
 
 CHANNEL = "int(sys.argv[1])"
 
@@ -126,3 +126,29 @@ def test_an_isolated_match_is_the_same_on_workers():
     assert run_match(bots, 160, isolate=True, workers=2, **options) == run_match(
         bots, 160, **options
     )
+
+
+def test_a_bot_that_loads_only_once_is_told_why():
+    code = Path(write_bot("return Call()")).read_text()
+    Path("mine.py").write_text(f"{code}os.mkdir('logs')\n")
+    result = run_match(["mine.py", "caller"], 2, isolate=True)
+    assert all("FileExistsError" in fault.detail for fault in result.faults) and result.faults
+
+
+@pytest.mark.parametrize("value", [{1: 2}, (1, 2), {1}])
+def test_parameters_that_json_would_change_are_refused(value):
+    with pytest.raises(InputError, match="must be JSON"):
+        run_match([Entry("maniac", parameters={"size": value}), "caller"], 2, isolate=True)
+
+
+@pytest.mark.parametrize("isolate", [False, True])
+def test_broken_unicode_and_long_messages_are_stored(isolate):
+    bot = write_bot(
+        "print('a\\ud800'); raise KeyError(len(self.text), '\\udfff' * 99_999)",
+        extra="def __init__(self, text): self.text = text",
+    )
+    run_match(
+        [Entry(bot, parameters={"text": "x" * 300_000}), "caller"], 2, isolate=isolate, out="run"
+    )
+    hand = load_run("run").hand(1)
+    assert hand.remarks[0].text == "a\\ud800\n" and "300000" in hand.faults[0].detail

@@ -1,9 +1,11 @@
+import os
+import sys
 from pathlib import Path
 
 import pytest
 from support.commands import write_bot
 
-from yokohama import Entry, InputError, Player, run_tournament
+from yokohama import Entry, InputError, Player, run_match, run_tournament
 from yokohama.bots.digest import class_digest
 from yokohama.bots.entries import enter
 from yokohama.bots.source import house_bots
@@ -84,3 +86,14 @@ def test_a_notebook_classs_digest_follows_what_it_uses():
 
     assert digest([1], 1, 1) == digest([1], 1, 2)
     assert digest([0], 1, 1) != digest([1], 1, 1) != digest([1], 2, 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+def test_a_bot_in_a_folder_whose_name_is_not_utf8():
+    bot = write_bot("return Call()", file=os.fsdecode(b"caf\xe9/mine.py"))
+    assert run_match([bot, "rock"], 2, out="run").hands == 2
+
+
+def test_parameters_that_cannot_be_stored_get_one_line():
+    with pytest.raises(InputError, match="cannot store Maniac's parameters"):
+        run_match([Entry("maniac", parameters={"size": 10**5000}), "rock"], 2, out="run")

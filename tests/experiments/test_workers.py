@@ -167,20 +167,15 @@ def test_an_interrupted_run_frees_the_cluster(cluster):
     assert run_match(["rock", "mixer"], 20, cluster=cluster).finished
 
 
-@pytest.mark.parametrize("seed", ["1", "stands for other dealing"])
-def test_another_version_resumes_a_run_only_if_it_plays_the_same(seed):
+def test_an_unfinished_run_of_another_version_opens_and_is_not_carried_on():
     def stop(done, total):
         if done >= total / 2:
             raise KeyboardInterrupt
 
-    bots, options = ["mixer", "rock"], {"seed": 1, "heat_size": 20}
     with pytest.raises(Interrupted):
-        run_match(bots, 400, out="cut", progress=stop, **options)
+        run_match(["mixer", "rock"], 400, heat_size=20, out="cut", progress=stop)
     with closing(sqlite3.connect("cut")) as db, db:
-        db.execute("UPDATE run SET version = '0.0.1', seed = ?", [seed])
-    if seed == "1":
-        assert resume("cut").standings == run_match(bots, 400, **options).standings
-    else:
-        with pytest.raises(InputError, match=r"0\.0\.1, and its last heat plays differently"):
-            resume("cut")
-        assert load_run("cut").result.hands < 400
+        db.execute("UPDATE run SET version = '0.0.1'")
+    with pytest.raises(InputError, match=r"begun by Yokohama 0\.0\.1"):
+        resume("cut")
+    assert len(list(load_run("cut").hands())) in (160, 200)

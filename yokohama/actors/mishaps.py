@@ -4,6 +4,7 @@ import traceback
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from yokohama.errors import YokohamaError
 from yokohama.text import clip, describe, encodable
 
 MAX_DETAIL = 300
@@ -21,7 +22,7 @@ class Mishap(NamedTuple):
     traceback: str = ""
 
 
-class StandInFault(Exception):
+class StandInFault(YokohamaError):
     """How a stand-in reports the fault of the player behind it."""
 
     def __init__(self, mishap: Mishap) -> None:

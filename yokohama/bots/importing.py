@@ -6,6 +6,7 @@ files run from memory under a private name, and their `import` statements look t
 
 import builtins
 import importlib
+import os
 import sys
 from importlib.abc import MetaPathFinder, SourceLoader
 from importlib.machinery import ModuleSpec
@@ -19,7 +20,7 @@ from yokohama.bots.source import Source, digest_of
 def import_source(source: Source) -> ModuleType:
     if not source.root:
         return importlib.import_module(source.module)
-    identity = source.files | {"": f"{source.root}/{source.module}".encode()}
+    identity = source.files | {"": os.fsencode(f"{source.root}/{source.module}")}
     package = f"yokohama_bot_{digest_of(identity)[:16]}"
     if not any(isinstance(each, _Files) and each.package == package for each in sys.meta_path):
         sys.meta_path.insert(0, _Files(package, source))

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from yokohama.actors import mishaps
 from yokohama.actors.host import Blueprint
 from yokohama.actors.mishaps import Mishap, StandInFault
 from yokohama.actors.wire import Wire, read_move, read_wants
@@ -14,6 +15,7 @@ from yokohama.bots.source import Source
 from yokohama.errors import InputError
 from yokohama.messages import Move, NextMove
 from yokohama.player import HOOKS, Player
+from yokohama.schema import survives_json
 from yokohama.text import MAX_NAME, clip, is_printable, printable
 
 START_SECONDS = 60  # to start the interpreter and import the bot, which is off its clock
@@ -38,10 +40,12 @@ def examine(bot: Source | type[Player], parameters: dict[str, Any], memory_mb: i
     else:
         pickled = pickle_with_classes(bot, [bot])
         label, order["pickle"] = bot.__name__, base64.b64encode(pickled).decode()
-    try:
-        text = json.dumps(order)
-    except (TypeError, ValueError):
-        raise InputError(f"an isolated bot's parameters must be JSON: change {label}'s") from None
+    if not survives_json(parameters):
+        raise InputError(
+            f"an isolated bot's parameters must be JSON: give {label} only numbers, text, lists "
+            "and dicts with text keys"
+        )
+    text = json.dumps(order)
     process = BotProcess()
     try:
         found = process.call("load", 0, text, START_SECONDS)
@@ -73,7 +77,10 @@ class Cell:
         if not self.process.is_alive:
             self.process = BotProcess()
         if not self.process.is_loaded:
-            self.process.call("load", 0, self.bot.order, START_SECONDS)
+            match self.process.call("load", 0, self.bot.order, START_SECONDS):
+                case {"error": str(error)}:
+                    self.process.kill()
+                    raise StandInFault(mishaps.raised(error, ""))
             self.process.is_loaded = True
         return self.process
 
@@ -98,6 +105,10 @@ class Cells:
             self._cells[key] = Cell(bot)
         parameters = {"cell": self._cells[key], "timeout": timeout}
         return Blueprint(StandIn, parameters, bot.wants, is_stand_in=True)
+
+    def take(self, key: str) -> Cell | None:
+        """Hand over a player's process, for the caller to close."""
+        return self._cells.pop(key, None)
 
     def close(self, keep: Iterable[str] = ()) -> None:
         for key in self._cells.keys() - set(keep):

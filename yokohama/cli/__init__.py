@@ -12,6 +12,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import yokohama
+from yokohama.cli import options
 from yokohama.errors import YokohamaError
 
 COMMANDS = [
@@ -28,7 +29,7 @@ for _name in COMMANDS:
 @app.callback(invoke_without_command=True)
 def _top(
     context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    version: Annotated[bool, options.flag("--version", "Print the version.")] = False,
 ) -> None:
     """Write a poker bot, and find out how good it is."""
     if version:

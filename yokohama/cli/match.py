@@ -9,10 +9,10 @@ def match(
     bots: Annotated[list[str], Argument(metavar="BOT BOT...", help=f"Each is {options.BOT}.")],
     hands: Annotated[int, Option(metavar="N", help="Hands to play in all.")] = 10_000,
     no_duplicate: Annotated[
-        bool, Option("--no-duplicate", help="Play each deal once, not from every seat.")
+        bool, options.flag("--no-duplicate", "Play each deal once, not from every seat.")
     ] = False,
     until_decided: Annotated[
-        bool, Option("--until-decided", help="Stop once there is a winner. --hands is the cap.")
+        bool, options.flag("--until-decided", "Stop once there is a winner. --hands is the cap.")
     ] = False,
     big_blinds: Annotated[int, Option(metavar="N", help="The purse, in big blinds.")] = 100,
     heat_size: Annotated[

@@ -6,6 +6,12 @@ from typer import Argument, Option
 
 BOT = "a house bot's name, file.py, file.py:Class or module:Class"
 
+
+def flag(name: str, help: str) -> Any:
+    # Without the metavar, the help says <bool>, as if it took a value.
+    return Option(name, help=help, metavar="", show_default=False)
+
+
 Bots = Annotated[
     list[str] | None, Option("--bot", metavar="BOT", help=f"Add a player: {BOT}. Repeatable.")
 ]
@@ -16,11 +22,9 @@ Seed = Annotated[
 Seats = Annotated[int | None, Option(metavar="N", help="The most players at a table: 2 to 9.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time for a move (default 5).")]
 Runtime = Annotated[str | None, Option(metavar="NAME", help="simulated (default) or threaded.")]
-Strict = Annotated[
-    bool, Option("--strict", help="Stop after a heat with a fault, and exit with 1.")
-]
-Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
-Watch = Annotated[bool, Option("--watch", help="Print each hand as a story.")]
+Strict = Annotated[bool, flag("--strict", "Stop after a heat with a fault, and exit with 1.")]
+Json = Annotated[bool, flag("--json", "Print one JSON object and nothing else.")]
+Watch = Annotated[bool, flag("--watch", "Print each hand as a story.")]
 LogLevel = Annotated[
     str | None,
     Option(metavar="LEVEL", help="Log to standard error: debug, info, warning or error."),
@@ -31,19 +35,14 @@ Workers = Annotated[
 ]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
 Out = Annotated[str | None, Option(metavar="FILE", help="Where to store the run (default: runs/).")]
-NoStore = Annotated[bool, Option("--no-store", help="Keep no file.")]
-Isolate = Annotated[
-    bool | None,
-    Option("--isolate", help="Run each bot in a process of its own.", show_default=False),
-]
+NoStore = Annotated[bool, flag("--no-store", "Keep no file.")]
+Isolate = Annotated[bool | None, flag("--isolate", "Run each bot in a process of its own.")]
 Memory = Annotated[
     int | None, Option(metavar="MB", help="The cap on an isolated bot's memory (default 2048).")
 ]
 Variant = Annotated[str | None, Option(metavar="NAME", help="holdem (default) or draw.")]
-Suitless = Annotated[
-    bool | None, Option("--suitless", help="In draw, no straights or flushes.", show_default=False)
-]
-Pdb = Annotated[bool, Option("--pdb", help="Turn the clock off, so that breakpoint() works.")]
+Suitless = Annotated[bool | None, flag("--suitless", "In draw, no straights or flushes.")]
+Pdb = Annotated[bool, flag("--pdb", "Turn the clock off, so that breakpoint() works.")]
 ContestConfig = Annotated[
     str | None, Argument(metavar="[CONFIG]", help='A contest\'s TOML file, or "contest".')
 ]
@@ -74,3 +73,8 @@ RunFile = Annotated[str, Argument(metavar="FILE", help="A stored run.")]
 def given(**values: Any) -> dict[str, Any]:
     """The options that the user set, so that the others keep their defaults."""
     return {name: value for name, value in values.items() if value is not None}
+
+
+def live_log_level(bots: list[str] | None) -> str:
+    """Faults are warnings, and whoever hosts a bot must see that it is broken."""
+    return "warning" if bots else "error"

@@ -16,7 +16,7 @@ def replay(
     ] = None,
     seed: Annotated[str, Option(metavar="S", help="For that bot's rng.")] = "0",
     isolate: options.Isolate = None,
-    pdb: Annotated[bool, Option("--pdb", help="Stop in the bot at each of its spots.")] = False,
+    pdb: Annotated[bool, options.flag("--pdb", "Stop in the bot at each of its spots.")] = False,
 ) -> None:
     """Tell a stored hand as a story, with what each bot printed."""
     from yokohama.testing.replay import replay_hand

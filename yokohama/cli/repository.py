@@ -12,7 +12,8 @@ def repository(
     timeout: options.LiveTimeout = None,
     pace: options.Pace = None,
     isolate: options.Isolate = None,
-    log_level: options.LogLevel = "error",
+    memory: options.Memory = None,
+    log_level: options.LogLevel = None,
     log_format: options.LogFormat = None,
 ) -> None:
     """Run the service that keeps the purses and hosts the bots."""
@@ -20,8 +21,8 @@ def repository(
     from yokohama.live.offer import Offer
     from yokohama.live.services import run_services
 
-    start_logs(log_level, log_format)
+    start_logs(log_level or options.live_log_level(bot), log_format)
     out = out or (None if config else "runs/rooms.sqlite")
     offer = options.given(config=config, bots=bot, copies=copies, out=out, start_at=start_at)
-    offer |= options.given(seed=seed, timeout=timeout, pace=pace, isolate=isolate)
+    offer |= options.given(seed=seed, timeout=timeout, pace=pace, isolate=isolate, memory_mb=memory)
     run_services(broker, Offer(**offer))

@@ -13,15 +13,16 @@ def serve(
     timeout: options.LiveTimeout = None,
     pace: options.Pace = None,
     isolate: options.Isolate = None,
+    memory: options.Memory = None,
     broker: options.OptionalBroker = None,
-    log_level: options.LogLevel = "error",
+    log_level: options.LogLevel = None,
     log_format: options.LogFormat = None,
 ) -> None:
     """Serve rooms for people and bots, or, given a config, a contest."""
     from yokohama.cli.session import start_logs
     from yokohama.live import services
 
-    start_logs(log_level, log_format)
+    start_logs(log_level or options.live_log_level(bot), log_format)
     offer = options.given(bots=bot, copies=copies, out=out, start_at=start_at, seed=seed)
-    offer |= options.given(timeout=timeout, pace=pace, isolate=isolate)
+    offer |= options.given(timeout=timeout, pace=pace, isolate=isolate, memory_mb=memory)
     services.serve(config, host=host, port=port, broker=broker, **offer)

@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import evolve, fields_dict
 
+import yokohama
 from yokohama.bots.entries import BotLike, as_entries, enter
 from yokohama.errors import InputError
 from yokohama.experiments.conductor import Conduct, conduct
@@ -82,6 +83,11 @@ def resume(
         return evolve(tally.result(), path=Path(path))
     if header.kind == "contest":
         raise InputError(f"a contest carries on with: yokohama serve contest --out {path}")
+    if header.version != yokohama.__version__:
+        raise InputError(
+            f"{path} was begun by Yokohama {header.version}, whose hands may differ from this "
+            "version's: install that one to resume it"
+        )
     if bots:
         entered = enter(bots, copies, settings.isolation)
     else:

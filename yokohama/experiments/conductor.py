@@ -1,7 +1,5 @@
 """Takes a plan through its heats: chooses where they run, stores them and tallies them."""
 
-import json
-from collections import deque
 from contextlib import ExitStack, closing
 from os import PathLike
 from pathlib import Path
@@ -10,7 +8,6 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-import yokohama
 from yokohama.errors import InputError, Interrupted
 from yokohama.experiments import cluster, pools
 from yokohama.experiments.plan import Plan, Progress, Tally
@@ -63,8 +60,6 @@ def conduct(plan: Plan, how: Conduct, resumed: tuple[Store, Tally] | None = None
     try:
         with ExitStack() as stack:
             stack.callback(plan.cells.close)
-            if store and store.header.version != yokohama.__version__:
-                _require_same_play(plan, store)
             client = stack.enter_context(cluster.connect(how.cluster)) if how.cluster else None
             if how.out is not None and not store:
                 store = stack.enter_context(Store.create(Path(how.out), _header(plan, tally.kind)))
@@ -83,17 +78,6 @@ def conduct(plan: Plan, how: Conduct, resumed: tuple[Store, Tally] | None = None
             tally.add(interruption.result)  # a tournament so far, which resuming plays afresh
         raise Interrupted(evolve(result(), finished=False)) from None
     return result()
-
-
-def _require_same_play(plan: Plan, store: Store) -> None:
-    """A run from another version is carried on only if its last heat comes out the same here."""
-    for stored in deque(store.heats(), maxlen=1):
-        again = plan.play(Recorder(stored.index, False))
-        if json.loads(json.dumps(again.summary)) != stored.summary:
-            raise InputError(
-                f"{store.path} was begun by Yokohama {store.header.version}, and its last heat "
-                "plays differently here: install that version to resume it"
-            )
 
 
 def _heats(plan: Plan, tally: Tally, how: Conduct, stores: bool, client: Any) -> pools.Heats:

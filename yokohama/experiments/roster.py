@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from yokohama.bots.entries import Bot, find_code
 from yokohama.errors import InputError
 from yokohama.records.store import StoredBot
+from yokohama.schema import survives_json
+from yokohama.text import clip, encodable
 
 
 def stored_bots(bots: Sequence[Bot]) -> list[StoredBot]:
@@ -13,11 +15,21 @@ def stored_bots(bots: Sequence[Bot]) -> list[StoredBot]:
     stored = []
     for each in bots:
         spec = each.code.source.spec if each.code.source else None
-        parameters = json.dumps(each.parameters, skipkeys=True, default=lambda v: type(v).__name__)
-        if repr(json.loads(parameters)) != repr(each.parameters):
+        if not survives_json(each.parameters) or (spec and spec != encodable(spec)):
             spec = None
+        try:
+            parameters = json.dumps(each.parameters, skipkeys=True, default=_type_name)
+        except (ValueError, RecursionError) as error:
+            cause = clip(str(error), 60)
+            raise InputError(
+                f"cannot store {each.name}'s parameters ({cause}): change them"
+            ) from None
         stored.append(StoredBot(each.name, spec, each.code.digest, parameters, each.purse))
     return stored
+
+
+def _type_name(value: object) -> str:
+    return type(value).__name__
 
 
 def recall(bot: StoredBot, isolation: int | None) -> Bot:

@@ -18,8 +18,9 @@ from yokohama.poker.luck import expected_net
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import Setup
 from yokohama.records.store import Store, StoredBot
+from yokohama.text import say
 
-MAX_ENTRANTS = 1000
+MAX_FIELD = 1000  # players: entrants and local bots
 ANNOUNCE_SECONDS = 0.4  # between standings in mid-game, which are costly for a large field
 REST = 3  # paces between hands
 
@@ -124,8 +125,8 @@ class Contest(Venue):
     def _require_room(self, more: int) -> None:
         if not self._progress.is_open:
             raise Refusal("Registration is closed.")
-        if len(self.accounts) + more > MAX_ENTRANTS:
-            raise Refusal(f"The contest is full: it takes {MAX_ENTRANTS} players.")
+        if len(self.accounts) + more > MAX_FIELD:
+            raise Refusal(f"The contest is full: it takes {MAX_FIELD} players.")
 
     def _register(self, name: str, game_id: str, key_hash: str) -> None:
         self._require_room(1)
@@ -156,11 +157,14 @@ class Contest(Venue):
     def _host_again(self, stored: Sequence[StoredBot], given: Mapping[str, Bot]) -> None:
         for bot in stored:
             if bot.spec:
-                self._host(bot.name, recall(bot, self._settings.isolation))
+                now = recall(bot, self._settings.isolation)
             elif bot.name in given:
-                self._host(bot.name, given[bot.name])
+                now = given[bot.name]
             else:
                 raise InputError(f"{bot.name} was given in Python: give it again in bots=")
+            if now.code.digest != bot.digest:  # not refused, or the entrants would be stranded
+                say(f"{bot.name} has changed since the contest began, and plays on as it is now.")
+            self._host(bot.name, now)
 
     def _enrol(self, rows: Sequence[StoredBot]) -> None:
         self._file.save_with_players(rows)

@@ -1,7 +1,7 @@
 """A contest on disk: a stored run of one heat, with all that it takes to carry on."""
 
-import json
 import sqlite3
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +15,7 @@ from yokohama.experiments.settings import TournamentSettings
 from yokohama.live.broker import Message
 from yokohama.live.vault import Vault
 from yokohama.records.blocks import Kept, pack
+from yokohama.records.heat import Heat
 from yokohama.records.store import Header, Store, StoredBot
 from yokohama.schema import structure, unstructure
 
@@ -28,7 +29,7 @@ class Table:
 
 
 @define
-class Progress:
+class Proceedings:
     is_open: bool = True
     is_started: bool = False
     is_paused: bool = False
@@ -62,7 +63,7 @@ class ContestFile:
         stored = self._vault.read()
         self.is_new = not stored
         self.entrants: dict[str, Message] = stored.get("entrants", {})  # game_id and key_hash
-        self.progress = Progress(**stored.get("progress", {}))
+        self.progress = Proceedings(**stored.get("progress", {}))
         self.tables = {int(game): Table(**t) for game, t in stored.get("tables", {}).items()}
         ledger.clock = stored.get("clock", 0)
         for name, (purse, out) in stored.get("accounts", {}).items():
@@ -88,7 +89,6 @@ class ContestFile:
         with self._vault.transaction():
             numbered = [fault._replace(hand=store.hands + 1) for fault in faults]
             store.add_hands(0, [pack([hand])], numbered)
-            store.hands += 1
             self._write()
         if self.progress.is_over:  # so that the file is whole by itself, for the host to copy
             with suppress(sqlite3.Error):
@@ -102,5 +102,4 @@ class ContestFile:
         vault.write("accounts", {name: (each.purse, each.exit) for name, each in accounts.items()})
         vault.write("clock", self._ledger.clock)
         summary = [(each.name, place, each.purse) for place, each in places(accounts.values())]
-        row = self.hands, json.dumps(summary), json.dumps(self.progress.faults)
-        vault.db.execute("REPLACE INTO heats VALUES (0, ?, ?, ?, '{}')", row)
+        self._store.replace_heat(Heat(0, self.hands, summary, Counter(self.progress.faults)))

@@ -11,13 +11,29 @@ from yokohama.bots.entries import Bot
 from yokohama.bots.isolation import Cells
 from yokohama.live.broker import Broker, Message
 from yokohama.poker.chance import Chance
-from yokohama.poker.record import HandRecord
 from yokohama.runtime.base import Runtime
+
+NOTES_KEPT = 500  # of each bot, until a hand claims them
+
+
+class _Notes:
+    """One hosted bot's journal."""
+
+    def __init__(self) -> None:
+        self._notes: deque[Fault | Remark] = deque(maxlen=NOTES_KEPT)
+
+    def fault(self, fault: Fault) -> None:
+        log_fault(fault)
+        self._notes.append(fault)
+
+    def remark(self, remark: Remark) -> None:
+        self._notes.append(remark)
+
+    def take(self) -> list[Fault | Remark]:
+        return [self._notes.popleft() for _ in range(len(self._notes))]
 
 
 class HostedBots:
-    """Also their journal. It keeps only the latest notes, until a hand claims them."""
-
     def __init__(self, runtime: Runtime, broker: Broker, chance: Chance) -> None:
         self.hosts: dict[str, Host] = {}
         self._runtime = runtime
@@ -25,17 +41,27 @@ class HostedBots:
         self._chance = chance
         self._cells = Cells()
         self._moves: dict[str, Message] = {}  # each bot's latest
-        self._notes: deque[Fault | Remark] = deque(maxlen=5000)
+        self._notes: dict[str, _Notes] = {}
 
     def add(self, key: str, name: str, bot: Bot, purse: int, timeout: float) -> None:
+        """Raises RunError, with nothing changed, if its process cannot be started."""
         blueprint, chance = bot.blueprint(self._cells, key, timeout), self._chance.at("bot", key)
-        self.hosts[key] = Host(self._runtime, name, blueprint, purse, chance, timeout, self)
+        notes = self._notes[key] = _Notes()
+        self.hosts[key] = Host(self._runtime, name, blueprint, purse, chance, timeout, notes)
 
     def remove(self, key: str, purse: int) -> None:
-        if host := self.hosts.pop(key, None):
-            host.stop(purse, lambda _: host.inbox.close())
-            self._moves.pop(key, None)
-            self._cells.close(keep=self.hosts)
+        if key not in self.hosts:
+            return
+        host, cell = self.hosts.pop(key), self._cells.take(key)
+        self._moves.pop(key, None)
+        del self._notes[key]
+
+        def stopped(_: Answer) -> None:
+            host.inbox.close()
+            if cell:
+                cell.close()
+
+        host.stop(purse, stopped)
 
     def close(self) -> None:
         self._cells.close()
@@ -60,18 +86,8 @@ class HostedBots:
         message, where = Wire().read(letter["message"]), (letter["number"], letter["step"])
         self.hosts[key].inbox.tell((message, letter["purse"], *where, reply if turn else None))
 
-    def claim(self, record: HandRecord) -> tuple[Sequence[Fault], Sequence[Remark]]:
-        """The faults in hooks of this hand's players so far, and what they printed in it."""
-        notes = [self._notes.popleft() for _ in range(len(self._notes))]
-        ours = [note for note in notes if note.player in record.setup.names]
-        self._notes.extend(note for note in notes if note.player not in record.setup.names)
-        faults = [note for note in ours if isinstance(note, Fault)]
-        number = record.setup.number
-        return faults, [note for note in ours if isinstance(note, Remark) and note.number == number]
-
-    def fault(self, fault: Fault) -> None:
-        log_fault(fault)
-        self._notes.append(fault)
-
-    def remark(self, remark: Remark) -> None:
-        self._notes.append(remark)
+    def claim(self, keys: Sequence[str], number: int) -> tuple[list[Fault], list[Remark]]:
+        """These players' faults in hooks so far, and what they printed in hand `number`."""
+        notes = [note for key in keys if key in self._notes for note in self._notes[key].take()]
+        faults = [note for note in notes if isinstance(note, Fault)]
+        return faults, [n for n in notes if isinstance(n, Remark) and n.number == number]

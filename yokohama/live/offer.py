@@ -14,7 +14,7 @@ from yokohama.errors import InputError
 from yokohama.experiments.config import Config, read_config
 from yokohama.experiments.settings import TournamentSettings
 from yokohama.live.broker import Broker
-from yokohama.live.contest import MAX_ENTRANTS, Contest
+from yokohama.live.contest import MAX_FIELD, Contest
 from yokohama.live.contest_file import open_store
 from yokohama.live.hosting import HostedBots
 from yokohama.live.rooms import Rooms
@@ -42,12 +42,13 @@ class Offer:
     timeout: float | None = None
     pace: float | None = None
     isolate: bool | None = None
+    memory_mb: int | None = None
 
     def __attrs_post_init__(self) -> None:
         if self.pace is not None:
             check_range("pace", self.pace, 0.0, 60)
         if self.start_at is not None:
-            check_range("--start-at", self.start_at, 2, MAX_ENTRANTS)
+            check_range("--start-at", self.start_at, 2, MAX_FIELD)
         if self.config is None and (self.start_at or self.copies != 1):
             raise InputError("--start-at and --copies need a contest: try yokohama serve contest")
 
@@ -58,12 +59,14 @@ def open_venue(offer: Offer, runtime: Runtime, broker: Broker, url: str) -> Iter
     config = Config({"timeout": PERSON_SECONDS})
     if offer.config is not None:
         config = read_config(offer.config)
-    chosen = {"timeout": offer.timeout, "isolate": offer.isolate}
+    chosen = {"timeout": offer.timeout, "isolate": offer.isolate, "memory_mb": offer.memory_mb}
     given = config.settings | {key: value for key, value in chosen.items() if value is not None}
     settings = structure(given, TournamentSettings)
     seed = config.seed if offer.seed is None else offer.seed
     seed = None if seed is None else seed_text(seed)
     bots = enter([*config.players, *as_entries(offer.bots)], offer.copies, settings.isolation)
+    if is_contest and len(bots) > MAX_FIELD:
+        raise InputError(f"a contest takes at most {MAX_FIELD:,} players: enter fewer bots")
     menu = {bot.name.lower(): bot for bot in enter(house_bots()) + ([] if is_contest else bots)}
     pace = float(not is_contest) if offer.pace is None else offer.pace
     path = Path(offer.out) if offer.out else None
@@ -80,5 +83,6 @@ def open_venue(offer: Offer, runtime: Runtime, broker: Broker, url: str) -> Iter
             if is_old:
                 say(f"Carrying on with the players and settings in {path}")
             say(f"Storing the contest in {path}. After a restart, carry on with --out {path}")
-            say(f"Host token: {token}\nHost's page: {url}/host#{token}")
+            page = f"{url}/host#{token}" if url else f"/host#{token}, on any of its web servers"
+            say(f"Host token: {token}\nHost's page: {page}")
             yield contest

@@ -90,7 +90,9 @@ class LiveRepository(Actor):
             if len(self._premises.ledger.lend(game, booking.keys)) != len(booking.keys):
                 self._premises.ledger.release(game)
                 continue
-            lease = Lease(secrets.token_hex(8), poll["engine"], booking.setup, expires)
+            lease = Lease(
+                secrets.token_hex(8), poll["engine"], booking.setup, booking.keys, expires
+            )
             self._premises.leases[game] = lease
             self._premises.announce(self._venue.table(game))
             wants = {key: write_wants(hosts[key].wants) for key in booking.keys if key in hosts}
@@ -103,7 +105,7 @@ class LiveRepository(Actor):
         record = read_record(result["record"]) if result else None
         if result and record and record.setup == lease.setup:
             premises.ledger.settle(record.setup, record.purses)
-            faults, remarks = premises.bots.claim(record)
+            faults, remarks = premises.bots.claim(lease.keys, record.setup.number)
             self._venue.keep(record, [*map(Fault._make, result["faults"]), *faults], remarks)
             premises.announce(result)  # only now, so that no result is shown and then lost
         else:

@@ -14,10 +14,11 @@ class GameType(NamedTuple):
     seats: int
 
 
-GAMES = {
+GAME_TYPES = {
     "texas-holdem": GameType(Rules(), Stakes(5, 10), 9),
     "traditional": GameType(Rules("draw", max_discards=4), Stakes(0, 0, 10), 6),
 }
+KIND_OF = {game.rules.variant: kind for kind, game in GAME_TYPES.items()}
 
 
 @define

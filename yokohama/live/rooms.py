@@ -11,9 +11,10 @@ from yokohama.actors.journal import Fault, Remark
 from yokohama.actors.ledger import Account, State
 from yokohama.actors.seating import Positions, move_button
 from yokohama.bots.isolation import MAX_PROCESSES
-from yokohama.experiments.settings import RETRIES, TIMEOUT_SECONDS
+from yokohama.errors import RunError
+from yokohama.experiments.settings import RETRIES
 from yokohama.live.broker import Message
-from yokohama.live.room import GAMES, Room, Sitter
+from yokohama.live.room import GAME_TYPES, Room, Sitter
 from yokohama.live.vault import Vault
 from yokohama.live.venue import Booking, Premises, Refusal, Venue, unused_name
 from yokohama.poker.record import HandRecord
@@ -119,7 +120,7 @@ class Rooms(Venue):
         return {}
 
     def _booking(self, room: Room, ready: dict[str, Sitter]) -> Booking:
-        rules, stakes, seats = GAMES[room.kind]
+        rules, stakes, seats = GAME_TYPES[room.kind]
         last = Positions(*map(str, room.last)) if room.last else None
         chairs, button, _ = move_button([str(i) for i in range(seats)], ready, last)
         names, keys = zip(*((ready[chair].name, ready[chair].id) for chair in chairs))
@@ -176,24 +177,29 @@ class Rooms(Venue):
         game = next(number for number in self._games if f"public-{number}" not in ids)
         with self._vault.transaction():
             self._vault.write("last game", game)
-        room = Room(game, wanted or f"public-{game}", kind, not wanted, [None] * GAMES[kind].seats)
+        room = Room(
+            game, wanted or f"public-{game}", kind, not wanted, [None] * GAME_TYPES[kind].seats
+        )
         return self._rooms.setdefault(game, room)
 
     def _seat(self, room: Room, sitter: Sitter) -> None:
         if None not in room.chairs:
             raise Refusal("this room is full: try another, or watch")
         sitter.name = unused_name(sitter.name, [each.name for each in room.sitters])
+        try:
+            self._admit(room, sitter, PURSE)
+        except RunError as error:
+            raise Refusal(str(error)) from None
         room.seat(sitter)
-        self._admit(room, sitter, PURSE)
         self._issued += PURSE
         self._changed(room)
 
     def _admit(self, room: Room, sitter: Sitter, purse: int) -> None:
-        self._room_of[sitter.id] = room
-        self.accounts[sitter.id] = Account(sitter.name, purse)
         if sitter.bot:
             bot = self.premises.menu[sitter.bot]
-            self.premises.bots.add(sitter.id, sitter.name, bot, purse, TIMEOUT_SECONDS)
+            self.premises.bots.add(sitter.id, sitter.name, bot, purse, self._timeout)
+        self._room_of[sitter.id] = room
+        self.accounts[sitter.id] = Account(sitter.name, purse)
 
     def _add_bot(self, room: Room, name: str, is_resident: bool) -> str:
         bot = self.wanted_bot(name)

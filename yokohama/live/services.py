@@ -10,11 +10,11 @@ from typing import Any
 
 from yokohama.errors import InputError, RunError
 from yokohama.live.broker import REPOSITORY, Broker, Message
-from yokohama.live.contest import MAX_ENTRANTS
+from yokohama.live.contest import MAX_FIELD
 from yokohama.live.engine import LiveEngine
 from yokohama.live.offer import Offer, open_venue
 from yokohama.live.repository import LiveRepository
-from yokohama.live.room import GAMES
+from yokohama.live.room import KIND_OF
 from yokohama.runtime.threaded import ThreadedRuntime
 from yokohama.schema import check_choice, check_keys, check_range
 from yokohama.text import say
@@ -32,7 +32,8 @@ def serve(
 ) -> None:
     """Serve rooms, or the contest in `config`, until Ctrl-C.
 
-    `offer` takes `bots`, `copies`, `out`, `seed`, `start_at`, `timeout`, `pace` and `isolate`.
+    `offer` takes `bots`, `copies`, `out`, `seed`, `start_at`, `timeout`, `pace`, `isolate` and
+    `memory_mb`.
     """
     check_keys(offer, Offer)
     run_services(broker, Offer(config=config, **offer), has_engine=True, address=(host, port))
@@ -69,10 +70,9 @@ def run_services(
 
 def register_bots(broker_url: str, names: list[str], copies: int, variant: str | None) -> list[str]:
     """Have a running repository enter bots that it knows by name. Return their names."""
-    check_range("copies", copies, 1, MAX_ENTRANTS)
-    kinds = {game.rules.variant: kind for kind, game in GAMES.items()}
-    check_choice("variant", variant or "holdem", kinds)
-    names, kind = [name.lower() for name in names] * copies, kinds[variant or "holdem"]
+    check_range("copies", copies, 1, MAX_FIELD)
+    check_choice("variant", variant or "holdem", KIND_OF)
+    names, kind = [name.lower() for name in names] * copies, KIND_OF[variant or "holdem"]
     broker, topic = _broker(broker_url), f"client.{secrets.token_hex(8)}"
     replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
     broker.subscribe(topic, replies.put)

@@ -10,13 +10,14 @@ from attrs import Factory, define
 from yokohama.actors.journal import Fault, Remark
 from yokohama.actors.ledger import Ledger
 from yokohama.bots.entries import Bot
+from yokohama.errors import YokohamaError
 from yokohama.live.broker import WEB, Broker, Message
 from yokohama.live.hosting import HostedBots
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import Setup
 
 
-class Refusal(Exception):
+class Refusal(YokohamaError):
     """A request that cannot be met. The text is for the person who made it."""
 
     def __init__(self, text: str, *, is_passing: bool = False) -> None:
@@ -39,6 +40,7 @@ class Lease:
     id: str
     engine: str
     setup: Setup
+    keys: Sequence[str]
     expires: float
 
 

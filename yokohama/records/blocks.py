@@ -1,6 +1,7 @@
 """Hands as the store keeps them: a zlib-compressed JSON list of [record, adjusted, remarks].
 
 Tuples are written as JSON arrays in the order of their fields, so that order is part of the format.
+They are read by the standard library, which takes any text that a file may hold.
 """
 
 import json

@@ -130,18 +130,18 @@ class Store:
                 self.db.execute("PRAGMA journal_mode = DELETE")
         self.db.close()
 
-    @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._explained(), self.db:
-            yield self.db
-
     def add(self, heat: Heat) -> None:
         printed = {name: hand + self.hands for name, hand in heat.printed.items()}
         facts = map(json.dumps, (heat.summary, heat.fault_counts, printed))
-        with self.transaction() as db:
+        with self._explained(), self.db as db:
             db.execute("INSERT INTO heats VALUES (?, ?, ?, ?, ?)", (heat.index, heat.hands, *facts))
             self.add_hands(heat.index, heat.blocks, heat.faults_after(self.hands))
-        self.hands += heat.hands
+
+    def replace_heat(self, heat: Heat) -> None:
+        """Write a growing heat's summary again, inside the caller's transaction."""
+        facts = map(json.dumps, (heat.summary, heat.fault_counts, heat.printed))
+        row = heat.index, heat.hands, *facts
+        self.db.execute("REPLACE INTO heats VALUES (?, ?, ?, ?, ?)", row)
 
     def add_bots(self, bots: Sequence[StoredBot]) -> None:
         self.db.executemany(_ADD_BOT, bots)
@@ -154,11 +154,10 @@ class Store:
 
     def add_hands(self, heat: int, blocks: Sequence[Block], faults: Sequence[Fault]) -> None:
         """Write hands after the last, inside the caller's transaction."""
-        first = self.hands + 1
         for block in blocks:
-            row = first, block.hands, heat, block.data
+            row = self.hands + 1, block.hands, heat, block.data
             self.db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)", row)
-            first += block.hands
+            self.hands += block.hands
         for fault in faults:
             values = [encodable(each) if isinstance(each, str) else each for each in fault]
             self.db.execute("INSERT OR IGNORE INTO tracebacks (text) VALUES (?)", [values[9]])

@@ -50,7 +50,8 @@ def replay_hand(
     # A bot that was not trusted in the run is not trusted now, unless it is named afresh.
     isolate = isolate or (bot is None and run.settings["isolate"])
     if isolate and pdb:
-        raise InputError("the debugger cannot reach an isolated bot: give its file with --bot")
+        remedy = "give its file with --bot, and no --isolate"
+        raise InputError(f"the debugger cannot reach an isolated bot: {remedy}")
     isolation = run.settings["memory_mb"] if isolate else None
     understudy = enter([bot], 1, isolation)[0] if bot else None
     seat = _seat(played, player or (understudy.name if understudy else ""))

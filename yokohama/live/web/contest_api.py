@@ -8,7 +8,14 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from yokohama.live.web.contest_desk import ACTIONS, BLANK, ContestDesk, key_hash, malformed
-from yokohama.live.web.guards import ADDRESS_RATE, RateLimit, address_of, fields_of, name_from
+from yokohama.live.web.guards import (
+    ADDRESS_RATE,
+    RateLimit,
+    address_of,
+    fields_of,
+    name_from,
+    trimmed,
+)
 
 PLAYER_RATE = 100  # requests a second from one entrant, for polls and for moves apart
 _WHO = ("name", "game_id", "player_key")
@@ -75,7 +82,7 @@ def contest_routes(desk: ContestDesk) -> APIRouter:
     async def entrant(request: Request, limit: RateLimit) -> tuple[str, dict[str, str]]:
         fields = await fields_of(request)
         await require_contest()
-        name, game_id, key = (fields.get(each, "").strip() for each in _WHO)
+        name, game_id, key = (trimmed(fields.get(each, "")) for each in _WHO)
         if not desk.is_genuine(name, game_id, key):
             strangers.require(address_of(request))
             raise HTTPException(403, "That name, game_id and player_key do not match a player.")

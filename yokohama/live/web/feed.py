@@ -6,6 +6,7 @@ from time import time
 from typing import Any, NamedTuple
 
 from yokohama.live.broker import Message
+from yokohama.live.room import KIND_OF
 from yokohama.live.web.state import HandState, cause
 from yokohama.poker.cards import Cards
 from yokohama.poker.holdem import BOARD_SIZE
@@ -124,10 +125,10 @@ class Feed:
             "small_blind": setup.stakes.small_blind,
             "big_blind": setup.stakes.big_blind,
         }
-        kind = "texas-holdem"
+        kind = KIND_OF[setup.rules.variant]
         if setup.rules.variant == "draw":
             antes = {hand.keys[a.seat]: a.chips for a in hand.history if a.kind == ANTE}
-            kind, stakes = "traditional", {"blind_bets": antes}
+            stakes = {"blind_bets": antes}
         players, dealer = list(self._players(setup.purses).values()), hand.keys[setup.button]
         about = {"game_type": kind, "players": players, "dealer_id": dealer, "number": setup.number}
         return self._update("new-game", **about, **stakes)

@@ -83,8 +83,12 @@ async def fields_of(request: Request) -> dict[str, str]:
         ) from None
 
 
+def trimmed(text: str) -> str:
+    return text.translate(_BLANKS).strip()
+
+
 def name_from(fields: dict[str, str], key: str = "name", *, required: bool = True) -> str:
-    name = fields.get(key, "").translate(_BLANKS).strip()
+    name = trimmed(fields.get(key, ""))
     if (required and not name) or len(name) > MAX_PUBLIC_NAME or not is_printable(name):
         raise HTTPException(400, f"Give a {key} of 1 to {MAX_PUBLIC_NAME} printable characters.")
     return name

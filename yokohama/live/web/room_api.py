@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, WebSocket
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from yokohama.live.room import GAMES
+from yokohama.live.room import GAME_TYPES
 from yokohama.live.web.guards import (
     ADDRESS_RATE,
     RateLimit,
@@ -73,7 +73,7 @@ def room_routes(desk: RoomDesk) -> APIRouter:
     async def table(socket: WebSocket, kind: str) -> None:
         crowd = sum(map(len, desk.clients.values()))
         is_welcome = crowd < MAX_CLIENTS and strangers.allows(address_of(socket))
-        if kind not in GAMES or not is_own_origin(socket) or not is_welcome:
+        if kind not in GAME_TYPES or not is_own_origin(socket) or not is_welcome:
             await socket.close(POLICY)
             return
         await attend(socket, desk, kind)

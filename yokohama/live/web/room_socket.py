@@ -8,9 +8,7 @@ from fastapi import WebSocket, WebSocketDisconnect
 from starlette.exceptions import HTTPException
 
 from yokohama.live.broker import Message
-from yokohama.live.web.guards import (
-    RateLimit,
-)
+from yokohama.live.web.guards import RateLimit
 from yokohama.live.web.room_desk import Client, RoomDesk
 from yokohama.live.web.session import Session, session_of
 

@@ -16,6 +16,13 @@ from yokohama.schema import check_range
 from yokohama.text import describe
 
 
+def url_of(host: str, port: int) -> str:
+    """A server on every address goes by the machine's name, so that its links work for others."""
+    if host in ("", "0.0.0.0", "::"):
+        host = socket.gethostname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 class WebServer:
     def __init__(self, broker: Broker, host: str, port: int) -> None:
         check_range("the port", port, 0, 65535)
@@ -30,7 +37,7 @@ class WebServer:
             ) from None
         # Accepted sockets inherit this. Without it a reply in two parts waits 40 ms for an ACK.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
+        self.url = url_of(host, self._socket.getsockname()[1])
         logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # the client gets a 400
         config = uvicorn.Config(
             make_app(broker),

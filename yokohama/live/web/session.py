@@ -9,9 +9,7 @@ from typing import NamedTuple
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
-from yokohama.live.web.guards import (
-    name_from,
-)
+from yokohama.live.web.guards import name_from
 
 COOKIE = "yokohama_session"
 

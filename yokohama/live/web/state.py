@@ -4,8 +4,8 @@ from functools import cached_property
 
 from yokohama.actors.journal import Fault
 from yokohama.live.broker import Message
-from yokohama.poker.plain import read_cards, read_history, read_record, read_setup
-from yokohama.poker.table import Seat, Street, seats_after
+from yokohama.poker.plain import read_cards, read_history, read_record, read_setup, read_street
+from yokohama.poker.table import Seat, seats_after
 from yokohama.records.scenes import Scene, last_scene, scene
 
 
@@ -18,7 +18,7 @@ class HandState:
         self.turn: Message | None = message["turn"]
         self.setup = read_setup(message["setup"])
         self.history = read_history(message["history"])
-        self.street = Street(message["street"])
+        self.street = read_street(message["street"])
         self.board = read_cards(message["board"])
         self.cards = list(map(read_cards, message["cards"]))
         self.faults = list(map(Fault._make, message["faults"]))
