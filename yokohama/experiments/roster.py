@@ -20,10 +20,8 @@ def stored_bots(bots: Sequence[Bot]) -> list[StoredBot]:
         try:
             parameters = json.dumps(each.parameters, skipkeys=True, default=_type_name)
         except (ValueError, RecursionError) as error:
-            cause = clip(str(error), 60)
-            raise InputError(
-                f"cannot store {each.name}'s parameters ({cause}): change them"
-            ) from None
+            reason = f"cannot store {each.name}'s parameters ({clip(str(error), 60)}): change them"
+            raise InputError(reason) from None
         stored.append(StoredBot(each.name, spec, each.code.digest, parameters, each.purse))
     return stored
 

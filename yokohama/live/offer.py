@@ -26,7 +26,7 @@ from yokohama.runtime.base import Runtime
 from yokohama.schema import check_range, structure
 from yokohama.text import say
 
-PERSON_SECONDS = 30.0
+ROOM_TIMEOUT_SECONDS = 30.0
 
 
 @frozen(kw_only=True)
@@ -56,7 +56,7 @@ class Offer:
 @contextmanager
 def open_venue(offer: Offer, runtime: Runtime, broker: Broker, url: str) -> Iterator[Venue]:
     is_contest = offer.config is not None
-    config = Config({"timeout": PERSON_SECONDS})
+    config = Config({"timeout": ROOM_TIMEOUT_SECONDS})
     if offer.config is not None:
         config = read_config(offer.config)
     chosen = {"timeout": offer.timeout, "isolate": offer.isolate, "memory_mb": offer.memory_mb}
