@@ -155,6 +155,7 @@ def _test(kind: str, bot: Bot, spot: Spot, seed: int, timeout: float) -> str:
         body = ["import multiprocessing"]
         arguments = f"({bot.code.class_name}, spot, {seed})"
         body += [f"trial = multiprocessing.Process(target=decide, args={arguments}, daemon=True)"]
-        body += ["trial.start()", f"trial.join({timeout + 2:g})", "assert trial.exitcode == 0"]
+        body += ["trial.start()", f"trial.join({timeout + 2:g})", "trial.kill()"]
+        body += ["assert trial.exitcode == 0"]
     lines = [f"def test_{kind.replace(' ', '_')}():", f"spot = {source_of(spot)}", *body]
     return "\n    ".join(lines)
