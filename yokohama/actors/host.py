@@ -28,7 +28,7 @@ from yokohama.actors.mail import (
     read_answer,
 )
 from yokohama.actors.mishaps import MAX_PRINTED, Mishap, StandInFault
-from yokohama.messages import LeaveGame, StartGame
+from yokohama.messages import LeaveGame, NextDraw, NextMove, StartGame
 from yokohama.player import METHODS, QUESTIONS, Player, equip, notices_wanted, overrides
 from yokohama.poker.chance import Chance
 from yokohama.poker.table import FOLD
@@ -38,6 +38,7 @@ from yokohama.runtime.lane import Abandoned
 from yokohama.text import clip, encodable
 
 STRIKES = 3
+_plain_answer = PLAIN_ANSWERS.get
 
 
 @frozen
@@ -90,6 +91,7 @@ class Host:
         self._benched = self._leaving = False
         self._stuck: threading.Thread | None = None
         self._backlog: deque[Letter] = deque(maxlen=1000)
+        self._resumed: Letter | None = None  # the last to be taken from the backlog
         self._troubled = False  # whether a call must take the slow, careful way
 
         self._bot = object.__new__(blueprint.cls)
@@ -110,35 +112,36 @@ class Host:
         """Leave the game at the first chance."""
         self._leaving = self._troubled = True
 
-    def receive(self, letter: Letter, resumed: bool = False) -> None:
-        if self._troubled and not resumed and not self._can_take(letter):
+    def receive(self, letter: Letter) -> None:
+        if self._troubled and not self._can_take(letter):
             return
         message, purse, _, _, reply = self._letter = letter
         kind = type(message)
-        answer: Answer | None = None
         started = monotonic()
         self._calls[started] = self
         try:
             self._bot.purse = purse
-            if kind in QUESTIONS:
+            if kind is NextMove or kind is NextDraw:
                 move = self._handlers[kind](message)
-                answer = PLAIN_ANSWERS.get(type(move)) or read_answer(move)
+                answer: Answer | None = _plain_answer(type(move)) or read_answer(move)
             else:
+                answer = None
                 if kind is StartGame:
                     self._game = message.game
                 if type(self._handlers[kind](message)) is LeaveGame:
                     self.dismiss()
         except BaseException as error:
-            answer = FAILED, self._explain(error)
-        if self._calls.pop(started, None) is None:
-            raise Abandoned
-        if monotonic() - started > self.time_limit:
-            answer = FAILED, self._timeout("")  # C code that held the interpreter's lock
-        elif answer and answer[0] is not FAILED and not self._troubled and reply:
-            reply(answer)
-            return
-        if answer or reply or self._troubled:
+            answer, self._troubled = (FAILED, self._explain(error)), True
+        try:
+            del self._calls[started]
+        except KeyError:
+            raise Abandoned from None
+        if monotonic() - started > self.time_limit:  # C code that held the interpreter's lock
+            self._conclude((FAILED, self._timeout("")))
+        elif self._troubled:
             self._conclude(answer)
+        elif reply is not None:
+            reply(answer or (PRESENT, self._name))
 
     def overran(self, thread: threading.Thread, stack: traceback.StackSummary) -> None:
         self._stuck, self._troubled = thread, True
@@ -174,6 +177,8 @@ class Host:
 
     def _can_take(self, letter: Letter) -> bool:
         """Deal with a letter that the bot should not get now. Return whether it should."""
+        if letter is self._resumed:
+            return True
         message, _, _, _, reply = letter
         is_question = type(message) in QUESTIONS
         if self._benched or _method(message) in self._muted or (self._leaving and is_question):
@@ -198,9 +203,9 @@ class Host:
             if reply:
                 reply(self._presence())
         while self._backlog and not self._stuck:
-            missed = self._backlog.popleft()
+            self._resumed = missed = self._backlog.popleft()
             if _method(missed[0]) not in self._muted:
-                self.receive(missed, resumed=True)
+                self.receive(missed)
         return False
 
     def _conclude(self, answer: Answer | None) -> None:

@@ -5,9 +5,9 @@ reply address exactly once, whatever its bot does, so tables need no clock of th
 late answer cannot be taken for a later one. Both are plain tuples: there are dozens in a hand.
 """
 
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
-from attrs import define
+from attrs import define, frozen
 
 from yokohama.errors import InputError
 from yokohama.messages import AllIn, Bet, Call, Check, Discard, Fold, LeaveGame, Move, RequestStatus
@@ -37,7 +37,8 @@ class NoMove(Move):
     reason: str
 
 
-class Seated(NamedTuple):
+@frozen
+class Seated:
     """A player on loan to a game."""
 
     name: str

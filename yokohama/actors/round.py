@@ -21,6 +21,8 @@ from yokohama.runtime.actor import Actor, Tell
 
 FREE_STATUSES = 3  # in one spot; more count as illegal moves, or a bot could ask for ever
 TOO_MANY_STATUSES = f"a spot allows {FREE_STATUSES} requests for a Status"
+_DEALT: Answer = "dealt", None  # what a Round tells itself, for the first question
+_blank = object.__new__
 _BETTING = frozenset({FOLD, CHECK, CALL, BET, ALL_IN})
 
 
@@ -29,28 +31,28 @@ class Voided:
     """The Round crashed, and its hand does not count."""
 
 
-def question(
-    hand: Hand, seat: int, timeout: float, retries: int, message: str
-) -> NextMove | NextDraw:
+Terms = tuple[float, int, str]  # a question's `timeout`, `retries_left` and `message`
+
+
+def question(hand: Hand, seat: int, terms: Terms) -> NextMove | NextDraw:
     if hand.drawing:
         table = hand.setup, hand.history, hand.street, hand.board, hand.pot, seat
-        return NextDraw(*table, hand.cards[seat], timeout, retries, message)
-    return NextMove(
-        hand.setup,
-        hand.history,
-        hand.street,
-        hand.board,
-        hand.pot,
-        seat,
-        hand.cards[seat],
-        hand.to_call,
-        hand.can_raise,
-        hand.min_bet,
-        hand.max_bet,
-        timeout,
-        retries,
-        message,
-    )
+        return NextDraw(*table, hand.cards[seat], *terms)
+    # Field by field, as a constructor with this many arguments takes twice as long.
+    spot = _blank(NextMove)
+    spot.setup = hand.setup
+    spot.history = hand.history
+    spot.street = hand.street
+    spot.board = hand.board
+    spot.pot = hand.pot
+    spot.seat = seat
+    spot.cards = hand.cards[seat]
+    spot.to_call = hand.to_call
+    spot.can_raise = hand.can_raise
+    spot.min_bet = hand.min_bet
+    spot.max_bet = hand.max_bet
+    spot.timeout, spot.retries_left, spot.message = terms
+    return spot
 
 
 class Round(Actor):
@@ -72,35 +74,31 @@ class Round(Actor):
         self._announcer = Announcer(hand, players, house.watcher) if announced else None
         self._record: HandRecord | None = None
         self._unheard = 0
+        self._fresh: Terms = house.timeout, house.retries, ""
         self._retried_at = self._retries = self._statuses = -1
 
     def begin(self) -> None:
         self._reply = self.inbox.tell
         if self._announcer:
             self._announcer.begin()
-        self._ask(self._house.retries, "")
+        self.on_receive(_DEALT)
 
     def on_receive(self, message: Answer) -> None:
+        """Take an answer, and put the next question if there is one."""
+        hand, terms = self._hand, self._fresh
         kind, amount = message
         if kind in _BETTING:
             try:
-                self._hand.act(kind, amount)
+                hand.act(kind, amount)
             except IllegalMove as error:
-                self._refuse(message, str(error))
-                return
-        elif not self._take(message):
+                terms = self._refuse(message, str(error))
+        elif self._record:
+            self._heard(message)
             return
-        if self._announcer:
+        elif message is not _DEALT:
+            terms = self._take(message)
+        if self._announcer and terms is self._fresh and message is not _DEALT:
             self._announcer.catch_up()
-        self._ask(self._house.retries, "")
-
-    def on_failure(self, *_: Any) -> None:
-        self._game(Voided())
-        self.retire()
-
-    def _ask(self, retries: int, message: str) -> None:
-        """Put the next question, dealing streets or ending the hand until there is one."""
-        hand = self._hand
         while (seat := hand.turn) is None:
             if hand.is_over():
                 self._settle()
@@ -109,61 +107,54 @@ class Round(Actor):
                 self._announcer.next_street()
             else:
                 hand.next_street()
-        spot = question(hand, seat, self._house.timeout, retries, message)
-        letter = spot, hand.purses[seat], self._number, len(hand.history), self._reply
-        self._players[seat].tell(letter)
+        tell, spot = self._players[seat].tell, question(hand, seat, terms)
+        tell((spot, hand.purses[seat], self._number, len(hand.history), self._reply))
 
-    def _take(self, answer: Answer) -> bool:
-        """Handle any answer but a betting move. Return whether the hand has moved on."""
+    def on_failure(self, *_: Any) -> None:
+        self._game(Voided())
+        self.retire()
+
+    def _take(self, answer: Answer) -> Terms:
+        """Handle any answer but a betting move. Return the terms of the next question."""
         kind, detail = answer
-        if self._record:
-            self._heard(answer)
-        elif kind == FAILED:
+        if kind == STATUS:
+            return self._send_status(answer)
+        if kind == RUBBISH:
+            return self._refuse(answer, f"{detail[1]}; the legal moves are {self._hand.offer()}")
+        if kind == FAILED:
             self._fold_for(detail, "")
-            return True
         elif kind == LEAVE:
             self._game((QUIT, self._name()))
             self._hand.act(FOLD)
-            return True
         elif kind == DISCARD:
             try:
                 self._hand.discard(detail)
             except IllegalMove as error:
-                self._refuse(answer, str(error))
-                return False
+                return self._refuse(answer, str(error))
             if self._announcer and detail:
                 self._announcer.deal(self._hand.history[-1].seat)
-            return True
-        elif kind == STATUS:
-            self._send_status(answer)
-        elif kind == RUBBISH:
-            self._refuse(answer, f"{detail[1]}; the legal moves are {self._hand.offer()}")
-        return False
+        return self._fresh
 
-    def _send_status(self, answer: Answer) -> None:
+    def _send_status(self, answer: Answer) -> Terms:
         self._open_spot()
         if not self._statuses:
-            self._refuse(answer, TOO_MANY_STATUSES)
-            return
+            return self._refuse(answer, TOO_MANY_STATUSES)
         self._statuses -= 1
         if self._announcer and self._hand.turn is not None:
             self._announcer.status(self._hand.turn)
             self._announcer.catch_up()
-        self._ask(self._retries, "")
+        return self._house.timeout, self._retries, ""
 
-    def _refuse(self, answer: Answer, reason: str) -> None:
+    def _refuse(self, answer: Answer, reason: str) -> Terms:
         self._open_spot()
-        if self._retries:
-            self._retries -= 1
-            game, number = self._hand.setup[:2]
-            where = {"game": game, "hand": number, "player": self._name()}
-            logs.emit(logging.INFO, "move_refused", **where, move=spell(answer), reason=reason)
-            self._ask(self._retries, reason)
-        else:
+        if not self._retries:
             self._fold_for(Mishap("illegal move", reason), spell(answer))
-            if self._announcer:
-                self._announcer.catch_up()
-            self._ask(self._house.retries, "")
+            return self._fresh
+        self._retries -= 1
+        game, number = self._hand.setup[:2]
+        where = {"game": game, "hand": number, "player": self._name()}
+        logs.emit(logging.INFO, "move_refused", **where, move=spell(answer), reason=reason)
+        return self._house.timeout, self._retries, reason
 
     def _open_spot(self) -> None:
         """Start the counts afresh if this is the first trouble at this spot."""

@@ -5,11 +5,13 @@
 same fields, so the offer and the check cannot drift apart. `act` changes nothing until it has
 accepted the move.
 
-Two lists, both from the button's left, carry the order of play: `live` holds those who have not
-folded, and `_able` those of them who still have chips. `_at` points into `_able`, and `_left`
-counts who must still act; a bet or raise resets it.
+Three lists carry the order of play. From the button's left, `live` holds those who have not folded,
+and `_able` those of them who still have chips. `_waiting` holds those who must act after `turn`,
+the next one last; a bet or raise fills it again.
 """
 
+from collections.abc import Container
+from functools import lru_cache
 from typing import NamedTuple
 
 from yokohama.errors import IllegalMove
@@ -18,6 +20,7 @@ from yokohama.poker.table import (
     ALL_IN,
     ANTE,
     BET,
+    BETTING_MOVES,
     BLIND,
     CALL,
     CHECK,
@@ -34,8 +37,8 @@ from yokohama.poker.table import (
 )
 from yokohama.text import describe
 
+_action = lru_cache(4096)(Action)  # the same few come again and again, and finding beats making
 _HOLE = Street.HOLE
-_NOT_YET = -(1 << 200)  # so far below any bet that the betting is always open
 
 
 class Posts(NamedTuple):
@@ -50,13 +53,12 @@ class Posts(NamedTuple):
 class Betting:
     __slots__ = (
         "_able",
-        "_acted_at",
-        "_at",
+        "_barred",
         "_contest",
         "_dead",
         "_full_raise",
         "_least",
-        "_left",
+        "_waiting",
         "bets",
         "can_raise",
         "history",
@@ -88,7 +90,7 @@ class Betting:
         self.history: History = ()
         self.pot = 0
         self.bets = [0] * count
-        self._acted_at = [_NOT_YET] * count
+        self._barred: Container[int] = ()  # from raising, as the betting has not reopened for them
         self._dead: tuple[int, ...] = ()
         self._contest = rules.contest_betting
         self._least = self._full_raise = 1 if self._contest else big_blind or ante
@@ -107,12 +109,10 @@ class Betting:
                 self._post_blind(first, small_blind)
                 self._post_blind(last, big_blind)
 
-        self._able = able = self.live.copy()
-        self._at = able.index(last) + 1
+        self._able = self.live.copy()
+        self._waiting = list(clockwise(count, last)[::-1])
         if 0 in self.purses:
-            self._at = len([seat for seat in able[: self._at] if self.purses[seat]])
-            self._able = [seat for seat in able if self.purses[seat]]
-        self._left = 0 if self._contest and self._is_capped() else len(self._able)
+            self._skip_all_ins()
         self._offer()
 
     def act(self, kind: str, amount: int = 0) -> None:
@@ -121,15 +121,12 @@ class Betting:
         if seat is None:
             raise IllegalMove("the betting is closed: it is nobody's turn")
         bet = self.bets[seat]
-        chips = self.to_call
-
         if kind == CALL:
-            pass
+            chips = self.to_call
         elif kind == FOLD:
             self.live.remove(seat)
-            del self._able[self._at]
-            self._left -= 1
-            self.history += (new_tuple(Action, (self.street, seat, FOLD, 0, bet)),)
+            self._able.remove(seat)
+            self.history += (_action(self.street, seat, FOLD, 0, bet),)
             self._offer()
             return
         elif kind == BET and self.can_raise and self.min_bet <= amount <= self.max_bet:
@@ -137,38 +134,24 @@ class Betting:
         else:
             chips = self._judge(seat, kind, amount)
 
-        if not chips:
-            kind = CHECK
-            self._at += 1
-        else:
+        if chips:
             self.bets[seat] = bet = bet + chips
             self.pot += chips
-            rise = bet - self.standing
-            if rise > 0:
-                kind = RAISE if self.standing else BET
-                self.standing = bet
-                self._left = len(self._able)
-                if rise > self._full_raise and not self._contest:
-                    self._full_raise = rise
-            else:
-                kind = CALL
+            kind = self._raise(seat, bet) if bet > self.standing else CALL
             self.purses[seat] = purse = self.purses[seat] - chips
-            if purse:
-                self._at += 1
-            else:
-                del self._able[self._at]
-        self._left -= 1
-        self._acted_at[seat] = self.standing
-        self.history += (new_tuple(Action, (self.street, seat, kind, chips, bet)),)
+            if not purse:
+                self._able.remove(seat)
+        else:
+            kind = CHECK
+        self.history += (_action(self.street, seat, kind, chips, bet),)
         self._offer()
 
     def forfeit(self, seat: int) -> None:
         """Fold a player who has chips, in or out of turn, while somebody is to act."""
-        at = self._able.index(seat)
-        self._left -= (at - self._at) % len(self._able) < self._left
-        self._at -= at < self._at
+        assert self.turn is not None
+        self._waiting = [other for other in (*self._waiting, self.turn) if other != seat]
         self.live.remove(seat)
-        del self._able[at]
+        self._able.remove(seat)
         self.history += (Action(self.street, seat, FOLD, 0, self.bets[seat]),)
         self._offer()
 
@@ -193,46 +176,74 @@ class Betting:
         """Whether the betting is over for the whole hand, not only for this street."""
         return self.turn is None and len(self._able) < (len(self.live) if self._contest else 2)
 
+    def _skip_all_ins(self) -> None:
+        """Those whom the antes or blinds have put all-in."""
+        self._able = [seat for seat in self._able if self.purses[seat]]
+        self._waiting = [seat for seat in self._waiting if self.purses[seat]]
+        if self._contest and self._is_capped():
+            self._waiting = []
+
     def _open_betting(self) -> None:
-        count = len(self.bets)
-        self.bets = [0] * count
-        self._acted_at = [_NOT_YET] * count
+        self.bets = [0] * len(self.bets)
+        self.standing = 0
         self._full_raise = self._least
-        self.standing = self._at = 0
-        self._left = 0 if self._contest and self._is_capped() else len(self._able)
+        self._barred = ()
+        self._waiting = [] if self._contest and self._is_capped() else self._able[::-1]
         self._offer()
 
     def _is_capped(self) -> bool:
         """In a contest, every bet would be cut down to nothing once a player is all-in."""
         return len(self._able) < len(self.live) and not self.standing
 
+    def _raise(self, seat: int, total: int) -> str:
+        """Make `total` the standing bet, and return the kind of action that this is."""
+        before, self.standing = self.standing, total
+        at = self._able.index(seat)
+        self._waiting = self._able[at + 1 :] + self._able[:at]
+        self._waiting.reverse()
+        if total - before < self._full_raise:
+            self._bar_raisers()
+        elif not self._contest:
+            self._full_raise, self._barred = total - before, ()
+        return RAISE if before else BET
+
+    def _bar_raisers(self) -> None:
+        """Betting reopens only for a player who faces a full raise since they last acted."""
+        self._barred = {
+            seat
+            for street, seat, kind, _, _ in self.history
+            if street is self.street
+            and kind in BETTING_MOVES
+            and self.standing - self.bets[seat] < self._full_raise
+        }
+
     def _offer(self) -> None:
         """Give the turn to the next player and work out the options, or close the street."""
-        able = self._able
-        count = len(able)
-        if not self._left or (count == 1 and not self._is_behind(able[0])):
+        standing, is_alone = self.standing, len(self._able) == 1
+        if not self._waiting or (is_alone and not self._is_behind(self._able[0])):
             self.turn = None
-            if self.standing and self.bets.count(self.standing) < 2:
+            if standing and self.bets.count(standing) < 2:
                 self._return_uncalled(self.bets)
             return
-        if self._at >= count:
-            self._at = 0
-        self.turn = seat = able[self._at]
-        standing = self.standing
+        self.turn = seat = self._waiting.pop()
         bet = self.bets[seat]
         most = bet + self.purses[seat]
         called = standing if standing < most else most
         self.to_call = called - bet
         if self._contest:
-            most = min(self.bets[other] + self.purses[other] for other in self.live)
-        if most > standing and count > 1 and standing - self._acted_at[seat] >= self._full_raise:
+            most = self._shortest()
+        if most <= standing or is_alone or seat in self._barred:
+            self.can_raise = False
+            self.min_bet = self.max_bet = called
+        else:
             least = standing + self._full_raise
             self.can_raise = True
             self.min_bet = least if least < most else most
             self.max_bet = most
-        else:
-            self.can_raise = False
-            self.min_bet = self.max_bet = called
+
+    def _shortest(self) -> int:
+        """The most that every player in the hand can match."""
+        return min([self.bets[seat] + self.purses[seat] for seat in self.live])
 
     def _is_behind(self, seat: int) -> bool:
         """The last player with chips is asked only if an opponent has really put in more."""
@@ -292,4 +303,4 @@ class Betting:
     def _move_chips(self, seat: int, kind: str, chips: int, total: int) -> None:
         self.purses[seat] -= chips
         self.pot += chips
-        self.history += (new_tuple(Action, (self.street, seat, kind, chips, total)),)
+        self.history += (_action(self.street, seat, kind, chips, total),)

@@ -10,12 +10,11 @@ from yokohama.text import describe
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 
-# The numbering is phevaluator's.
-CODES: dict[str, int] = {
-    rank + suit: 4 * r + s for r, rank in enumerate(RANKS) for s, suit in enumerate(SUITS)
-}
-_RANK_OF = {name: code // 4 + 2 for name, code in CODES.items()}
-_SUIT_OF = {name: name[1] for name in CODES}
+_NAMES = [rank + suit for rank in RANKS for suit in SUITS]  # in phevaluator's order
+# Filled below. Their keys are the Cards themselves, which are found faster than equal text is.
+CODES: dict[str, int] = {}
+_RANK_OF: dict[str, int] = {}
+_SUIT_OF: dict[str, str] = {}
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0f")
 
 
@@ -69,8 +68,10 @@ class Card(str):
 Cards = tuple[Card, ...]
 CardsLike = str | Iterable[str]
 
-DECK: Cards = tuple(str.__new__(Card, name) for name in CODES)
-BY_NAME: dict[str, Card] = dict(zip(CODES, DECK))
+DECK: Cards = tuple(str.__new__(Card, name) for name in _NAMES)
+BY_NAME: dict[str, Card] = dict(zip(_NAMES, DECK))
+for _code, _card in enumerate(DECK):
+    CODES[_card], _RANK_OF[_card], _SUIT_OF[_card] = _code, _code // 4 + 2, _card[1]
 
 
 def parse_cards(cards: CardsLike) -> Cards:

@@ -7,7 +7,7 @@ a sleep or a blocking read. Only then is the old thread, which will never run ou
 pelted with exceptions until it ends.
 
 A guarded call puts itself in `calls` under its start time and takes itself out afterwards. The
-watchdog takes it out if it is overdue. `dict.pop` is atomic, so exactly one of them gets it.
+watchdog takes it out if it is overdue. That is atomic, so exactly one of them gets it.
 """
 
 import ctypes

@@ -78,12 +78,16 @@ class SimulatedRuntime(Runtime):
         self._queue.appendleft((_end_loop, None))
 
     def _loop(self) -> None:
-        queue, take = self._queue, self._queue.popleft
+        take = self._queue.popleft
         while True:
-            while queue:
+            try:
                 receive, message = take()
-                receive(message)
-            if not self._timers:
-                raise RuntimeError("every actor is waiting for another")
-            self._now, _, inbox, message = heapq.heappop(self._timers)
-            inbox.tell(message)
+            except IndexError:
+                receive, message = self._next_timer()
+            receive(message)
+
+    def _next_timer(self) -> tuple[Tell, Any]:
+        if not self._timers:
+            raise RuntimeError("every actor is waiting for another") from None
+        self._now, _, inbox, message = heapq.heappop(self._timers)
+        return inbox.tell, message

@@ -56,7 +56,7 @@ def own_cards(cards: CardsLike, setup: Setup) -> Cards:
 def spot_of(hand: Hand, cards: CardsLike) -> Any:
     if hand.turn is None:
         raise InputError("the hand is over after those moves: leave the last ones out")
-    made = question(hand, hand.turn, TIMEOUT_SECONDS, RETRIES, "")
+    made = question(hand, hand.turn, (TIMEOUT_SECONDS, RETRIES, ""))
     made.cards = own_cards(cards, hand.setup)
     return made
 
