@@ -8,7 +8,7 @@ from yokohama.actors.journal import Fault
 from yokohama.actors.ledger import Exit
 from yokohama.actors.mail import LEAVE, QUIT, Answer, Seated
 from yokohama.actors.repository import Depart, Release
-from yokohama.actors.round import Round, Voided
+from yokohama.actors.round import BEGIN, Round, Voided
 from yokohama.messages import EndGame, StartGame
 from yokohama.poker.record import HandRecord
 from yokohama.poker.variants import VARIANTS
@@ -87,7 +87,7 @@ class Game(Actor):
         players = list(map(self._players.__getitem__, setup.names))
         hand = VARIANTS[setup.rules.variant](setup, deck)
         actor = Round(self._house, self.inbox.tell, players, hand, self._announced)
-        self._house.runtime.spawn(actor).call(actor.begin)
+        self._house.runtime.spawn(actor).tell(BEGIN)
 
     def _see_out(self) -> None:
         last = self._last

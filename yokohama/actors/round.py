@@ -21,7 +21,7 @@ from yokohama.runtime.actor import Actor, Tell
 
 FREE_STATUSES = 3  # in one spot; more count as illegal moves, or a bot could ask for ever
 TOO_MANY_STATUSES = f"a spot allows {FREE_STATUSES} requests for a Status"
-_DEALT: Answer = "dealt", None  # what a Round tells itself, for the first question
+BEGIN: Answer = "begin", None  # a Round's first message
 _blank = object.__new__
 _BETTING = frozenset({FOLD, CHECK, CALL, BET, ALL_IN})
 
@@ -77,12 +77,6 @@ class Round(Actor):
         self._fresh: Terms = house.timeout, house.retries, ""
         self._retried_at = self._retries = self._statuses = -1
 
-    def begin(self) -> None:
-        self._reply = self.inbox.tell
-        if self._announcer:
-            self._announcer.begin()
-        self.on_receive(_DEALT)
-
     def on_receive(self, message: Answer) -> None:
         """Take an answer, and put the next question if there is one."""
         hand, terms = self._hand, self._fresh
@@ -95,9 +89,13 @@ class Round(Actor):
         elif self._record:
             self._heard(message)
             return
-        elif message is not _DEALT:
+        elif message is BEGIN:
+            self._reply = self.inbox.tell
+            if self._announcer:
+                self._announcer.begin()
+        else:
             terms = self._take(message)
-        if self._announcer and terms is self._fresh and message is not _DEALT:
+        if self._announcer and terms is self._fresh:
             self._announcer.catch_up()
         while (seat := hand.turn) is None:
             if hand.is_over():

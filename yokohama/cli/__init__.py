@@ -4,6 +4,7 @@ A command's module imports nothing heavy until the command runs, so that --help 
 """
 
 import errno
+import gc
 import os
 import sys
 from importlib import import_module
@@ -44,6 +45,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(20_000)  # imports and stored hands make many objects, and few cycles
     try:
         status = app(prog_name="yokohama", standalone_mode=False) or 0
     except typer.TyperException as error:
@@ -78,6 +80,7 @@ def _exit(status: int) -> NoReturn:
 
     # A thread that a bot started, or is stuck in, would hold up an ordinary exit or print in it.
     if threading.active_count() == 1:
+        gc.freeze()  # or the interpreter looks through every import once more
         sys.exit(status)
     try:
         sys.stdout.flush()

@@ -10,8 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from rich.console import Console
-from rich.progress import Progress
 from typer import Exit
 
 from yokohama import logs
@@ -93,6 +91,9 @@ def _progress_bar(quiet: bool) -> Iterator[Callable[[int, int], None] | None]:
     if quiet or not sys.stderr.isatty():
         yield None
         return
+    from rich.console import Console
+    from rich.progress import Progress
+
     console = Console(file=sys.stderr)
     with Progress(
         console=console, transient=True, redirect_stdout=False, redirect_stderr=False

@@ -66,10 +66,12 @@ class Hand(Betting):
             awards: tuple[Award, ...] = (new_tuple(Award, (self.pot, live, live, (self.pot,))),)
             live = ()
         else:
-            ranked = strengths or self.strengths()
-            awards = tuple([award(amount, seats, ranked) for amount, seats in self.pots()])
-            for won in awards:
+            ranked, awards = strengths or self.strengths(), ()
+            for amount, seats in self.pots():
+                won = award(amount, seats, ranked)
+                awards += (won,)
                 for seat, share in zip(won.winners, won.shares):
                     purses[seat] += share
-        story = self.setup, self.dealt, self.board, self.history, self.exchanges
-        return new_tuple(HandRecord, (*story, awards, live, tuple(purses)))
+        play = self.setup, self.dealt, self.board, self.history, self.exchanges
+        end = awards, live, tuple(purses)
+        return new_tuple(HandRecord, play + end)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from yokohama.poker.table import FOLDED, Seat, Setup, clockwise
+from yokohama.poker.table import FOLDED, Seat, Setup, clockwise, new_tuple
 
 
 class Pot(NamedTuple):
@@ -62,6 +62,6 @@ def split(amount: int, ways: int) -> tuple[int, ...]:
 
 
 def award(amount: int, seats: tuple[int, ...], strengths: Mapping[int, int]) -> Award:
-    best = min([strengths[seat] for seat in seats])
+    best = min(map(strengths.__getitem__, seats))
     winners = tuple([seat for seat in seats if strengths[seat] == best])
-    return Award(amount, seats, winners, split(amount, len(winners)))
+    return new_tuple(Award, (amount, seats, winners, split(amount, len(winners))))

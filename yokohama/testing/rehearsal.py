@@ -17,7 +17,7 @@ from yokohama.actors.mail import (
     read_answer,
     spell,
 )
-from yokohama.actors.round import FREE_STATUSES, TOO_MANY_STATUSES, Round
+from yokohama.actors.round import BEGIN, FREE_STATUSES, TOO_MANY_STATUSES, Round
 from yokohama.bots.loading import check_class
 from yokohama.experiments.settings import RETRIES, TIMEOUT_SECONDS
 from yokohama.messages import EndGame, StartGame, Status
@@ -60,7 +60,7 @@ class Rehearsal:
         for each in self._seated:
             each.tell((StartGame(setup.game, setup.names, each.purse), each.purse, None, 0, None))
         actor = Round(self._house, self._reported, self._seated, self._hand, True)
-        self.runtime.spawn(actor).call(actor.begin)
+        self.runtime.spawn(actor).tell(BEGIN)
 
     def understudy(self, bot: Tell, last_step: int | None = None) -> Tell:
         """A seat that follows the script, while `bot` is asked what it would have done."""
