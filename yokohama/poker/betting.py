@@ -81,7 +81,8 @@ class Betting:
     max_bet: int
 
     def __init__(self, setup: Setup, posts: Posts | None = None) -> None:
-        _, _, _, purses, button, (small_blind, big_blind, ante), rules = setup
+        purses, button = setup.purses, setup.button
+        small_blind, big_blind, ante = setup.stakes
         count = len(purses)
         self.setup = setup
         self.purses = list(purses)
@@ -92,7 +93,7 @@ class Betting:
         self.bets = [0] * count
         self._barred: Container[int] = ()  # from raising, as the betting has not reopened for them
         self._dead: tuple[int, ...] = ()
-        self._contest = rules.contest_betting
+        self._contest = setup.rules.contest_betting
         self._least = self._full_raise = 1 if self._contest else big_blind or ante
 
         if posts:

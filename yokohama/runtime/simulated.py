@@ -78,10 +78,10 @@ class SimulatedRuntime(Runtime):
         self._queue.appendleft((_end_loop, None))
 
     def _loop(self) -> None:
-        take = self._queue.popleft
+        queue = self._queue
         while True:
             try:
-                receive, message = take()
+                receive, message = queue.popleft()
             except IndexError:
                 receive, message = self._next_timer()
             receive(message)
