@@ -31,7 +31,9 @@ def storing():
 
 
 def peer(name):
-    command = [sys.executable, HERE / "peers.py", name, str(args.hands / 30_000)]
+    # The yardstick runs about as long as we do, so that a busy spell is as likely to hit it.
+    duration = args.hands / (8_000 if name == "OpenSpiel" else 30_000)
+    command = [sys.executable, HERE / "peers.py", name, str(duration)]
     done = subprocess.run(command, capture_output=True, text=True)
     return float(done.stdout or "nan")  # not installed: pip install --group peers
 

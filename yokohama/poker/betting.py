@@ -37,8 +37,13 @@ from yokohama.poker.table import (
 )
 from yokohama.text import describe
 
-_action = lru_cache(4096)(Action)  # the same few come again and again, and finding beats making
 _HOLE = Street.HOLE
+
+
+@lru_cache(4096)
+def _step(street: Street, seat: int, kind: str, chips: int, total: int) -> History:
+    """A history of one action. The same few come again and again, and finding beats making."""
+    return (new_tuple(Action, (street, seat, kind, chips, total)),)
 
 
 class Posts(NamedTuple):
@@ -91,7 +96,7 @@ class Betting:
         self.history: History = ()
         self.pot = 0
         self.bets = [0] * count
-        self._barred: Container[int] = ()  # from raising, as the betting has not reopened for them
+        self._barred: Container[int] = ()  # who may not raise
         self._dead: tuple[int, ...] = ()
         self._contest = setup.rules.contest_betting
         self._least = self._full_raise = 1 if self._contest else big_blind or ante
@@ -126,8 +131,8 @@ class Betting:
             chips = self.to_call
         elif kind == FOLD:
             self.live.remove(seat)
-            self._able.remove(seat)
-            self.history += (_action(self.street, seat, FOLD, 0, bet),)
+            self._disable(seat)
+            self.history += _step(self.street, seat, FOLD, 0, bet)
             self._offer()
             return
         elif kind == BET and self.can_raise and self.min_bet <= amount <= self.max_bet:
@@ -141,10 +146,10 @@ class Betting:
             kind = self._raise(seat, bet) if bet > self.standing else CALL
             self.purses[seat] = purse = self.purses[seat] - chips
             if not purse:
-                self._able.remove(seat)
+                self._disable(seat)
         else:
             kind = CHECK
-        self.history += (_action(self.street, seat, kind, chips, bet),)
+        self.history += _step(self.street, seat, kind, chips, bet)
         self._offer()
 
     def forfeit(self, seat: int) -> None:
@@ -152,8 +157,8 @@ class Betting:
         assert self.turn is not None
         self._waiting = [other for other in (*self._waiting, self.turn) if other != seat]
         self.live.remove(seat)
-        self._able.remove(seat)
-        self.history += (Action(self.street, seat, FOLD, 0, self.bets[seat]),)
+        self._disable(seat)
+        self.history += _step(self.street, seat, FOLD, 0, self.bets[seat])
         self._offer()
 
     def offer(self) -> str:
@@ -183,13 +188,16 @@ class Betting:
         self._waiting = [seat for seat in self._waiting if self.purses[seat]]
         if self._contest and self._is_capped():
             self._waiting = []
+        if len(self._able) == 1:
+            self._leave_alone()
 
     def _open_betting(self) -> None:
         self.bets = [0] * len(self.bets)
         self.standing = 0
         self._full_raise = self._least
         self._barred = ()
-        self._waiting = [] if self._contest and self._is_capped() else self._able[::-1]
+        is_closed = len(self._able) < 2 or (self._contest and self._is_capped())
+        self._waiting = [] if is_closed else self._able[::-1]
         self._offer()
 
     def _is_capped(self) -> bool:
@@ -220,8 +228,8 @@ class Betting:
 
     def _offer(self) -> None:
         """Give the turn to the next player and work out the options, or close the street."""
-        standing, is_alone = self.standing, len(self._able) == 1
-        if not self._waiting or (is_alone and not self._is_behind(self._able[0])):
+        standing = self.standing
+        if not self._waiting:
             self.turn = None
             if standing and self.bets.count(standing) < 2:
                 self._return_uncalled(self.bets)
@@ -233,7 +241,7 @@ class Betting:
         self.to_call = called - bet
         if self._contest:
             most = self._shortest()
-        if most <= standing or is_alone or seat in self._barred:
+        if most <= standing or seat in self._barred:
             self.can_raise = False
             self.min_bet = self.max_bet = called
         else:
@@ -246,10 +254,17 @@ class Betting:
         """The most that every player in the hand can match."""
         return min([self.bets[seat] + self.purses[seat] for seat in self.live])
 
-    def _is_behind(self, seat: int) -> bool:
-        """The last player with chips is asked only if an opponent has really put in more."""
-        bets = self.bets
-        return max([bets[other] for other in self.live]) > bets[seat]
+    def _disable(self, seat: int) -> None:
+        """A player has folded, or is all-in."""
+        self._able.remove(seat)
+        if len(self._able) == 1:
+            self._leave_alone()
+
+    def _leave_alone(self) -> None:
+        """The last player with chips cannot raise, and is asked only if another has put in more."""
+        self._barred, bets = self._able, self.bets
+        if max(map(bets.__getitem__, self.live)) <= bets[self._able[0]]:
+            self._waiting = []
 
     def _judge(self, seat: int, kind: str, amount: int) -> int:
         """The chips that any move but a plain fold, call or raise adds, if it is legal."""
@@ -304,4 +319,4 @@ class Betting:
     def _move_chips(self, seat: int, kind: str, chips: int, total: int) -> None:
         self.purses[seat] -= chips
         self.pot += chips
-        self.history += (_action(self.street, seat, kind, chips, total),)
+        self.history += _step(self.street, seat, kind, chips, total)
