@@ -104,3 +104,14 @@ def test_a_bot_starts_as_a_plain_pykka_actor_without_calling_its_parent():
         assert ref.proxy().next_move(None).get(timeout=5) == Call()
     finally:
         assert ref.stop(timeout=5)
+
+
+@pytest.mark.parametrize("before", [[], ["queued"]])
+def test_a_message_that_is_handed_over_keeps_its_place(before):
+    runtime, heard = SimulatedRuntime(), []
+    inbox = runtime.spawn(Actor(), heard.append)
+    for message in before:
+        inbox.tell(message)
+    inbox.hand_over("last")
+    runtime.drain()
+    assert heard == [*before, "last"]

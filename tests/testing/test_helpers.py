@@ -1,5 +1,6 @@
 import threading
 
+import attrs
 import pytest
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
@@ -120,3 +121,17 @@ def test_a_scripted_hand_runs_on_this_thread_with_the_chosen_cards():
     main = None
     with pytest.raises(AssertionError):
         play_hand([Here, Here])
+
+
+def test_a_hand_of_a_thousand_raises_is_played_and_its_spots_are_those_of_the_helpers():
+    seen = []
+
+    class Raiser(Player):
+        def next_move(self, spot):
+            seen.append(spot)
+            return Bet(spot.min_bet)
+
+    assert len(play_hand([Raiser, Raiser], ["AhKh"], purses=2000).history) > 1000
+    assert seen[1].cards == ("Ah", "Kh")
+    made = spot_after("raise 4", "AhKh", purses=[2000, 2000])
+    assert seen[1] == attrs.evolve(made, retries_left=0)

@@ -35,24 +35,10 @@ Terms = tuple[float, int, str]  # a question's `timeout`, `retries_left` and `me
 
 
 def question(hand: Hand, seat: int, terms: Terms) -> NextMove | NextDraw:
+    view = hand.setup, hand.history, hand.street, hand.board, hand.pot, seat, hand.cards[seat]
     if hand.drawing:
-        table = hand.setup, hand.history, hand.street, hand.board, hand.pot, seat
-        return NextDraw(*table, hand.cards[seat], *terms)
-    # Field by field, as a constructor with this many arguments takes twice as long.
-    spot = _blank(NextMove)
-    spot.setup = hand.setup
-    spot.history = hand.history
-    spot.street = hand.street
-    spot.board = hand.board
-    spot.pot = hand.pot
-    spot.seat = seat
-    spot.cards = hand.cards[seat]
-    spot.to_call = hand.to_call
-    spot.can_raise = hand.can_raise
-    spot.min_bet = hand.min_bet
-    spot.max_bet = hand.max_bet
-    spot.timeout, spot.retries_left, spot.message = terms
-    return spot
+        return NextDraw(*view, *terms)
+    return NextMove(*view, hand.to_call, hand.can_raise, hand.min_bet, hand.max_bet, *terms)
 
 
 class Round(Actor):
@@ -90,7 +76,7 @@ class Round(Actor):
             self._heard(message)
             return
         elif message is BEGIN:
-            self._reply = self.inbox.tell
+            self._reply = self.inbox.hand_over
             if self._announcer:
                 self._announcer.begin()
         else:
@@ -105,7 +91,24 @@ class Round(Actor):
                 self._announcer.next_street()
             else:
                 hand.next_street()
-        tell, spot = self._players[seat].tell, question(hand, seat, terms)
+        if hand.drawing:
+            spot = question(hand, seat, terms)
+        else:
+            # What `question` makes, field by field: the two calls would add a tenth to a hand.
+            spot = _blank(NextMove)
+            spot.setup = hand.setup
+            spot.history = hand.history
+            spot.street = hand.street
+            spot.board = hand.board
+            spot.pot = hand.pot
+            spot.seat = seat
+            spot.cards = hand.cards[seat]
+            spot.to_call = hand.to_call
+            spot.can_raise = hand.can_raise
+            spot.min_bet = hand.min_bet
+            spot.max_bet = hand.max_bet
+            spot.timeout, spot.retries_left, spot.message = terms
+        tell = self._players[seat].tell
         tell((spot, hand.purses[seat], self._number, len(hand.history), self._reply))
 
     def on_failure(self, *_: Any) -> None:
@@ -177,7 +180,7 @@ class Round(Actor):
     def _settle(self) -> None:
         self._record = self._hand.settle()
         if self._announcer:
-            self._unheard = self._announcer.end(self._record, self._reply)
+            self._unheard = self._announcer.end(self._record, self.inbox.tell)
         self._report_if_heard()
 
     def _heard(self, answer: Answer) -> None:

@@ -29,6 +29,9 @@ class Inbox(Protocol):
     def tell(self, message: Any) -> None:
         """Queue a message. It is dropped if the actor has retired."""
 
+    def hand_over(self, message: Any) -> None:
+        """`tell`, as the last thing in another actor's turn. The order of delivery is the same."""
+
     def call(self, function: Callable[[], object]) -> None:
         """Queue a function, to run in the actor's turn."""
 

@@ -31,6 +31,13 @@ class _Inbox:
     def tell(self, message: Any) -> None:
         self._queue.append((self._receive, message))
 
+    def hand_over(self, message: Any) -> None:
+        receive = self._receive
+        if self._queue:
+            self._queue.append((receive, message))
+        else:
+            receive(message)  # it would come straight back out of the queue
+
     def call(self, function: Callable[[], object]) -> None:
         self._queue.append((call, function))
 

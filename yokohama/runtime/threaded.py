@@ -29,6 +29,8 @@ class _Inbox:
         if self._actor is not None:
             self._queue.put((self._receive, message))
 
+    hand_over = tell
+
     def call(self, function: Callable[[], object]) -> None:
         self._queue.put((call, function))
 

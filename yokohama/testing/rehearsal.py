@@ -25,7 +25,7 @@ from yokohama.player import HOOKS, QUESTIONS, Player, equip
 from yokohama.poker.hand import Hand
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import CALL, DISCARD
-from yokohama.runtime.actor import Tell
+from yokohama.runtime.actor import Actor, Tell
 from yokohama.runtime.simulated import SimulatedRuntime
 from yokohama.testing.script import Script, Spot, with_cards
 
@@ -54,7 +54,7 @@ class Rehearsal:
         """Seats that are not given follow the script, and then call and stand pat."""
         setup = self._hand.setup
         self._seated = [
-            Seated(name, purse, players.get(seat, self._follow), frozenset(HOOKS))
+            Seated(name, purse, self._address(players.get(seat, self._follow)), frozenset(HOOKS))
             for seat, (name, purse) in enumerate(zip(setup.names, setup.purses))
         ]
         for each in self._seated:
@@ -99,6 +99,10 @@ class Rehearsal:
 
     def remark(self, remark: Remark) -> None:
         self.remarks.append(remark)
+
+    def _address(self, receive: Tell) -> Tell:
+        """A seat takes its letters in turns of its own, as a host does."""
+        return self.runtime.spawn(Actor(), receive).tell
 
     def _follow(self, letter: Letter) -> None:
         if reply := letter[4]:
