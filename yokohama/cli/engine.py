@@ -7,8 +7,7 @@ def engine(
     log_format: options.LogFormat = None,
 ) -> None:
     """Run a service that plays the hands. Several may share a repository."""
-    from yokohama.cli.session import start_logs
     from yokohama.live.services import run_services
 
-    start_logs(log_level, log_format)
+    options.start_logs(log_level, log_format)
     run_services(broker, has_engine=True)

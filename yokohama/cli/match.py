@@ -41,13 +41,13 @@ def match(
     """Find out which bot is better, and how sure that is."""
     from functools import partial
 
-    from yokohama.cli.session import destination, present
+    from yokohama.cli.presenting import present
     from yokohama.experiments.api import run_match
 
     chosen = options.given(duplicate=not no_duplicate, until_decided=until_decided, seed=seed)
     chosen |= options.given(big_blinds=big_blinds, heat_size=heat_size, seats=seats)
     chosen |= options.given(timeout=timeout, runtime=runtime, workers=workers, cluster=cluster)
     chosen |= options.given(variant=variant, suitless=suitless, isolate=isolate, memory_mb=memory)
-    path = destination(out, no_store, "match")
+    path = options.destination(out, no_store, "match")
     play = partial(run_match, bots, hands, copies=copies, out=path, **chosen)
     present(play, json, strict, watch, pdb, log_level, log_format)

@@ -1,8 +1,11 @@
-"""Options that several commands share."""
+"""Options that several commands share, and what they mean."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from yokohama.errors import InputError
 
 BOT = "a house bot's name, file.py, file.py:Class or module:Class"
 
@@ -78,3 +81,22 @@ def given(**values: Any) -> dict[str, Any]:
 def live_log_level(bots: list[str] | None) -> str:
     """Faults are warnings, and whoever hosts a bot must see that it is broken."""
     return "warning" if bots else "error"
+
+
+def start_logs(level: str | None, style: str | None) -> None:
+    from yokohama import logs
+    from yokohama.schema import check_choice
+
+    if level or style:
+        level, style = (level or "info").lower(), style or "console"
+        check_choice("--log-level", level, ("debug", "info", "warning", "error"))
+        check_choice("--log-format", style, ("console", "json"))
+        logs.show(level, style)
+
+
+def destination(out: str | None, no_store: bool, kind: str) -> Path | None:
+    from yokohama.records.store import fresh_path
+
+    if out is not None and no_store:
+        raise InputError("give --out or --no-store, not both")
+    return None if no_store else Path(out) if out else fresh_path(Path("runs"), kind)

@@ -17,11 +17,10 @@ def repository(
     log_format: options.LogFormat = None,
 ) -> None:
     """Run the service that keeps the purses and hosts the bots."""
-    from yokohama.cli.session import start_logs
     from yokohama.live.offer import Offer
     from yokohama.live.services import run_services
 
-    start_logs(log_level or options.live_log_level(bot), log_format)
+    options.start_logs(log_level or options.live_log_level(bot), log_format)
     out = out or (None if config else "runs/rooms.sqlite")
     offer = options.given(config=config, bots=bot, copies=copies, out=out, start_at=start_at)
     offer |= options.given(seed=seed, timeout=timeout, pace=pace, isolate=isolate, memory_mb=memory)

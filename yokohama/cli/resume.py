@@ -13,7 +13,7 @@ def resume(
     """Finish an interrupted run."""
     from functools import partial
 
-    from yokohama.cli.session import present
+    from yokohama.cli.presenting import present
     from yokohama.experiments import api
 
     play = partial(api.resume, file, workers=workers, cluster=cluster)

@@ -36,12 +36,12 @@ def run(
     """Play a tournament to a winner."""
     from functools import partial
 
-    from yokohama.cli.session import destination, present
+    from yokohama.cli.presenting import present
     from yokohama.experiments.api import run_tournament
 
     chosen = options.given(config=config, repeat=repeat, seed=seed, seats=seats, timeout=timeout)
     chosen |= options.given(runtime=runtime, workers=workers, cluster=cluster)
     chosen |= options.given(variant=variant, suitless=suitless, isolate=isolate, memory_mb=memory)
-    path = destination(out, no_store, "tournament")
+    path = options.destination(out, no_store, "tournament")
     play = partial(run_tournament, bot, copies=copies, out=path, **chosen)
     present(play, json, strict, watch, pdb, log_level, log_format)

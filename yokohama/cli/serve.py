@@ -19,10 +19,9 @@ def serve(
     log_format: options.LogFormat = None,
 ) -> None:
     """Serve rooms for people and bots, or, given a config, a contest."""
-    from yokohama.cli.session import start_logs
     from yokohama.live import services
 
-    start_logs(log_level or options.live_log_level(bot), log_format)
+    options.start_logs(log_level or options.live_log_level(bot), log_format)
     offer = options.given(bots=bot, copies=copies, out=out, start_at=start_at, seed=seed)
     offer |= options.given(timeout=timeout, pace=pace, isolate=isolate, memory_mb=memory)
     services.serve(config, host=host, port=port, broker=broker, **offer)

@@ -1,4 +1,4 @@
-"""What surrounds an experiment on the command line: logs, progress, output and exit status."""
+"""Presents a run on the command line: its progress, output and exit status."""
 
 import json
 import logging
@@ -7,33 +7,17 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TextIO
 
 from typer import Exit
 
 from yokohama import logs
+from yokohama.cli.options import start_logs
 from yokohama.cli.summary import show_result
-from yokohama.errors import InputError, Interrupted
+from yokohama.errors import Interrupted
 from yokohama.experiments.results import Result
 from yokohama.records.played import PlayedHand
-from yokohama.records.store import fresh_path
-from yokohama.schema import check_choice
 from yokohama.text import printable
-
-
-def start_logs(level: str | None, style: str | None) -> None:
-    if level or style:
-        level, style = (level or "info").lower(), style or "console"
-        check_choice("--log-level", level, ("debug", "info", "warning", "error"))
-        check_choice("--log-format", style, ("console", "json"))
-        logs.show(level, style)
-
-
-def destination(out: str | None, no_store: bool, kind: str) -> Path | None:
-    if out is not None and no_store:
-        raise InputError("give --out or --no-store, not both")
-    return None if no_store else Path(out) if out else fresh_path(Path("runs"), kind)
 
 
 def present(
