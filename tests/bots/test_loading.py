@@ -1,3 +1,5 @@
+import ast
+import gc
 import os
 import sys
 from pathlib import Path
@@ -8,7 +10,7 @@ from support.commands import write_bot
 from yokohama import Entry, InputError, Player, run_match, run_tournament
 from yokohama.bots.digest import class_digest
 from yokohama.bots.entries import enter
-from yokohama.bots.source import house_bots
+from yokohama.bots.source import house_bots, locate
 
 
 def test_repeats_get_a_number_that_takes_nobodys_name():
@@ -97,3 +99,22 @@ def test_a_bot_in_a_folder_whose_name_is_not_utf8():
 def test_parameters_that_cannot_be_stored_get_one_line():
     with pytest.raises(InputError, match="cannot store Maniac's parameters"):
         run_match([Entry("maniac", parameters={"size": 10**5000}), "rock"], 2, out="run")
+
+
+def test_a_bots_imports_are_found_while_other_code_is_being_parsed(tmp_path):
+    (tmp_path / "helper.py").write_text("")
+    (tmp_path / "bot.py").write_text("import helper\n" + "x = [1]\n" * 2000)
+    intrusions = []
+
+    def intrude(*_):
+        # Other threads get their turn in a collection. This does what one of them might.
+        if sys._getframe().f_back.f_code is ast.parse.__code__ and len(intrusions) < 2:
+            intrusions.append(ast.parse("1"))
+
+    gc.callbacks.append(intrude)
+    try:
+        files = locate(str(tmp_path / "bot.py")).files
+    finally:
+        gc.callbacks.remove(intrude)
+    assert set(files) == {"bot.py", "helper.py"}
+    assert intrusions or sys.version_info >= (3, 12)  # which does not collect inside C code

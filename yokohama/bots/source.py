@@ -4,7 +4,9 @@ import ast
 import hashlib
 import pkgutil
 import sysconfig
+import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from yokohama.text import describe, suggest
 HOUSE = "yokohama.players"
 INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 MAX_SOURCE = 20 << 20
+_parsing = threading.Lock()
 
 
 @frozen
@@ -114,7 +117,7 @@ def _read(path: Path) -> bytes:
 
 def _imports(code: bytes, package: list[str]) -> Iterator[str]:
     try:
-        tree = ast.parse(code)
+        tree = _parse(code)
     except (SyntaxError, ValueError, RecursionError):
         return  # loading it reports the error, with its line
     for node in ast.walk(tree):
@@ -124,6 +127,18 @@ def _imports(code: bytes, package: list[str]) -> Iterator[str]:
             parts = package[: len(package) + 1 - node.level] if node.level else []
             parts += [node.module] if node.module else []
             yield from (".".join([*parts, alias.name]) for alias in node.names)
+
+
+def _parse(code: bytes) -> ast.Module:
+    """Early releases of Python 3.11 raise SystemError if two threads parse at once (gh-106905).
+
+    Our own threads take turns. Others, such as one that formats a traceback, cost another try.
+    """
+    with _parsing:
+        for _ in range(10):
+            with suppress(SystemError):
+                return ast.parse(code)
+        return ast.parse(code)
 
 
 def _files_of(root: Path, module: str) -> Iterator[Path]:
