@@ -141,7 +141,7 @@ class Host:
         elif self._troubled:
             self._conclude(answer)
         elif reply is not None:
-            reply(answer or (PRESENT, self._name))
+            reply(answer or self._presence())
 
     def overran(self, thread: threading.Thread, stack: traceback.StackSummary) -> None:
         self._stuck, self._troubled = thread, True

@@ -81,7 +81,7 @@ class Round(Actor):
                 self._announcer.begin()
         else:
             terms = self._take(message)
-        if self._announcer and terms is self._fresh:
+        if self._announcer and terms is self._fresh:  # other terms ask again at the same spot
             self._announcer.catch_up()
         while (seat := hand.turn) is None:
             if hand.is_over():
