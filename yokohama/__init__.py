@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from yokohama.compiled import COMPILED
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "errors": "IllegalMove InputError Interrupted RunError YokohamaError",

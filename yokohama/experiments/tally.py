@@ -29,6 +29,9 @@ class Tally(ABC):
         self.seed = seed
         self.heats = self.hands = 0
         self.fault_counts: Counter[str] = Counter()
+        self.folded_hands: Counter[str] = Counter()
+        self.remembering: set[str] = set()
+        self.carried_over: dict[str, str] = {}
         self.fault_groups = FaultGroups()
         self.origins: dict[str, tuple[str | None, dict[str, Any]]] = {}  # source and parameters
         self.printed: dict[str, int] = {}
@@ -42,6 +45,9 @@ class Tally(ABC):
         for name, hand in heat.printed.items():
             self.printed.setdefault(name, self.hands + hand)
         self.fault_counts += heat.fault_counts
+        self.folded_hands += heat.folded_hands
+        self.remembering |= heat.remembering
+        self.carried_over = heat.carried_over | self.carried_over
         self._last_words = tuple(heat.last_words)
         self.heats += 1
         self.hands += heat.hands

@@ -64,6 +64,7 @@ class Header(NamedTuple):
     bots: Sequence[StoredBot]
     version: str = yokohama.__version__
     created: str = ""
+    method: int = 3  # by which its figures are worked out: the format that it was begun in
 
 
 def fresh_path(folder: Path, kind: str) -> Path:

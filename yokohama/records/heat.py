@@ -21,6 +21,9 @@ class Heat:
     summary: Any = None  # plain data, from which the standings are worked out
     fault_counts: Counter[str] = Factory(Counter)
     printed: dict[str, int] = Factory(dict)  # by bot, the first hand in which it printed
+    folded_hands: Counter[str] = Factory(Counter)  # by bot: folded for it, because of a fault
+    remembering: set[str] = Factory(set)  # bots whose play may depend on earlier hands of a life
+    carried_over: dict[str, str] = Factory(dict)  # by bot, what took state from life to life
     faults: list[Fault] = Factory(list)
     fault_groups: FaultGroups = Factory(FaultGroups)  # of all its faults; not stored
     last_words: list[Remark] = Factory(list)  # printed after the last hand, and not stored

@@ -294,7 +294,8 @@ class Store:
         bots = checked(rows, list[StoredBot], "its bots")
         for bot in bots:
             checked_json(bot.parameters, dict[str, Any], "a bot's parameters")
-        return Header(kind, seed, checked_json(text, dict[str, Any], "its settings"), bots, *rest)
+        settings = checked_json(text, dict[str, Any], "its settings")
+        return Header(kind, seed, settings, bots, rest[0], rest[1], self.format)
 
     def _explained(self) -> AbstractContextManager[None]:
         return explained(self.path, self._writing)
