@@ -13,6 +13,8 @@ from yokohama.text import clip, describe, encodable
 MAX_DETAIL = 300
 MAX_TRACEBACK = 8000
 MAX_PRINTED = 2000  # characters kept from one call
+_PRINTED_END = MAX_PRINTED // 2 - 25  # which leaves room for the line between the two ends
+_BUSY_SHARE = 0.9  # a late call with less of its limit than this in processor time was held up
 _NEEDS_ITS_OWN_THREAD = "only works in main thread", "in that same thread", "no current event loop"
 _PACKAGE = Path(__file__).parent.parent
 # A compiled module's frames name its file from the project's root.
@@ -20,13 +22,47 @@ _OUR_FOLDERS = _PACKAGE, Path(_PACKAGE.name), Path(pykka.__file__).parent
 
 
 class BotError(YokohamaError):
-    """The part of a Fault that says what happened. An Instance raises it for a bot elsewhere."""
+    """The part of a Fault that says what happened. An Instance raises it for a bot elsewhere.
 
-    def __init__(self, kind: str, detail: str, traceback: str = "") -> None:
+    Faults are grouped by `cause`: a few words with no amounts in them, such as an exception's type.
+    `is_final` says that the bot cannot play again in this life, because its call never ended or
+    its instance has given up on it. The Guard then benches it, and adds that to the `detail`.
+    """
+
+    def __init__(
+        self, kind: str, detail: str, traceback: str = "", cause: str = "", is_final: bool = False
+    ) -> None:
         super().__init__(kind, detail, traceback)
         self.kind = kind
         self.detail = detail
         self.traceback = traceback
+        self.cause = cause
+        self.is_final = is_final
+
+
+class Printed:
+    """What one call prints. Of a long text it keeps both ends, and says how much is left out.
+
+    What `take` returns is at most MAX_PRINTED characters, so it passes through another unchanged.
+    """
+
+    def __init__(self) -> None:
+        self._start = self._end = ""
+        self._length = 0
+
+    def add(self, text: str) -> None:
+        self._length += len(text)
+        self._start += text[: MAX_PRINTED - len(self._start)]
+        self._end = (self._end + text[-_PRINTED_END:])[-_PRINTED_END:]
+
+    def take(self) -> str:
+        """All that was added since the last `take`."""
+        text, end, length = self._start, self._end, self._length
+        self._start, self._end, self._length = "", "", 0
+        if length > MAX_PRINTED:
+            left_out = length - 2 * _PRINTED_END
+            text = f"{text[:_PRINTED_END]}\n[{left_out:,} characters are left out]\n{end}"
+        return text
 
 
 def from_exception(error: BaseException) -> BotError:
@@ -38,7 +74,7 @@ def from_exception(error: BaseException) -> BotError:
         text = "".join(trace.format())
     except Exception:
         detail, text = type(error).__name__, ""
-    return raised(detail, text)
+    return raised(detail, text, type(error).__name__)
 
 
 def remedy(error: BaseException) -> str:
@@ -58,13 +94,25 @@ def remedy(error: BaseException) -> str:
     return ""
 
 
-def raised(detail: str, trace: str) -> BotError:
+def raised(detail: str, trace: str, cause: str = "") -> BotError:
+    """The bot raised an exception. `cause` is the name of its type."""
     detail, trace = clip(detail, MAX_DETAIL), clip(trace, MAX_TRACEBACK)
-    return BotError("exception", encodable(detail), encodable(trace))
+    return BotError("exception", encodable(detail), encodable(trace), encodable(clip(cause)))
 
 
-def timed_out(seconds: float, where: str = "") -> BotError:
-    return BotError("timeout", f"no answer within {seconds:g} s", where)
+def timed_out(seconds: float, where: str = "", processor_seconds: float | None = None) -> BotError:
+    """A call was not over within `seconds`. `where` goes in the place of a traceback.
+
+    `processor_seconds` is what the call has used so far: all of it, if it was waited for.
+    """
+    detail = f"no answer within {seconds:g} s"
+    if processor_seconds is None:
+        return BotError("timeout", detail, where)
+    used = f"{processor_seconds:.2f} s of processor time"
+    if processor_seconds >= _BUSY_SHARE * seconds:
+        return BotError("timeout", f"{detail}; the call had {used}", where, "computing")
+    reason = "so the machine was busy, or the bot was waiting for something"
+    return BotError("timeout", f"{detail}; the call had only {used}, {reason}", where, "held up")
 
 
 def stopped_at(stack: traceback.StackSummary) -> str:
