@@ -26,12 +26,18 @@ class Phrase(NamedTuple):
 
 
 class IllegalMove(YokohamaError):
-    """A move that the rules refuse. The hand is as it was before the attempt."""
+    """A move that the rules refuse. The hand is as it was before the attempt.
 
-    def __init__(self, reason: str, *chips: int, legal: Phrase | None = None) -> None:
+    `cause` is the same for every mistake of one kind. By default it is `reason` without amounts.
+    """
+
+    def __init__(
+        self, reason: str, *chips: int, legal: Phrase | None = None, cause: str = ""
+    ) -> None:
         super().__init__(reason, *chips)
         self.reason = Phrase(reason, chips)
         self.legal = legal  # what the player may do instead
+        self.cause = cause or reason.replace("{}", "N")
 
     def text(self, show: Callable[[int], str] = str) -> str:
         legal = f"; the legal moves are {self.legal.text(show)}" if self.legal else ""

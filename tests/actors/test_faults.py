@@ -1,15 +1,34 @@
+import io
 import logging
 import re
+import signal
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from support.bots import Wild
 
-from yokohama import Bet, Call, Entry, Fold, LeaveGame, Player, run_tournament
+from yokohama import (
+    Bet,
+    Call,
+    Entry,
+    Fold,
+    Interrupted,
+    LeaveGame,
+    Player,
+    load_run,
+    run_match,
+    run_tournament,
+    verify,
+)
+from yokohama.cli.summary import show_result
+from yokohama.experiments.tallied import tally_stored
 from yokohama.poker.variants.holdem import Holdem
+from yokohama.records.store import Store
+from yokohama.testing.replay import replay_hand
 
 runtimes = pytest.mark.parametrize("runtime", ["simulated", "threaded"])
 
@@ -78,16 +97,183 @@ def test_a_bad_move_folds_the_hand_and_is_named(runtime, deed, kind, words):
 
 @runtimes
 @pytest.mark.parametrize("blocks", [False, True])
-def test_three_timeouts_in_a_row_bench_a_bot(runtime, blocks):
+def test_a_call_that_never_ends_is_stopped_and_its_bot_is_benched(runtime, blocks):
     never = threading.Event()
     try:
-        result, _ = play(doing(never.wait if blocks else spin), runtime, timeout=0.3)
+        bot = doing(never.wait if blocks else spin)
+        result, hands = play(bot, runtime, timeout=0.2, load_timeout=0.3, max_hands=6)
     finally:
         never.set()
-    assert [fault.kind for fault in result.faults] == ["timeout"] * 3
-    assert ("wait" if blocks else "spin") in result.faults[0].traceback
-    assert result.faults[0].traceback.splitlines()[1].startswith(f'  File "{__file__}"')
-    assert "from now on" in result.faults[2].detail
+    [fault] = result.faults
+    assert fault.kind == "timeout" and ("wait" if blocks else "spin") in fault.traceback
+    assert fault.traceback.splitlines()[1].startswith(f'  File "{__file__}"')
+    assert "after 0.3 s more" in fault.detail and "from now on" in fault.detail
+    later = [hand for hand in hands[fault.hand :] if hand.benched]
+    assert later and all("Bad is benched, and is folded: after its" in str(x) for x in later)
+
+
+@runtimes
+def test_three_slow_replies_cost_three_hands_and_are_not_interrupted(runtime):
+    class Slow(Player):
+        ended = 0
+
+        def next_move(self, spot):
+            if self.ended < 3:
+                print("before")
+                time.sleep(0.3)
+                print("after")
+                self.ended += 1
+            return Call()
+
+    result, hands = play(Slow, runtime, timeout=0.2, max_hands=8)
+    assert [(group.cause, group.count) for group in result.fault_groups] == [("held up", 3)]
+    assert re.search(r"only 0\.0\d s of processor time.*machine was busy", result.faults[0].detail)
+    assert "time.sleep(0.3)" in result.faults[0].traceback
+    assert [each.text for hand in hands for each in hand.remarks] == ["before\nafter\n"] * 3
+    assert sum(len(hand.forced_moves()) for hand in hands) == 3
+
+
+def test_a_timeout_says_that_the_call_was_computing():
+    def compute():
+        until = time.thread_time() + 0.3
+        while time.thread_time() < until:
+            pass
+
+    [fault] = play(doing(compute), timeout=0.2, max_hands=1)[0].faults
+    assert fault.cause == "computing"
+    assert re.search(r"had 0\.3\d s of processor time$", fault.detail)
+
+
+@runtimes
+def test_a_late_call_keeps_its_own_modules_and_its_thread(runtime):
+    for name in "ab":
+        Path(name).mkdir()
+        Path(name, "model.py").write_text(f"NAME = {name!r}")
+        Path(name, "bot.py").write_text(f"""
+import sqlite3, time
+from yokohama import Call, Player
+
+class {name.upper()}(Player):
+    def __init__(self):
+        self.db, self.model = sqlite3.connect(":memory:"), None
+
+    def next_move(self, spot):
+        if not self.model:
+            time.sleep(0.3)
+            import model
+            self.model = model
+        assert self.db.execute("SELECT ?", [self.model.NAME]).fetchone() == ({name!r},)
+        return Call()
+""")
+    result = run_tournament(["a/bot.py", "b/bot.py"], runtime=runtime, timeout=0.2, max_hands=4)
+    assert [fault.kind for fault in result.faults] == ["timeout"] * 2
+
+
+def test_ctrl_c_ends_the_wait_for_a_late_call():
+    never, main = threading.Event(), threading.main_thread().ident
+
+    def wait():
+        time.sleep(0.2)
+        signal.pthread_kill(main, signal.SIGINT)
+        never.wait()
+
+    try:
+        with pytest.raises(Interrupted):
+            play(doing(wait), timeout=0.1, load_timeout=86_400)
+    finally:
+        never.set()
+
+
+def test_faults_are_grouped_by_cause_and_not_by_amount():
+    class Novice(Player):
+        def next_move(self, spot):
+            if spot.number % 5 == 0:
+                raise (KeyError if spot.number % 2 else ValueError)(spot.number)
+            return [Bet(-spot.number), Bet(10**6 + spot.number), spot.number][spot.number % 3]
+
+    result = run_match([Novice, "caller"], 60, seed=1, out="run")
+    found = {group.cause: group.count for group in result.fault_groups}
+    assert found == {
+        "KeyError": 6,
+        "ValueError": 6,
+        "a bet of N is negative": 16,
+        "a bet of N is more than the N chips in hand": 16,
+        "not a move": 16,
+    }
+    run = load_run("run")
+    assert {group.cause: group.count for group in run.result.fault_groups} == found
+    assert "(a bet of N is negative), 16 times" in run.report("r.html").read_text("utf-8")
+
+
+def folded_hands(path):
+    with Store(Path(path)) as store:
+        return tally_stored(store).tally.folded_hands
+
+
+@pytest.mark.parametrize(
+    ("method", "reason"), [("__init__", "its constructor failed"), ("next_move", "it has left")]
+)
+def test_a_hand_folded_for_a_benched_bot_says_so_wherever_it_is_told(method, reason):
+    def once(self, *_):
+        self.asked = getattr(self, "asked", 0) + 1
+        return LeaveGame() if self.asked == 1 else Call()
+
+    bot = type("Bad", (Wild,), {method: once if method == "next_move" else lambda _: 1 / 0})
+    result = run_match([bot, "caller"], 10, seed=1, out="run")
+    run = load_run("run")
+    assert result["Bad"].faults == len(list(run.faults())) == 2  # one for each of its seats
+    assert folded_hands("run") == {"Bad": 10}
+    assert all(f"Bad is benched, and is folded: {reason}" in str(hand) for hand in run.hands())
+    assert reason in replay_hand("run", 3, "rock", "Bad")
+    assert f"(benched: {reason}" in run.report("r.html").read_text("utf-8")
+    for table in "hands", "actions":
+        rows = [row for row in run.table(table).to_pylist() if row["fault"]]
+        assert [(row["player"], row["fault"]) for row in rows] == [("Bad", "benched")] * 10
+    [phh] = run.export("run.phhs", "phh")
+    assert phh.read_text().count("f # played for it: benched") == verify(phh).passed == 10
+
+
+def test_a_fault_in_a_hook_is_not_a_folded_hand():
+    class Hooked(Player):
+        def on_deal(self, notice):
+            raise KeyError
+
+        def next_move(self, spot):
+            return None if spot.number == 2 else Call()
+
+    assert run_match([Hooked, "caller"], 10, out="run")["Hooked"].faults == 12
+    assert folded_hands("run") == {"Hooked": 2}
+
+
+def test_a_long_print_keeps_both_its_ends():
+    def talk():
+        print("first", "x" * 5000, end="")
+        print("x" * 5000, "last")
+        return Fold()
+
+    text = play(doing(talk), max_hands=1)[1][0].remarks[0].text
+    start, note, end, _ = text.split("\n")
+    assert start.startswith("first x") and end.endswith("x last") and len(text) <= 2000
+    assert note == f"[{10_012 - len(start) - len(end) - 1:,} characters are left out]"
+
+
+def test_a_long_traceback_keeps_its_end():
+    fault = play(doing(lambda: throw(ValueError("x" * 9000 + "end"))), max_hands=1)[0].faults[0]
+    assert fault.traceback.endswith("xend\n") and "characters are left out" in fault.traceback
+
+
+def test_the_result_and_each_hand_say_when_prints_are_no_longer_kept():
+    def talk():
+        print("x" * 1999)
+        return Fold()
+
+    result = run_match([doing(talk), "caller"], 520, seed=1, out="run")
+    run, shown = load_run("run"), io.StringIO()
+    assert result.prints_dropped == run.result.prints_dropped == {"Bad": 501}
+    assert "xxx" in str(run.hand(500)) and "[not kept" in str(run.hand(501))
+    assert "[not kept" in str(run.hand(520))
+    show_result(result, shown)
+    assert "From hand 501 to the end of its heat, Bad's prints are not kept" in shown.getvalue()
 
 
 @runtimes
@@ -114,8 +300,8 @@ def test_a_late_answer_is_never_played_and_the_bot_recovers(runtime):
 
 def test_the_watchdog_works_off_the_main_thread():
     with ThreadPoolExecutor() as pool:
-        result, _ = pool.submit(play, doing(spin), timeout=0.3).result()
-    assert result["Bad"].faults == 3
+        result, _ = pool.submit(play, doing(spin), timeout=0.1, load_timeout=0.2).result()
+    assert result["Bad"].faults == 1
 
 
 @runtimes
@@ -125,16 +311,16 @@ def test_a_broken_hook_is_recorded_and_play_goes_on(runtime):
             return Call()
 
         def on_deal(self, notice):
-            spin()
+            time.sleep(0.25)
 
         def on_end_game(self, notice):
             raise KeyError("oops")
 
     result, hands = play(
-        Hooked, runtime, timeout=0.3, max_hands=5, game_length=5, levels=[{"ante": 1}]
+        Hooked, runtime, timeout=0.2, max_hands=4, game_length=4, levels=[{"ante": 1}]
     )
     kinds = [(fault.method, fault.kind) for fault in result.faults]
-    assert kinds == [("on_deal", "timeout")] * 3 + [("on_end_game", "exception")]
+    assert kinds == [("on_deal", "timeout")] * 4 + [("on_end_game", "exception")]
     assert not any(
         a.kind == "fold" and h.players[a.seat] == "Bad" for h in hands for a in h.history
     )

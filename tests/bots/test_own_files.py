@@ -43,7 +43,7 @@ def test_a_file_added_to_its_folder_is_a_new_version_in_the_same_process():
 def test_a_timeout_in_one_run_does_not_spoil_a_modules_thread_local_state_in_the_next():
     CASES["thread-local state"].write()
     Case({"villain/bot.py": bot("all(True for _ in iter(int, 1))")}).write()
-    play(Case({}), 2, timeout=0.1)
+    play(Case({}), 2, timeout=0.1, load_timeout=1)
     Case({}).write()
     assert_hero_wins(play(Case({})))
 

@@ -77,7 +77,7 @@ LONG = {
 @pytest.mark.parametrize("call", LONG.values(), ids=LONG)
 def test_long_work_yields_to_the_timeout(call):
     bot = write_bot(f"if spot.number == 1:\n    {call}\nreturn Fold()")
-    result = package.run_match([bot, "caller"], 2, timeout=0.2, duplicate=False)
+    result = package.run_match([bot, "caller"], 2, timeout=0.2, load_timeout=2, duplicate=False)
     assert [fault.kind for fault in result.faults] == ["timeout"]
 
 

@@ -36,12 +36,12 @@ def test_watch_tells_each_hand_and_keeps_a_bots_text_as_text():
     ids=["sleeps", "swallows", "litters"],
 )
 def test_the_process_ends_by_itself_with_clean_json(runtime, body):
-    options = "--timeout", 0.3, "--runtime", runtime, "--strict", "--seed", 1
+    options = "--timeout", 0.3, "--load-timeout", 1, "--runtime", runtime, "--strict", "--seed", 1
     result = commands.as_json(
         "run", "--bot", write_bot(body), "--bot", "maniac", *options, status=1
     )
     faults = {each["name"]: each["faults"] for each in result["standings"]}
-    assert faults["Mine"] >= 3 and faults["Maniac"] == 0
+    assert faults["Mine"] >= 1 and faults["Maniac"] == 0
     assert sum(each["purse"] for each in result["standings"]) == 2000
 
 

@@ -102,12 +102,14 @@ def test_common_faults_do_not_hide_the_timeouts_that_stopped_a_bot():
         def next_move(self, spot):
             self.calls += 1
             if self.calls > 40:
-                threading.Event().wait(1.3)
+                threading.Event().wait(2)
             if self.calls % 4:
                 raise ValueError(self.calls)
             raise KeyError(self.calls)
 
-    result = run_match([Flaky, "maniac"], 60, duplicate=False, timeout=1, out="run")
+    result = run_match(
+        [Flaky, "maniac"], 60, duplicate=False, timeout=0.5, load_timeout=0.5, out="run"
+    )
     counts = [(each.kind, each.count) for each in load_run("run").result.fault_groups]
     assert counts == [(each.kind, each.count) for each in result.fault_groups]
     assert counts[-2:] == [("exception", 30), ("exception", 10)] and counts[0][0] == "timeout"

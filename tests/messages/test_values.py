@@ -8,10 +8,9 @@ import sys
 
 import attrs
 import pytest
-from support.commands import ROOT
 
-from yokohama import Bet, Call, Deal, Discard, Fold, Move, Status, UpdatePurse, parse_cards
-from yokohama.testing import assert_legal, spot_after
+from yokohama import Bet, Call, Discard, Fold, Move, Status, UpdatePurse
+from yokohama.testing import spot_after
 
 SPOT = spot_after("raise 6", "Ah Kh")
 STATUS = Status(SPOT.setup, SPOT.history, SPOT.street, (), 8, 0, (), {1: SPOT.cards})
@@ -91,11 +90,3 @@ for name in "number", "button", "variant", "suitless", "max_discards":
         print(name)
 """
     assert len(subprocess.check_output([sys.executable, "-c", script]).split()) == 5
-
-
-def test_what_version_0_1_pickled_still_loads():
-    stored = (ROOT / "tests/records/fixtures/objects-1.pickle").read_bytes()
-    *messages, result, hand = pickle.loads(stored)
-    assert messages == [Bet(4), Call(), Discard(["Ah"]), Deal(parse_cards("AhKh")), SPOT]
-    assert_legal(Bet(10), messages[-1])
-    assert result.faults[0].kind == "illegal move" and "None is not a move" in str(hand)

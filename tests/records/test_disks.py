@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from tempfile import TemporaryDirectory
 
 import pytest
+from support.commands import ROOT
 
 from yokohama import InputError, load_run, run_match
 from yokohama.records import connection
@@ -43,6 +44,14 @@ def test_a_run_that_ends_while_it_is_being_read_is_whole_and_opens_read_only():
         assert load_run("run").standings == standings
         with read_only("run") as folder:
             assert load_run(folder / "run").standings == standings
+
+
+@pytest.mark.parametrize("name", ["match-1.sqlite", "contest-1.sqlite", "league-2.sqlite"])
+def test_an_old_format_opens_from_a_read_only_folder(name):
+    old = ROOT / "tests/records/fixtures" / name
+    hands = list(load_run(shutil.copy(old, ".")).hands())
+    with read_only(old) as folder:
+        assert list(load_run(folder / name).hands()) == hands
 
 
 def test_a_killed_run_in_a_read_only_folder_says_what_to_copy():

@@ -1,17 +1,22 @@
 import csv
 import resource
 import sqlite3
+from collections import Counter
 from pathlib import Path
 
 import polars
 import pyarrow.parquet
 import pytest
+from attrs import evolve
 from pokerkit import HandHistory
 from support import commands
 from support.bots import Listener, Shared, Wild
 from support.cli import as_json, refusal, yokohama
 
 from yokohama import Entry, InputError, NextMove, load_run, run_match, run_tournament, verify
+from yokohama.records.file_format import Header
+from yokohama.records.heat import Heat
+from yokohama.records.store import Store
 
 NAME = "=1+1 \"'); DROP TABLE bots;-- <b>é😀\\"
 
@@ -29,6 +34,16 @@ def played():
     hands = []
     bots = [Entry(Noisy, NAME), Wild, "rock"]
     return run_match(bots, 450, seed=1, heat_size=60, out="run", on_hand=hands.append), hands
+
+
+def test_all_that_a_heat_says_of_its_bots_is_stored():
+    facts = {"folded_hands": Counter(A=3), "remembering": {"A", "B"}, "carried_over": {"B": "x"}}
+    heat = Heat(0, summary=[], prints_dropped={"A": 1}, **facts)
+    with Store.create(Path("run"), Header("match", "1", {}, [])) as store:
+        store.add(heat)
+    with Store(Path("run")) as store:
+        [found] = store.heats(list)
+        assert evolve(found, fault_groups=heat.fault_groups) == heat and store.header.method == 3
 
 
 def test_a_stored_run_gives_back_all_that_was_played(played):
@@ -107,7 +122,7 @@ def test_a_newer_format_and_a_damaged_file(played):
     Path("cut").write_bytes(Path("run").read_bytes()[:30_000])
     assert "damaged" in refusal("report", "cut")
     db = sqlite3.connect("run")
-    db.execute("PRAGMA user_version = 3")
+    db.execute("PRAGMA user_version = 4")
     db.close()
     assert "upgrade" in refusal("report", "run")
 

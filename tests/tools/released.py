@@ -24,7 +24,8 @@ READ = """
 import json, sys, yokohama
 run = yokohama.load_run(sys.argv[1])
 result = run.result.as_dict()["standings"], run.result.finished, list(map(str, run.hands()))
-print(json.dumps([*result, run.table("hands").to_pylist(), list(run.faults())]))
+rows = [list(row.values())[:16] for row in run.table("hands").to_pylist()]  # columns are added
+print(json.dumps([*result, rows, [fault[:11] for fault in run.faults()]]))
 """
 RUNS = {
     "match": "match shark rock mixer --hands 600",

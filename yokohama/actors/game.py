@@ -118,6 +118,8 @@ class Game(Actor):
                 detail = "a match has no leaving, so it folds from now on"
                 fault = Fault(left.name, "left", "LeaveGame", detail, self._number, None)
                 self._context.recorder.fault(fault)
+                if dismiss := self._players[left.name].dismiss:
+                    dismiss()
             elif self._seated.pop(left.name, None):
                 when = Exit(number, True, self._purses[left.name])
                 if last and left.in_mid_hand:

@@ -10,7 +10,7 @@ from yokohama import logs
 from yokohama.actors.announcer import Announcer
 from yokohama.actors.context import Context
 from yokohama.errors import IllegalMove
-from yokohama.guard.faults import Fault
+from yokohama.guard.faults import BENCHED, Fault
 from yokohama.guard.protocol import Answer, Heard, Letter, PlayerRef
 from yokohama.messages.answers import play, spell
 from yokohama.messages.moves import Discard, LeaveGame, Move, RequestStatus
@@ -100,7 +100,10 @@ class Turns:
         hand, seat = self._hand, self._seat()
         if type(move) is LeaveGame:
             self._game(Left(hand.setup.names[seat], True))
-            hand.act(FOLD)
+            if self._context.restores_purses:  # nobody leaves a match, so it is dealt in still
+                self._fold_for(self._fault(BENCHED, "it has left, so it is not asked"))
+            else:
+                hand.act(FOLD)
         elif type(move) is RequestStatus:
             if not self._statuses:
                 raise IllegalMove(TOO_MANY_STATUSES)
@@ -113,18 +116,22 @@ class Turns:
 
     def _refuse(self, move: Move, error: IllegalMove) -> bool:
         """Return whether the player may try again. If not, the hand has been folded."""
-        hand, setup = self._hand, self._hand.setup
-        name, method = setup.names[self._seat()], "next_draw" if hand.drawing else "next_move"
+        setup = self._hand.setup
         if self._context.watcher:
             self._context.watcher.refused(error)
         if not self._retries:
-            when = setup.game, setup.number, self._step
-            self._fold_for(Fault(name, "illegal move", method, str(error), *when, spell(move)))
+            fault = self._fault("illegal move", str(error))
+            self._fold_for(fault._replace(move=spell(move), cause=error.cause))
             return False
         self._retries -= 1
-        where = {"game": setup.game, "hand": setup.number, "player": name}
+        where = {"game": setup.game, "hand": setup.number, "player": setup.names[self._seat()]}
         logs.emit(logging.INFO, "move_refused", **where, move=spell(move), reason=str(error))
         return True
+
+    def _fault(self, kind: str, detail: str) -> Fault:
+        setup, method = self._hand.setup, "next_draw" if self._hand.drawing else "next_move"
+        name = setup.names[self._seat()]
+        return Fault(name, kind, method, detail, setup.game, setup.number, self._step)
 
     def _fold_for(self, fault: Fault) -> None:
         hand = self._hand

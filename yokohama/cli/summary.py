@@ -6,6 +6,7 @@ from typing import TextIO
 
 from yokohama.cli.table import show_table
 from yokohama.experiments.kinds import KINDS
+from yokohama.experiments.recorder import MAX_REMARKS
 from yokohama.experiments.results import Result
 from yokohama.records.fault_groups import by_player
 from yokohama.text import counted, printable, say
@@ -23,6 +24,7 @@ def show_result(result: Result, file: TextIO, watched: bool = False) -> None:
         show_table(table, file)
     notes = kind.notes(result)
     lines = list(_account(result, watched) if notes is None else notes)
+    lines += [] if watched else _dropped_prints(result)
     if result.verdict:
         lines.append(result.verdict)
     stored = f", stored in {result.path}" if result.path else ""
@@ -41,6 +43,8 @@ def _account(result: Result, watched: bool) -> Iterator[str]:
     yield from [] if watched else _prints(result)
     for each in result.last_words[:BOTS_EXPLAINED]:
         yield f"{each.player}: {each.text.rstrip()}"
+    if (rest := len(result.last_words) - BOTS_EXPLAINED) > 0:
+        yield f"...and {counted(rest, 'more print')} after the last hand, in result.last_words."
 
 
 def _faults(result: Result) -> Iterator[str]:
@@ -65,6 +69,17 @@ def _faults(result: Result) -> Iterator[str]:
 def _frames(traceback: str) -> list[str]:
     """Where it happened: the last few frames."""
     return [line[2:] for line in traceback.splitlines() if line.startswith("  ")][-6:]
+
+
+def _dropped_prints(result: Result) -> Iterator[str]:
+    dropped = list((result.prints_dropped or {}).items())
+    for name, hand in dropped[:BOTS_EXPLAINED]:
+        yield (
+            f"From hand {hand} to the end of its heat, {name}'s prints are not kept: the limit is "
+            f"{MAX_REMARKS:,} characters in each heat, unless you add --watch."
+        )
+    if len(dropped) > BOTS_EXPLAINED:
+        yield f"...and likewise for {len(dropped) - BOTS_EXPLAINED:,} more players."
 
 
 def _prints(result: Result) -> Iterator[str]:

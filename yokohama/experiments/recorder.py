@@ -7,14 +7,15 @@ from collections import Counter
 from collections.abc import Callable
 
 from yokohama import logs
-from yokohama.guard.faults import Fault, Remark, log_fault
+from yokohama.guard.faults import BENCHED, Fault, Remark, log_fault
 from yokohama.guard.scope import show_caller
 from yokohama.poker.record import HandRecord
 from yokohama.records.blocks import BLOCK_SIZE, Kept, pack
 from yokohama.records.heat import FAULTS_IN_MEMORY, Heat
-from yokohama.records.played import PlayedHand
+from yokohama.records.played import PlayedHand, played_hand
 
 MAX_REMARKS = 1_000_000  # characters of each bot's, in one heat
+_DROPPED = f"[not kept: it has printed over {MAX_REMARKS:,} characters in this heat]"
 
 OnHand = Callable[[PlayedHand], None]
 # Called with each hand. Returns its nets with luck removed, or None if it had none.
@@ -30,7 +31,6 @@ class HeatRecorder:
         self.heat = Heat(index)
         self.score: Score | None = None
         self.shows_hands = keeps or bool(on_hand)
-        self.faulty_hands: Counter[str] = Counter()  # by player
         self._keeps = keeps
         self._on_hand = on_hand
         self._hands_before = hands_before
@@ -58,16 +58,16 @@ class HeatRecorder:
         if self._on_hand:
             hand = self._hands_before + heat.hands
             faults = tuple(fault._replace(hand=hand) for fault in faults)
-            nets = adjusted or record.net
             show_caller()
-            self._on_hand(PlayedHand(hand, heat.index, record, nets, faults, remarks))
+            self._on_hand(played_hand(hand, heat.index, (record, adjusted, remarks), faults))
 
     def fault(self, fault: Fault) -> None:
         log_fault(fault)
         # A broken bot repeats itself, and this keeps one copy of the text.
         fault = fault._replace(traceback=sys.intern(fault.traceback))
         with self._lock:
-            self.heat.fault_counts[fault.player] += 1
+            if fault.kind != BENCHED:
+                self.heat.fault_counts[fault.player] += 1
             if fault.number is None:
                 self._keep(fault)
             else:
@@ -75,12 +75,10 @@ class HeatRecorder:
 
     def remark(self, remark: Remark) -> None:
         with self._lock:
-            self._remarked[remark.player] += len(remark.text)
-            if self._on_hand or self._remarked[remark.player] <= MAX_REMARKS:
-                if remark.number is None:
-                    self._between.setdefault(remark.player, []).append(remark)
-                else:
-                    self._waiting.setdefault((remark.game, remark.number), []).append(remark)
+            if remark.number is None:
+                self._between.setdefault(remark.player, []).append(remark)
+            else:
+                self._waiting.setdefault((remark.game, remark.number), []).append(remark)
 
     def close(self, summary: object) -> Heat:
         with self._lock:
@@ -110,10 +108,24 @@ class HeatRecorder:
             remarks = tuple(n for n in notes if isinstance(n, Remark))
             for fault in faults:
                 self._keep(fault)
-            self.faulty_hands.update({fault.player for fault in faults})
+            self.heat.folded_hands.update({f.player for f in faults if f.took_the_move})
             for remark in remarks:
                 self.heat.printed.setdefault(remark.player, hand)
-        return faults, remarks
+        is_capped = self._keeps and not self._on_hand
+        return faults, self._within_cap(remarks) if is_capped else remarks
+
+    def _within_cap(self, remarks: tuple[Remark, ...]) -> tuple[Remark, ...]:
+        """Past the cap, one line in each hand stands for what a bot printed in it."""
+        kept, dropped = [], set()
+        for remark in remarks:
+            self._remarked[remark.player] += len(remark.text)
+            if self._remarked[remark.player] <= MAX_REMARKS:
+                kept.append(remark)
+            elif remark.player not in dropped:
+                dropped.add(remark.player)
+                kept.append(remark._replace(text=_DROPPED))
+                self.heat.prints_dropped.setdefault(remark.player, self.heat.hands)
+        return tuple(kept)
 
     def _claim_between(self, name: str, game: int) -> list[Remark]:
         """What a bot printed between hands goes with the next hand that it plays."""
@@ -127,7 +139,9 @@ class HeatRecorder:
         return claimed
 
     def _keep(self, fault: Fault) -> None:
-        self.heat.fault_groups.add(fault)
-        self._faults_kept[fault.player] += 1
-        if self._keeps or self._faults_kept[fault.player] <= FAULTS_IN_MEMORY:
+        is_counted = fault.kind != BENCHED
+        if is_counted:
+            self.heat.fault_groups.add(fault)
+            self._faults_kept[fault.player] += 1
+        if self._keeps or (is_counted and self._faults_kept[fault.player] <= FAULTS_IN_MEMORY):
             self.heat.faults.append(fault)

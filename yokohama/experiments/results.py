@@ -92,6 +92,8 @@ class Result(_Growing):
     faults: tuple[Fault, ...] = field(default=(), repr=False)  # each bot's first few
     fault_groups: tuple[FaultGroup, ...] = field(default=(), repr=False, eq=False)
     printed: dict[str, int] = field(factory=dict, repr=False)  # by bot, the first hand with prints
+    # By bot, the first hand whose prints were not kept, because it printed too much in a heat.
+    prints_dropped: dict[str, int] | None = field(default=None, repr=False, eq=False)
     last_words: tuple[Remark, ...] = field(default=(), repr=False, eq=False)  # after the last hand
     unit: Unit = field(default=Unit(), repr=False)  # for tables and the verdict
     path: Path | None = None
@@ -112,7 +114,7 @@ class Result(_Growing):
         data = asdict(evolve(self, faults=(), fault_groups=()), filter=is_set)
         data["faults"] = [fault._asdict() for fault in self.faults]
         data["fault_groups"] = [
-            asdict(group, recurse=False) | {"first": group.first._asdict()}
+            asdict(group, recurse=False) | {"cause": group.cause, "first": group.first._asdict()}
             for group in self.fault_groups
         ]
         if self.verdict:

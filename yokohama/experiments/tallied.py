@@ -4,8 +4,6 @@ import json
 from itertools import islice
 from typing import Any, NamedTuple
 
-from attrs import evolve
-
 from yokohama.errors import InputError
 from yokohama.experiments.kinds import KINDS
 from yokohama.experiments.kinds.base import Kind
@@ -45,8 +43,7 @@ def tally_stored(
     tally.origins = {b.name: (b.source or b.spec, json.loads(b.parameters)) for b in header.bots}
     for heat in islice(store.heats(tally.summary_type), heats):
         # The store numbers hands through the run, and a tally expects them by heat.
-        printed = {name: hand - tally.hands for name, hand in heat.printed.items()}
-        tally.add(evolve(heat, printed=printed))
+        tally.add(heat.shifted(-tally.hands))
     for name in tally.fault_counts:
         tally.keep_faults(store.faults(tally.heats, name, FAULTS_IN_MEMORY))
     for fault, count in store.like_faults(tally.heats):

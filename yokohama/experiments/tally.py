@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from attrs import evolve
 
 from yokohama.experiments.results import Result, Standing
-from yokohama.guard.faults import Fault, Remark
+from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.records.fault_groups import FaultGroups
 from yokohama.records.heat import FAULTS_IN_MEMORY, Heat, renumbered
 from yokohama.records.played import PlayedHand
@@ -35,6 +35,7 @@ class Tally(ABC):
         self.fault_groups = FaultGroups()
         self.origins: dict[str, tuple[str | None, dict[str, Any]]] = {}  # source and parameters
         self.printed: dict[str, int] = {}
+        self.prints_dropped: dict[str, int] = {}
         self._last_words: tuple[Remark, ...] = ()
         self._faults: dict[str, list[Fault]] = {}
 
@@ -44,6 +45,8 @@ class Tally(ABC):
             self.fault_groups.add(renumbered(group.first, self.hands), group.count)
         for name, hand in heat.printed.items():
             self.printed.setdefault(name, self.hands + hand)
+        for name, hand in heat.prints_dropped.items():
+            self.prints_dropped.setdefault(name, self.hands + hand)
         self.fault_counts += heat.fault_counts
         self.folded_hands += heat.folded_hands
         self.remembering |= heat.remembering
@@ -56,7 +59,7 @@ class Tally(ABC):
     def keep_faults(self, faults: Iterable[Fault]) -> None:
         for fault in faults:
             kept = self._faults.setdefault(fault.player, [])
-            if len(kept) < FAULTS_IN_MEMORY:
+            if fault.kind != BENCHED and len(kept) < FAULTS_IN_MEMORY:
                 kept.append(fault)
 
     def is_finished(self) -> bool:
@@ -89,6 +92,7 @@ class Tally(ABC):
             faults=tuple(fault for kept in self._faults.values() for fault in kept),
             fault_groups=tuple(self.fault_groups),
             printed=self.printed,
+            prints_dropped=self.prints_dropped or None,
             last_words=self._last_words,
             **fields,
         )

@@ -59,10 +59,7 @@ class Printed:
         """All that was added since the last `take`."""
         text, end, length = self._start, self._end, self._length
         self._start, self._end, self._length = "", "", 0
-        if length > MAX_PRINTED:
-            left_out = length - 2 * _PRINTED_END
-            text = f"{text[:_PRINTED_END]}\n[{left_out:,} characters are left out]\n{end}"
-        return text
+        return text if length <= MAX_PRINTED else _joined(text[:_PRINTED_END], end, length)
 
 
 def from_exception(error: BaseException) -> BotError:
@@ -96,7 +93,7 @@ def remedy(error: BaseException) -> str:
 
 def raised(detail: str, trace: str, cause: str = "") -> BotError:
     """The bot raised an exception. `cause` is the name of its type."""
-    detail, trace = clip(detail, MAX_DETAIL), clip(trace, MAX_TRACEBACK)
+    detail, trace = clip(detail, MAX_DETAIL), _both_ends(trace)
     return BotError("exception", encodable(detail), encodable(trace), encodable(clip(cause)))
 
 
@@ -115,14 +112,38 @@ def timed_out(seconds: float, where: str = "", processor_seconds: float | None =
     return BotError("timeout", f"{detail}; the call had only {used}, {reason}", where, "held up")
 
 
+def never_ended(late: BotError, grace_seconds: float) -> BotError:
+    """The timeout `late`, for a call that was then given `grace_seconds` more, and stopped."""
+    detail = late.detail
+    if grace_seconds:
+        detail += f"; it was stopped after {grace_seconds:g} s more (--load-timeout)"
+    return BotError(late.kind, detail, late.traceback, late.cause, is_final=True)
+
+
+def late_at(stack: traceback.StackSummary) -> str:
+    return _both_ends(f"When its time ran out, it was at:\n{''.join(_bots_frames(stack).format())}")
+
+
 def stopped_at(stack: traceback.StackSummary) -> str:
-    return clip(f"It was stopped at:\n{''.join(_bots_frames(stack).format())}", MAX_TRACEBACK)
+    return _both_ends(f"It was stopped at:\n{''.join(_bots_frames(stack).format())}")
 
 
 def log_line(level: str, event: dict[str, Any]) -> str:
     """A bot's log event, as it is kept among what the bot printed."""
     extras = (f"{k}={describe(v)}" for k, v in event.items() if k not in ("event", "player"))
     return " ".join([f"[{level}] {event.get('event')}", *extras]) + "\n"
+
+
+def _both_ends(trace: str) -> str:
+    """The end of a traceback says where the error was, so it is the middle that is left out."""
+    if len(trace) <= MAX_TRACEBACK:
+        return trace
+    each = MAX_TRACEBACK // 2 - 25
+    return _joined(trace[:each], trace[-each:], len(trace))
+
+
+def _joined(start: str, end: str, length: int) -> str:
+    return f"{start}\n[{length - len(start) - len(end):,} characters are left out]\n{end}"
 
 
 def _bots_frames(stack: traceback.StackSummary) -> traceback.StackSummary:

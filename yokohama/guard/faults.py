@@ -4,14 +4,19 @@ import logging
 from typing import NamedTuple, Protocol
 
 from yokohama import logs
+from yokohama.player import QUESTIONS
 from yokohama.poker.record import HandRecord
+
+# The kind of a Fault that only says why a hand was folded without asking the bot. It travels and
+# is stored as faults are, but is not counted or listed among them.
+BENCHED = "benched"
 
 
 class Fault(NamedTuple):
     """Something that a bot did wrong."""
 
     player: str
-    kind: str  # "timeout", "exception", "illegal move", "crash" or "left"
+    kind: str  # "timeout", "exception", "illegal move", "crash", "left" or BENCHED
     method: str
     detail: str
     game: int
@@ -21,6 +26,12 @@ class Fault(NamedTuple):
     legal: str = ""
     traceback: str = ""
     hand: int | None = None  # of the hand, as the whole run counts
+    cause: str = ""  # such as the exception's type, or the kind of illegality without its amounts
+
+    @property
+    def took_the_move(self) -> bool:
+        """True if the hand was folded for the bot, or a move was played in place of its own."""
+        return self.number is not None and self.method in QUESTIONS.values()
 
     def __str__(self) -> str:
         when = f" in hand {self.hand}" if self.hand else ""
@@ -40,7 +51,8 @@ class Remark(NamedTuple):
 
 def log_fault(fault: Fault) -> None:
     where = {"game": fault.game, "hand": fault.number, "player": fault.player}
-    logs.emit(logging.WARNING, "fault", **where, kind=fault.kind, detail=fault.detail)
+    level = logging.DEBUG if fault.kind == BENCHED else logging.WARNING
+    logs.emit(level, "fault", **where, kind=fault.kind, detail=fault.detail)
 
 
 class BotRecorder(Protocol):

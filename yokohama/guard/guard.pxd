@@ -2,26 +2,27 @@ cimport cython
 
 from yokohama cimport native
 from yokohama.guard.instance cimport Instance
-from yokohama.guard.penalties cimport Penalties
+from yokohama.guard.policy cimport Policy
 from yokohama.guard.protocol cimport Heard, Letter
 from yokohama.guard.scope cimport Scope
 from yokohama.messages.notices cimport StartGame
 from yokohama.poker.streams cimport Cursor
 
+cdef double _READING_SECONDS
+
 @cython.final
 cdef class Guard:
     cdef readonly double time_limit, started
     cdef readonly object inbox
-    cdef object _runtime, _name, _recorder, _game, _stuck, _missed
-    cdef double _timeout
+    cdef object _runtime, _name, _recorder, _game, _printed, _late_at, _backlog, _missed
+    cdef double _timeout, _thread_time, _read_at, _late_call_ended
     cdef Instance _instance
     cdef Scope _scope
     cdef Cursor _cursor
-    cdef Penalties _penalties
+    cdef Policy _policy
     cdef Letter _letter
     cdef set _calls
-    cdef str _printed
-    cdef readonly bint is_leaving
+    cdef readonly bint is_leaving, can_wait
 
     @cython.locals(letter=Letter)
     cpdef receive(self, delivered)

@@ -3,6 +3,7 @@
 import math
 import random
 import threading
+import time
 import traceback
 from collections import deque
 from collections.abc import Callable
@@ -11,25 +12,26 @@ from typing import Any, NamedTuple
 
 from yokohama import native
 from yokohama.guard import explain
-from yokohama.guard.explain import MAX_PRINTED, BotError
-from yokohama.guard.faults import BotRecorder, Fault, Remark
+from yokohama.guard.backlog import MAX_MISSED, Backlog
+from yokohama.guard.explain import BotError, Printed
+from yokohama.guard.faults import BENCHED, BotRecorder, Fault, Remark
 from yokohama.guard.instance import Equipment, Instance, Mailbox
-from yokohama.guard.penalties import Penalties
+from yokohama.guard.policy import LOADING, Policy, State
 from yokohama.guard.protocol import Heard, Letter, PlayerRef
 from yokohama.guard.scope import Scope
 from yokohama.messages.answers import Mended
-from yokohama.messages.moves import Fold, LeaveGame, Move
+from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.notices import StartGame
 from yokohama.player import METHODS
 from yokohama.poker.streams import SharedRandom
 from yokohama.runtime.base import Runtime
 from yokohama.runtime.envelopes import Envelope, is_stop, refuse
 from yokohama.runtime.inbox import Tell
-from yokohama.runtime.watchdog import Abandoned
-from yokohama.text import clip, encodable
+from yokohama.runtime.watchdog import Abandoned, LeftBehind
+from yokohama.text import encodable
 
-_LOADING = "__init__", "on_start"
-MAX_MISSED = 1000  # letters kept for a bot that is still in a call that timed out
+# Reading a thread's processor time is a system call, so a reading this fresh serves the next call.
+_READING_SECONDS = 0.005
 
 
 class Task(NamedTuple):
@@ -44,7 +46,7 @@ class Guard:
 
     It turns an exception or a timeout into a Fault, keeps what the bot prints, and answers every
     letter that has a `reply` exactly once. Its state is here rather than on the bot, where a
-    subclass could overwrite it.
+    subclass could overwrite it. What follows from a fault is decided in policy.py.
     """
 
     def __init__(
@@ -56,7 +58,10 @@ class Guard:
         rng: random.Random,
         timeout: float,
         recorder: BotRecorder,
+        can_wait: bool = True,
     ) -> None:
+        """Unless it `can_wait`, it answers at the timeout, and a late call runs on meanwhile."""
+        self.can_wait = can_wait
         self._timeout = self.time_limit = math.inf if instance.is_remote else timeout
         self._scope: Scope | None = None  # that it has entered
         self.started = 0.0  # the last call
@@ -67,13 +72,17 @@ class Guard:
         self._cursor = rng.cursor if isinstance(rng, SharedRandom) else None
         self._recorder = recorder
         self._calls = self.inbox.loop.calls
-        self._penalties = Penalties(instance.can_be_benched)
-        self.is_leaving = False
+        self._policy = Policy(instance.can_be_benched)
+        self.is_leaving = False  # whatever its state: it hears notices, but is asked nothing
         self._game = 0
         self._letter = Letter(None, purse, None, 0, None)  # the last to be handled
-        self._printed = ""  # in the call under way
-        self._stuck: threading.Thread | None = None  # in a call that timed out
-        self._missed: deque[Letter] = deque(maxlen=MAX_MISSED)  # meanwhile
+        self._printed: Printed | None = None  # in the call under way
+        self._thread_time = 0.0  # as the last call began
+        self._read_at = -math.inf  # when that was read
+        self._late_at: tuple[object, str] = None, ""  # a call's letter, and where time ran out
+        self._backlog: Backlog | None = None  # while it is BEHIND
+        self._missed: deque[Letter] = deque()  # from a backlog, and yet to be delivered
+        self._late_call_ended = math.inf  # set by the thread that was left behind
 
         equipment = Equipment(name, rng, self._logged, Mailbox(self._put, self.inbox.stopped))
         construct = Task("__init__", partial(instance.construct, equipment=equipment))
@@ -81,7 +90,8 @@ class Guard:
             self.inbox.tell(Letter(task, purse, None, 0, None))
 
     def ref(self, purse: int) -> PlayerRef:
-        return PlayerRef(self._name, purse, self.inbox.hand_over, self._instance.wants)
+        tell, wants = self.inbox.hand_over, self._instance.wants
+        return PlayerRef(self._name, purse, tell, wants, self.dismiss)
 
     def dismiss(self) -> None:
         """Leave the game at the first chance. Any thread may call this."""
@@ -100,22 +110,34 @@ class Guard:
         letter = delivered if isinstance(delivered, Letter) else self._letter_for(delivered)
         if self._is_barred(letter):
             self._answer_for_bot(letter)
-        elif self._stuck is None:
+        elif self._backlog is None:
             self._call(letter)
         else:
-            self._missed.append(letter)
-            self._catch_up()
+            self._receive_while_behind(self._backlog, letter)
 
-    def overran(self, thread: threading.Thread, stack: traceback.StackSummary) -> None:
-        self._stuck = thread
+    def grace_seconds(self) -> float:
+        return 0.0 if _method(self._letter) in LOADING else self._instance.load_timeout
+
+    def running_late(self, call: object, stack: traceback.StackSummary) -> None:
+        self._late_at = call, explain.late_at(stack)
+
+    def overran(self, left: LeftBehind) -> None:
         self._leave_scope()
-        self._conclude(None, explain.timed_out(self.time_limit, explain.stopped_at(stack)))
-        if self._missed:
-            self._catch_up()
+        grace = self.grace_seconds()
+        if self.can_wait or not grace:
+            late = self._timed_out(explain.stopped_at(left.stack), left.thread_time)
+            self._conclude(None, explain.never_ended(late, grace))
+        else:
+            if self._policy.state is not State.STOPPED:
+                self._policy.enter(State.BEHIND)
+                self._backlog = Backlog(_method(self._letter), left)
+            self._conclude(None, self._timed_out(explain.late_at(left.stack), left.thread_time))
+        self._deliver_missed()
 
     def printed(self, text: str) -> None:
-        if len(self._printed) <= MAX_PRINTED:
-            self._printed += text[: MAX_PRINTED + 1]
+        if text:
+            printed = self._printed = self._printed or Printed()
+            printed.add(text)
 
     def _call(self, letter: Letter) -> None:
         self._letter, message = letter, letter.message
@@ -123,12 +145,14 @@ class Guard:
         if type(message) is StartGame:
             self._game = message.game
         self.time_limit = self._timeout
-        if type(message) is Task and message.method in _LOADING and self._timeout < math.inf:
+        if type(message) is Task and message.method in LOADING and self._timeout < math.inf:
             self.time_limit = self._instance.load_timeout
         if self._cursor is not None:
             self._cursor.move_to(letter.address)
         self._enter_scope()  # which may wait for another bot, so it is off the clock
         self.started = native.monotonic()
+        if self.started - self._read_at > _READING_SECONDS:
+            self._thread_time, self._read_at = time.thread_time(), self.started
         letter.guard = self
         self._calls.add(letter)
         try:
@@ -141,21 +165,24 @@ class Guard:
         try:
             self._calls.remove(letter)
         except KeyError:  # the watchdog has answered, and carried on without this thread
+            self._late_call_ended = native.monotonic()
             raise Abandoned from None
         letter.guard = None
         self._leave_scope()
-        if native.monotonic() - self.started > self.time_limit:  # in C code that held the GIL
-            move, failure = None, explain.timed_out(self.time_limit)
+        if native.monotonic() - self.started > self.time_limit:
+            late, where = self._late_at  # the watchdog cannot see a call that holds the GIL
+            move = None
+            failure = self._timed_out(where if late is letter else "", time.thread_time())
         self._conclude(move, failure)
 
     def _conclude(self, move: Move | None, failure: BotError | None) -> None:
         """Record what the last call left behind, and answer its letter."""
         letter = self._letter
-        if self._printed:
+        if self._printed is not None:
             self._record_printed()
         fault = None if failure is None else self._fault(failure)
-        if fault is None and self._penalties.has_any:
-            self._penalties.succeeded(_method(letter))
+        if fault is None and not self._policy.is_clear:
+            self._policy.succeeded(_method(letter))
         if letter.is_question() and letter.reply is not None:
             if type(move) is Mended:
                 move = self._count_mended(move)
@@ -174,7 +201,8 @@ class Guard:
         letter = self._letter
         told = move.kind, _method(letter), encodable(move.reason)
         when = self._game, letter.number, letter.step
-        self._recorder.fault(Fault(self._name, *told, *when, encodable(move.shown)))
+        shown, cause = encodable(move.shown), encodable(move.cause)
+        self._recorder.fault(Fault(self._name, *told, *when, shown, cause=cause))
         return move.instead
 
     def _enter_scope(self) -> None:
@@ -191,42 +219,75 @@ class Guard:
     def _is_barred(self, letter: Letter) -> bool:
         if self.is_leaving and letter.is_question():
             return True
-        return self._penalties.has_any and self._penalties.bars(_method(letter))
+        return not self._policy.is_clear and self._policy.bars(_method(letter))
 
     def _answer_for_bot(self, letter: Letter) -> None:
         if letter.reply is not None and letter.is_question():
-            self._instance.unasked += 1
-            letter.reply(LeaveGame() if self.is_leaving else Fold())
+            told = BENCHED, _method(letter), self._policy.reason
+            when = self._game, letter.number, letter.step
+            letter.reply(LeaveGame() if self.is_leaving else Fault(self._name, *told, *when))
         elif letter.reply is not None:
             letter.reply(Heard(self._name, self.is_leaving))
 
-    def _catch_up(self) -> None:
-        """A bot's methods must not overlap, so it hears nothing until the late one returns."""
-        assert self._stuck is not None
-        latest = self._missed[-1]
-        is_question = latest.is_question()
-        self._stuck.join(self._timeout if is_question or _method(latest) == "on_stop" else 0)
-        if not self._stuck.is_alive():
-            self._stuck = None
-            while self._missed:
-                self.receive(self._missed.popleft())
-        elif is_question:
-            self._letter = self._missed.pop()
-            self._conclude(
-                None, explain.timed_out(self._timeout, "It was still in an earlier call.")
+    def _receive_while_behind(self, backlog: Backlog, letter: Letter) -> None:
+        """A question gives the late call until its own timeout to end. A notice is kept."""
+        method, stop_at = _method(letter), backlog.left.stop_at
+        if letter.is_question() or method == "on_stop":
+            backlog.left.thread.join(max(0.0, min(self._timeout, stop_at - native.monotonic())))
+        if min(self._late_call_ended, native.monotonic()) > stop_at:
+            late = explain.timed_out(self._timeout, explain.late_at(backlog.left.stack))
+            self._catch_up(backlog, letter, explain.never_ended(late, self._instance.load_timeout))
+        elif self._late_call_ended <= stop_at:
+            self._catch_up(backlog, letter, None)
+        elif letter.is_question():
+            self._letter, reason = letter, "it was still in an earlier call"
+            detail = f"{explain.timed_out(self._timeout).detail}: {reason}"
+            self._conclude(None, BotError("timeout", detail, cause=reason))
+        else:
+            if method != "on_receive":  # whoever sent that can wait
+                self._answer_for_bot(letter)
+                letter = letter.with_reply(None)
+            if dropped := backlog.add(letter):
+                self._answer_for_bot(dropped)
+
+    def _catch_up(self, backlog: Backlog, latest: Letter, failure: BotError | None) -> None:
+        """The late call has ended or, with a `failure`, has been stopped."""
+        self._backlog, self._late_call_ended = None, math.inf
+        self._policy.enter(State.PLAYING)
+        if self._printed is not None:
+            self._record_printed()
+        if failure:
+            self._record_between_hands(backlog.method, failure)
+        elif backlog.dropped:
+            detail = (
+                f"{backlog.dropped:,} notices were dropped while it was late, "
+                f"as only the last {MAX_MISSED:,} are kept"
             )
-        elif _method(latest) != "on_receive":  # whoever sent that can wait
-            self._missed[-1] = latest.with_reply(None)
-            self._answer_for_bot(latest)
+            failure = BotError("timeout", detail, cause="notices were dropped")
+            self._record_between_hands(backlog.method, failure)
+        self._missed.extendleft(reversed([*backlog.letters, latest]))
+        self._deliver_missed()
+
+    def _deliver_missed(self) -> None:
+        """One of these may be late in its turn, and then the next thread carries on with them."""
+        while self._missed:
+            self.receive(self._missed.popleft())
+
+    def _timed_out(self, where: str, thread_time: float | None) -> BotError:
+        used = None if thread_time is None else max(0.0, thread_time - self._thread_time)
+        return explain.timed_out(self.time_limit, where, used)
 
     def _fault(self, failure: BotError) -> Fault:
-        letter, method, detail = self._letter, _method(self._letter), failure.detail
-        if consequence := self._penalties.failed(method, failure.kind):
-            detail = f"{detail}; {consequence}"
-        if failure.kind == "timeout" and method in _LOADING:
-            detail += " (--load-timeout gives it longer)"
-        when = self._game, letter.number, letter.step
-        return Fault(self._name, failure.kind, method, detail, *when, traceback=failure.traceback)
+        letter = self._letter
+        return self._fault_in(_method(letter), failure, letter.number, letter.step)
+
+    def _record_between_hands(self, method: str, failure: BotError) -> None:
+        self._recorder.fault(self._fault_in(method, failure, None, 0))
+
+    def _fault_in(self, method: str, failure: BotError, number: int | None, step: int) -> Fault:
+        failure = self._policy.failed(method, failure)
+        told = failure.kind, method, failure.detail, self._game, number, step
+        return Fault(self._name, *told, traceback=failure.traceback, cause=failure.cause)
 
     def _explain(self, error: BaseException) -> BotError:
         if self._instance.is_remote and isinstance(error, BotError):
@@ -242,8 +303,9 @@ class Guard:
         return explain.from_exception(error)
 
     def _record_printed(self) -> None:
-        letter, text = self._letter, clip(encodable(self._printed), MAX_PRINTED)
-        self._printed = ""
+        letter, printed, self._printed = self._letter, self._printed, None
+        assert printed
+        text = encodable(printed.take())
         when = self._game, letter.number, letter.step
         self._recorder.remark(Remark(self._name, _method(letter), text, *when))
 
@@ -263,7 +325,7 @@ class Guard:
         return Letter(task, self._letter.purse, None, 0, lambda _: refuse(envelope))
 
     def _stop(self, purse: int) -> None:
-        self._penalties.bench()
+        self._policy.enter(State.STOPPED, "it has been stopped")
         self.inbox.stopped().set()
         self._instance.stop(purse)
 

@@ -16,5 +16,5 @@ cdef class Heard:
     cdef readonly bint is_leaving
 
 cdef class PlayerRef:
-    cdef readonly object name, purse, tell
+    cdef readonly object name, purse, tell, dismiss
     cdef readonly frozenset wants

@@ -6,6 +6,7 @@ cannot be taken for a later one. A question is answered with a move or a Fault, 
 Heard.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from yokohama.guard.faults import Fault
@@ -50,11 +51,19 @@ class Heard:
 class PlayerRef:
     """A player on loan to a game. Only the notices that it `wants` are built."""
 
-    def __init__(self, name: str, purse: int, tell: Tell, wants: frozenset[type]) -> None:
+    def __init__(
+        self,
+        name: str,
+        purse: int,
+        tell: Tell,
+        wants: frozenset[type],
+        dismiss: Callable[[], None] | None = None,
+    ) -> None:
         self.name = name
         self.purse = purse  # when the loan began
         self.tell = tell  # for a Game or a Round to call
         self.wants = wants
+        self.dismiss = dismiss  # has its Guard ask it nothing more
 
 
 Answer = Move | Fault | Heard

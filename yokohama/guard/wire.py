@@ -77,9 +77,9 @@ def write_move(move: Move) -> tuple[str, Any]:
     if isinstance(move, Discard):
         return DISCARD, move.cards
     if isinstance(move, NoMove):
-        return _NO_MOVE, (move.shown, move.reason)
+        return _NO_MOVE, (move.shown, move.reason, move.cause)
     if isinstance(move, Mended):
-        return _MENDED, (write_move(move.instead), move.shown, move.reason)
+        return _MENDED, (write_move(move.instead), move.shown, move.reason, move.cause)
     return _MOVE_NAMES[type(move)], 0
 
 
@@ -95,10 +95,10 @@ def read_move(data: object) -> Move:
         if kind == DISCARD and isinstance(detail, list):
             return Discard(detail)
         if kind == _NO_MOVE and isinstance(detail, list):
-            shown, reason = map(str, detail)
-            return NoMove(shown, reason)
+            shown, reason, cause = map(str, detail)
+            return NoMove(shown, reason, cause)
         if kind == _MENDED and isinstance(detail, list):
-            instead, shown, reason = detail
+            instead, shown, reason, cause = detail
             if isinstance(instead, list) and _MENDED not in instead:
-                return Mended(read_move(instead), str(shown), str(reason))
+                return Mended(read_move(instead), str(shown), str(reason), cause=str(cause))
     raise ValueError("not a move")

@@ -29,17 +29,18 @@ class _BotLog:
     """One bot's faults and remarks. Its author sees them in the terminal as they come."""
 
     def __init__(self) -> None:
-        self._entries: deque[Fault | Remark] = deque(maxlen=LOG_LENGTH)
+        self._entries: deque[Fault | Remark] = deque()
+        self._is_full = False
         self._last_traceback = ""
 
     def fault(self, fault: Fault) -> None:
         log_fault(fault)
         self.show_traceback(fault)
-        self._entries.append(fault)
+        self._keep(fault)
 
     def remark(self, remark: Remark) -> None:
         _show(remark.player, remark.text)
-        self._entries.append(remark)
+        self._keep(remark)
 
     def show_traceback(self, fault: Fault) -> None:
         if fault.traceback and fault.traceback != self._last_traceback:
@@ -47,7 +48,17 @@ class _BotLog:
             _show(fault.player, fault.traceback)
 
     def take(self) -> list[Fault | Remark]:
+        self._is_full = False
         return [self._entries.popleft() for _ in range(len(self._entries))]
+
+    def _keep(self, entry: Fault | Remark) -> None:
+        if len(self._entries) < LOG_LENGTH:
+            self._entries.append(entry)
+        elif not self._is_full:
+            self._is_full = True
+            text = f"[not kept from here: it has over {LOG_LENGTH} prints and faults in one hand]"
+            when = entry.game, entry.number, entry.step
+            self._entries.append(Remark(entry.player, entry.method, text, *when))
 
 
 def _show(player: str, text: str) -> None:
@@ -88,7 +99,7 @@ class ServerBots:
         """Raises RunError, with nothing changed, if its process cannot be started."""
         instance = bot.instance(self._processes, key, timeout)
         rng, log = self._chance.at("bot", key).rng(), _BotLog()
-        guard = Guard(self._runtime, name, instance, purse, rng, timeout, log)
+        guard = Guard(self._runtime, name, instance, purse, rng, timeout, log, can_wait=False)
         self._bots[key] = _RunningBot(guard, write_wants(instance.wants), log)
 
     def remove(self, key: str, purse: int) -> None:
@@ -142,8 +153,12 @@ class ServerBots:
         bot.guard.inbox.tell(Letter(content, message.purse, *where, reply if turn else None))
 
     def take_logs(self, keys: Sequence[str], number: int) -> tuple[list[Fault], list[Remark]]:
-        """These players' faults in hooks so far, and what they printed in hand `number`."""
+        """These players' faults in hooks so far, and their prints, to store with hand `number`."""
         logged = [each for key in keys if key in self._bots for each in self._bots[key].log.take()]
         faults = [each for each in logged if isinstance(each, Fault)]
-        remarks = [each for each in logged if isinstance(each, Remark) and each.number == number]
+        remarks = [
+            each if each.number == number else each._replace(step=0)  # from before this hand
+            for each in logged
+            if isinstance(each, Remark)
+        ]
         return faults, remarks

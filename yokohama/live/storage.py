@@ -10,6 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from yokohama.errors import InputError, RunError
+from yokohama.records.checksums import LIVE_COLUMNS
 from yokohama.records.files import cannot_write
 
 
@@ -17,7 +18,7 @@ class Documents:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         with self.transaction():
-            db.execute("CREATE TABLE IF NOT EXISTS live (key TEXT PRIMARY KEY, value TEXT)")
+            db.execute(f"CREATE TABLE IF NOT EXISTS live ({LIVE_COLUMNS})")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -153,9 +153,10 @@ class LiveTable:
                 play(self._hand.copy(), move)
             return move
         except BotError as error:
-            self.fault(fault._replace(kind=error.kind, detail=error.detail))
+            self.fault(fault._replace(kind=error.kind, detail=error.detail, cause=error.cause))
         except IllegalMove as error:
-            self.fault(fault._replace(kind="illegal move", detail=str(error), move=spell(move)))
+            fault = fault._replace(kind="illegal move", detail=str(error), cause=error.cause)
+            self.fault(fault._replace(move=spell(move)))
         return Discard()
 
     def _wait_for_move(self, key: str, spot: NextMove | NextDraw, purse: int) -> Move:
@@ -245,7 +246,7 @@ class _LiveInstance(RemoteInstance):
 
 
 def _move_of(sent: PlayerMove) -> Move:
-    if sent.fault:
-        raise BotError(sent.fault.kind, sent.fault.detail, sent.fault.traceback)
+    if fault := sent.fault:
+        raise BotError(fault.kind, fault.detail, fault.traceback, fault.cause)
     move = read_move(sent.move)
     return Fold() if isinstance(move, LeaveGame) else move  # the repository decides who sits

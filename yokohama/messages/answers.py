@@ -32,6 +32,7 @@ class NoMove(Move):
 
     shown: str
     reason: str
+    cause: str = "not a move"  # by which faults are grouped, so it quotes nothing
 
 
 @define
@@ -42,6 +43,7 @@ class Mended(Move):
     shown: str
     reason: str
     kind: str = "illegal move"
+    cause: str = ""
 
 
 def copy_move(move: Any) -> Move:
@@ -56,26 +58,30 @@ def copy_move(move: Any) -> Move:
         try:
             return Discard(parse_cards(move.cards or ()))
         except InputError as error:
-            return NoMove(f"Discard({describe(move.cards)})", str(error))
+            return NoMove(f"Discard({describe(move.cards)})", str(error), "not cards")
     if type(move) is NoMove:
-        return NoMove(clip(str(move.shown)), clip(str(move.reason)))
+        return NoMove(clip(str(move.shown)), clip(str(move.reason)), clip(str(move.cause)))
     if type(move) is Mended and type(move.instead) is not Mended:
-        return Mended(copy_move(move.instead), clip(str(move.shown)), clip(str(move.reason)))
+        shown, reason, cause = map(clip, map(str, (move.shown, move.reason, move.cause)))
+        return Mended(copy_move(move.instead), shown, reason, cause=cause)
     for kind in _WITHOUT_FIELDS:
         if isinstance(move, kind):
             return kind()
         if move is kind:
-            return NoMove(kind.__name__, f"{kind.__name__} is a class: return {kind.__name__}()")
+            reason = f"{kind.__name__} is a class: return {kind.__name__}()"
+            return NoMove(kind.__name__, reason, "a class in place of a move")
     return NoMove(describe(move), f"{describe(move)} is not a move")
 
 
 def _copy_bet(amount: Any) -> Move:
     if type(amount) is not int:
         if not _is_whole(amount):
-            return NoMove(f"Bet({describe(amount)})", "a bet must be a whole number of chips")
+            reason = "a bet must be a whole number of chips"
+            return NoMove(f"Bet({describe(amount)})", reason, reason)
         amount = int(amount)
     if amount.bit_length() > 200:  # too long even to print
-        return NoMove("Bet(...)", "the bet is negative, or more than any purse")
+        reason = "the bet is negative, or more than any purse"
+        return NoMove("Bet(...)", reason, reason)
     return Bet(amount)
 
 
@@ -105,7 +111,7 @@ def play(hand: Hand, move: Any) -> None:
     elif kind is not NoMove:
         raise IllegalMove(f"{spell(move)} is for a table, not a hand", legal=hand.legal())
     else:
-        raise IllegalMove(move.reason, legal=hand.legal())
+        raise IllegalMove(move.reason, legal=hand.legal(), cause=move.cause)
 
 
 def spell(move: Move) -> str:

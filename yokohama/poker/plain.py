@@ -33,7 +33,8 @@ def read_record(data: Any) -> HandRecord:
 
 def read_setup(data: Any) -> Setup:
     game, number, names, purses, button, stakes, rules = data
-    stakes, rules = _stakes(*stakes), _rules(*rules[:4], *map(tuple, rules[4:]))
+    *named, limit_sizes, raise_caps = rules
+    stakes, rules = _stakes(*stakes), _rules(*named, tuple(limit_sizes), tuple(raise_caps))
     return native.named_tuple(
         Setup, (game, number, tuple(names), tuple(purses), button, stakes, rules)
     )

@@ -1,7 +1,7 @@
 """The public facts of a hand. All are tuples, so that players can share them safely."""
 
 from enum import StrEnum
-from typing import Any, Final, NamedTuple, Self
+from typing import Final, NamedTuple
 
 MAX_SEATS = 9
 MAX_CHIPS = 10**12
@@ -35,7 +35,9 @@ class Street(StrEnum):
     DRAW = "draw"
 
 
-class _Rules(NamedTuple):
+class Rules(NamedTuple):
+    """Which poker is played."""
+
     variant: str = "holdem"  # a key of VARIANTS
     betting: str = "no-limit"  # a key of STRUCTURES
     max_discards: int = 3
@@ -43,23 +45,6 @@ class _Rules(NamedTuple):
     # For limit betting, by street: the size of a bet in big blinds, and the most bets and raises.
     limit_sizes: tuple[int, ...] = ()
     raise_caps: tuple[int, ...] = ()
-
-
-class Rules(_Rules):
-    """Which poker is played."""
-
-    __slots__ = ()
-
-    def __new__(cls, *fields: Any, **named: Any) -> Self:
-        rules = super().__new__(cls, *fields, **named)
-        if isinstance(rules.betting, bool):  # as in version 0.1's stored hands and pickles
-            return rules._replace(betting="contest" if rules.betting else "no-limit")
-        return rules
-
-    @property
-    def contest_betting(self) -> bool:
-        """For bots written for version 0.1, in which this was a field."""
-        return self.betting == "contest"
 
 
 DEFAULT_RULES = Rules()

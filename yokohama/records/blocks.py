@@ -20,7 +20,7 @@ BLOCK_SIZE = 100  # hands
 # The shape of a hand in the JSON.
 _Cards = list[Annotated[str, Meta(pattern="^[2-9TJQKA][cdhs]$")]]
 _Stakes = tuple[int, int, int]
-_Rules = Annotated[list[str | int | bool | list[int]], Meta(min_length=4, max_length=6)]
+_Rules = tuple[str, str, int, bool, list[int], list[int]]
 _Setup = tuple[int, int, list[str], list[int], int, _Stakes, _Rules]
 _History = list[tuple[Street, int, str, int, int]]
 _Exchanges = list[tuple[int, _Cards, _Cards]]

@@ -7,17 +7,16 @@ from typing import Any
 
 from yokohama.records.damage import Damage
 
-# Since format 2, the last column of these is the checksum of the others.
-TABLES = "run", "bots", "heats", "blocks", "tracebacks", "faults"
+LIVE_COLUMNS = "key TEXT PRIMARY KEY, value TEXT"  # of the table `live`
 
 
 def sealed(row: Sequence[object]) -> tuple[object, ...]:
-    return *row, _checksum(row)
+    return *row, checksum(row)
 
 
 def unsealed(row: Sequence[Any], what: str) -> Sequence[Any]:
     """The row without its checksum. Raises Damage, naming `what`, if they do not agree."""
-    if row[-1] != _checksum(row[:-1]):
+    if row[-1] != checksum(row[:-1]):
         raise Damage(f"{what}: wrong checksum")
     return row[:-1]
 
@@ -41,18 +40,9 @@ def contest_documents(db: sqlite3.Connection) -> dict[str, str]:
     return dict(db.execute("SELECT key, value FROM live"))
 
 
-def seal_format_1(db: sqlite3.Connection) -> None:
-    """Add the checksums, inside the caller's transaction."""
-    db.create_function("checksum_of", -1, lambda *row: _checksum(row))
-    for table in TABLES:
-        columns = ", ".join(each[0] for each in db.execute(f"SELECT * FROM {table}").description)
-        db.execute(f"ALTER TABLE {table} ADD COLUMN checksum INTEGER")
-        db.execute(f"UPDATE {table} SET checksum = checksum_of({columns})")
-    seal_contest(db)
-
-
 def check_table(db: sqlite3.Connection, table: str) -> None:
-    if db.execute("SELECT * FROM pragma_integrity_check(?)", [table]).fetchone() != ("ok",):
+    query = "SELECT * FROM pragma_integrity_check(?, 'main')"
+    if db.execute(query, [table]).fetchone() != ("ok",):
         raise Damage(f"its table {table} is broken")
 
 
@@ -62,8 +52,8 @@ def check_no_row_is_lost(db: sqlite3.Connection) -> None:
     for (table,) in db.execute(query).fetchall():
         check_table(db, table)
     counted, last = db.execute(
-        "SELECT (SELECT total(hands) FROM heats), "
-        "(SELECT first_hand + hands - 1 FROM blocks ORDER BY first_hand DESC LIMIT 1)"
+        "SELECT (SELECT total(hands) FROM main.heats), "
+        "(SELECT first_hand + hands - 1 FROM main.blocks ORDER BY first_hand DESC LIMIT 1)"
     ).fetchone()
     if counted != (last or 0):
         raise Damage("its heats and its hands do not agree")
@@ -71,9 +61,9 @@ def check_no_row_is_lost(db: sqlite3.Connection) -> None:
 
 def _of_documents(documents: dict[str, str]) -> str:
     keys = sorted(documents, key=str)
-    return str(_checksum([*keys, *map(documents.get, keys)]))
+    return str(checksum([*keys, *map(documents.get, keys)]))
 
 
-def _checksum(values: Iterable[object]) -> int:
+def checksum(values: Iterable[object]) -> int:
     parts = (each if isinstance(each, bytes) else str(each).encode() for each in values)
     return zlib.crc32(b"\0".join(parts))

@@ -27,10 +27,3 @@ def checked_json(text: object, expected: Any, what: str) -> Any:
     except (ValueError, RecursionError) as error:
         raise Damage(f"{what}: {error}") from None
     return checked(value, expected, what)
-
-
-def check_match_sums(summary: Any, seats: int, what: str) -> None:
-    """For format 1, which has no checksums: a comma that turns into a point joins two numbers."""
-    for sums in summary["raw"], summary["adjusted"]:
-        if len(sums["sums"]) != seats or list(map(len, sums["products"])) != [*range(1, seats + 1)]:
-            raise Damage(f"{what}: its sums do not fit its players")

@@ -12,7 +12,7 @@ from yokohama.records.store import Extent, Store
 from yokohama.records.tables import COLUMNS, Row, arrow_batches, arrow_schema, rows
 from yokohama.text import describe
 
-_USERS_TEXT = {"player", "detail", "move", "traceback"}
+_USERS_TEXT = {"player", "detail", "move", "traceback", "cause"}
 
 
 def export(store: Store, extent: Extent, path: Path, format: str) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Faults, counted by kind and location, so that a common one cannot hide a rare one."""
+"""Faults, counted by kind, cause and location, so that a common one cannot hide a rare one."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,8 +12,7 @@ from yokohama.bots.pickling import INSTALLED
 from yokohama.guard.explain import is_ours
 from yokohama.guard.faults import Fault
 
-# These have only a few wordings, one of which says that the bot is no longer called.
-GRAVE = "timeout", "crash"
+_GRAVE = "timeout", "crash"
 _FRAME = re.compile(r'^  File "(.*)", line (\d+), in ', re.MULTILINE)
 
 
@@ -26,6 +25,10 @@ class FaultGroup:
     count: int
     first: Fault
 
+    @property
+    def cause(self) -> str:
+        return self.first.cause
+
     def times(self) -> str:
         count = "once" if self.count == 1 else f"{self.count:,} times"
         return f"{count}, at {self.location}" if self.location else count
@@ -37,14 +40,13 @@ class FaultGroups:
         self._counts: dict[tuple[str, ...], int] = {}
 
     def add(self, fault: Fault, count: int = 1) -> None:
-        detail = fault.detail if fault.kind in GRAVE else ""
-        key = fault.player, fault.kind, fault.method, _location(fault.traceback), detail
+        key = fault.player, fault.kind, fault.method, _location(fault.traceback), fault.cause
         self._firsts.setdefault(key, fault)
         self._counts[key] = self._counts.get(key, 0) + count
 
     def __iter__(self) -> Iterator[FaultGroup]:
         """Timeouts and crashes first, since they can stop a bot, and then the commonest."""
-        for key in sorted(self._counts, key=lambda key: (key[1] not in GRAVE, -self._counts[key])):
+        for key in sorted(self._counts, key=lambda key: (key[1] not in _GRAVE, -self._counts[key])):
             player, kind, method, location, _ = key
             yield FaultGroup(player, kind, method, location, self._counts[key], self._firsts[key])
 

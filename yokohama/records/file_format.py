@@ -1,4 +1,4 @@
-"""The tables of a run's file: making a new one, and upgrading an old one."""
+"""The tables of a run's file, and how a new one is made."""
 
 import json
 import os
@@ -11,40 +11,35 @@ from typing import Any, NamedTuple
 
 import yokohama
 from yokohama.errors import InputError, RunError
-from yokohama.records import checksums
 from yokohama.records.checksums import sealed
 from yokohama.records.files import cannot_write
 
-FORMAT = 2
+FORMAT = 3
 APPLICATION_ID = 0x594F4B4F  # "YOKO"
 
-_SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-CREATE TABLE run (
-    kind TEXT, seed TEXT, settings TEXT, version TEXT, created TEXT, checksum INTEGER
-);
-CREATE TABLE bots (
+# The columns of each table. The last is the checksum of the others.
+TABLES = {
+    "run": """
+    kind TEXT, seed TEXT, settings TEXT, version TEXT, created TEXT, method INTEGER,
+    checksum INTEGER""",
+    "bots": """
     name TEXT PRIMARY KEY, spec TEXT, digest TEXT, parameters TEXT, purse INTEGER, source TEXT,
-    checksum INTEGER
-);
-CREATE TABLE heats (
+    checksum INTEGER""",
+    "heats": """
     heat INTEGER PRIMARY KEY, hands INTEGER, summary TEXT, fault_counts TEXT, printed TEXT,
-    checksum INTEGER
-);
-CREATE TABLE blocks (
-    first_hand INTEGER PRIMARY KEY, hands INTEGER, heat INTEGER, data BLOB, checksum INTEGER
-);
-CREATE TABLE tracebacks (id INTEGER PRIMARY KEY, text TEXT UNIQUE, checksum INTEGER);
-CREATE TABLE faults (
-    player TEXT, kind TEXT, method TEXT, detail TEXT, game INTEGER, number INTEGER, step INTEGER,
-    move TEXT, legal TEXT, traceback INTEGER REFERENCES tracebacks, hand INTEGER, heat INTEGER,
-    checksum INTEGER
-);
-CREATE TABLE bot_files (bot TEXT PRIMARY KEY, files TEXT, checksum INTEGER);
-CREATE INDEX faults_by_hand ON faults (hand);
-"""
-ADD_RUN = "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?)"
+    prints_dropped TEXT, folded_hands TEXT, remembering TEXT, carried_over TEXT,
+    checksum INTEGER""",
+    "blocks": """
+    first_hand INTEGER PRIMARY KEY, hands INTEGER, heat INTEGER, data BLOB, checksum INTEGER""",
+    "tracebacks": "id INTEGER PRIMARY KEY, text TEXT UNIQUE, checksum INTEGER",
+    "faults": """
+    id INTEGER PRIMARY KEY, player TEXT, kind TEXT, method TEXT, detail TEXT, game INTEGER,
+    number INTEGER, step INTEGER, move TEXT, legal TEXT, traceback INTEGER REFERENCES tracebacks,
+    hand INTEGER, cause TEXT, heat INTEGER, checksum INTEGER""",
+    "bot_files": "bot TEXT PRIMARY KEY, files TEXT, checksum INTEGER",
+}
+INDEXES = ("CREATE INDEX faults_by_hand ON faults (hand)",)
+ADD_RUN = "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?)"
 ADD_BOT = "INSERT INTO bots VALUES (?, ?, ?, ?, ?, ?, ?)"
 
 
@@ -54,7 +49,7 @@ class StoredBot(NamedTuple):
     digest: str
     parameters: str  # JSON
     purse: int | None
-    source: str | None = None  # the BOT as it was typed, which format 1 did not keep
+    source: str | None = None  # the BOT as it was typed, if that is known
 
 
 class Header(NamedTuple):
@@ -64,7 +59,7 @@ class Header(NamedTuple):
     bots: Sequence[StoredBot]
     version: str = yokohama.__version__
     created: str = ""
-    method: int = 3  # by which its figures are worked out: the format that it was begun in
+    method: int = FORMAT  # by which its figures are worked out: the format that it was begun in
 
 
 def fresh_path(folder: Path, kind: str) -> Path:
@@ -92,21 +87,24 @@ def create(path: Path, header: Header) -> None:
             draft.unlink()
 
 
-def upgrade_format_1(db: sqlite3.Connection) -> None:
-    with db:
-        db.execute("BEGIN")
-        db.execute("ALTER TABLE bots ADD COLUMN source TEXT")
-        checksums.seal_format_1(db)
-        db.execute(f"PRAGMA user_version = {FORMAT}")
+def run_row(header: Header) -> tuple[object, ...]:
+    settings = json.dumps(header.settings)
+    return sealed(
+        (header.kind, header.seed, settings, header.version, header.created, header.method)
+    )
 
 
 def _first_bytes(header: Header) -> bytes:
     with closing(sqlite3.connect(":memory:")) as db:
-        db.executescript(_SCHEMA)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {FORMAT}")
+        for table, columns in TABLES.items():
+            db.execute(f"CREATE TABLE {table} ({columns})")
+        for index in INDEXES:
+            db.execute(index)
         created = datetime.now(UTC).isoformat(timespec="seconds")
-        row = header.kind, header.seed, json.dumps(header.settings), header.version, created
         with db:
-            db.execute(ADD_RUN, sealed(row))
+            db.execute(ADD_RUN, run_row(header._replace(created=created)))
             db.executemany(ADD_BOT, map(sealed, header.bots))
         return db.serialize()
 

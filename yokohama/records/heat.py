@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from yokohama.guard.faults import Fault, Remark
 from yokohama.records.blocks import Block
@@ -21,14 +21,23 @@ class Heat:
     summary: Any = None  # plain data, from which the standings are worked out
     fault_counts: Counter[str] = Factory(Counter)
     printed: dict[str, int] = Factory(dict)  # by bot, the first hand in which it printed
+    prints_dropped: dict[str, int] = Factory(dict)  # by bot, the first whose prints were not kept
     folded_hands: Counter[str] = Factory(Counter)  # by bot: folded for it, because of a fault
     remembering: set[str] = Factory(set)  # bots whose play may depend on earlier hands of a life
     carried_over: dict[str, str] = Factory(dict)  # by bot, what took state from life to life
-    faults: list[Fault] = Factory(list)
+    faults: list[Fault] = Factory(list)  # with those of the kind BENCHED
     fault_groups: FaultGroups = Factory(FaultGroups)  # of all its faults; not stored
     last_words: list[Remark] = Factory(list)  # printed after the last hand, and not stored
     files: dict[str, dict[str, str | None]] = Factory(dict)  # news of bots' files, by spec
     blocks: list[Block] = Factory(list)
+
+    def shifted(self, hands: int) -> "Heat":
+        """With that much added to the hands in `printed` and `prints_dropped`."""
+        printed, dropped = (
+            {name: hand + hands for name, hand in each.items()}
+            for each in (self.printed, self.prints_dropped)
+        )
+        return evolve(self, printed=printed, prints_dropped=dropped)
 
     def faults_after(self, hands_before: int) -> list[Fault]:
         """Its faults, with their hands numbered through the whole run."""

@@ -1,12 +1,15 @@
 """A played hand, for users. Their pickles name this module, so it must keep its path."""
 
+from collections.abc import Sequence
+
 from attrs import frozen
 
 from yokohama.cards.card import Cards
-from yokohama.guard.faults import Fault, Remark
+from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.poker.pots import Award
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import History
+from yokohama.records.blocks import Kept
 from yokohama.records.story import story
 
 
@@ -20,6 +23,7 @@ class PlayedHand:
     adjusted_net: tuple[float, ...]  # `net` with luck removed
     faults: tuple[Fault, ...] = ()
     remarks: tuple[Remark, ...] = ()
+    benched: tuple[Fault, ...] = ()  # why each player who was folded unasked was not asked
 
     @property
     def game(self) -> int:
@@ -72,5 +76,17 @@ class PlayedHand:
     def net(self) -> tuple[int, ...]:
         return self.record.net
 
+    def forced_moves(self) -> dict[int, Fault]:
+        """By its index in `history`, why each move that was made for a player was."""
+        return {each.step: each for each in self.faults + self.benched if each.took_the_move}
+
     def __str__(self) -> str:
-        return story(self.id, self.record, self.faults, self.remarks)
+        return story(self.id, self.record, self.faults + self.benched, self.remarks)
+
+
+def played_hand(id: int, heat: int, kept: Kept, faults: Sequence[Fault]) -> PlayedHand:
+    """`faults` includes those of the kind BENCHED."""
+    record, adjusted, remarks = kept
+    counted = tuple([each for each in faults if each.kind != BENCHED])
+    benched = tuple([each for each in faults if each.kind == BENCHED])
+    return PlayedHand(id, heat, record, adjusted or record.net, counted, remarks, benched)

@@ -5,7 +5,6 @@ from typing import Any
 
 from yokohama.cards.card import Cards
 from yokohama.guard.faults import Fault
-from yokohama.player import QUESTIONS
 from yokohama.poker.pots import pots_of
 from yokohama.poker.record import HandRecord
 from yokohama.poker.seats import blind_seats, seats_after
@@ -100,7 +99,7 @@ def scenes(
                 told = f"{setup.names[action.seat]} {phrase(action)}"
             drawn = at(step, street, told, action.seat)
             for fault in faults:
-                if fault.step == step - 1 and fault.method in QUESTIONS.values():
+                if fault.step == step - 1 and fault.took_the_move:
                     drawn["told"] += f" ({fault.kind}: {fault.detail})"
                     drawn["seats"][action.seat]["note"] = fault.kind
             yield drawn

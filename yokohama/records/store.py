@@ -7,22 +7,25 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, NamedTuple, NotRequired, Self, TypedDict
+from typing import Any, NamedTuple, Self, TypedDict
 
 from attrs import evolve
 
 from yokohama.errors import InputError
-from yokohama.guard.faults import Fault
-from yokohama.records import checksums, connection, file_format
+from yokohama.guard.faults import BENCHED, Fault
+from yokohama.records import checksums, connection, file_format, migrations
 from yokohama.records.blocks import Block, unpack
 from yokohama.records.checksums import sealed
-from yokohama.records.damage import Damage, check_match_sums, checked, checked_json
+from yokohama.records.damage import Damage, checked, checked_json
 from yokohama.records.failures import explained, no_run
-from yokohama.records.fault_groups import GRAVE, FaultGroups
+from yokohama.records.fault_groups import FaultGroups
 from yokohama.records.file_format import ADD_BOT, ADD_RUN, APPLICATION_ID, FORMAT, Header, StoredBot
 from yokohama.records.heat import Heat, renumbered
-from yokohama.records.played import PlayedHand
+from yokohama.records.played import PlayedHand, played_hand
 from yokohama.text import encodable
+
+_INTO_HEATS = f"INTO heats VALUES ({'?, ' * 9}?)"
+_TRACEBACK = Fault._fields.index("traceback")  # stored as the id of its text
 
 
 class Extent(NamedTuple):
@@ -36,7 +39,7 @@ class _Progress(TypedDict):
     """The part of a contest's saved state that a reader needs."""
 
     is_over: bool
-    verdict: NotRequired[str]
+    verdict: str
 
 
 class Store:
@@ -56,14 +59,14 @@ class Store:
         with self._explained():
             self.db = connection.connect(path, writing)
             try:
-                self.format: int = self.db.execute("PRAGMA user_version").fetchone()[0]
+                if (found := self._read_format()) < FORMAT and writing:
+                    migrations.upgrade_file(self.db)
+                elif found < FORMAT:
+                    migrations.upgrade_copy(self.db, found)
                 self.header = self._read_header()
                 if writing:
                     self._check_whole()
                     connection.start_writing(self.db, path)
-                    if self.format < FORMAT:
-                        file_format.upgrade_format_1(self.db)
-                        self.format = FORMAT
                 self.hands = self._count_hands()
             except BaseException:
                 self.db.close()
@@ -91,11 +94,9 @@ class Store:
 
     def extend(self, settings: dict[str, Any], kept: Extent, heats: Sequence[Heat]) -> None:
         """In one transaction, change the settings and put `heats` after those that are kept."""
-        header = self.header
-        row = header.kind, header.seed, json.dumps(settings), header.version, header.created
         with self._explained(), self.db as db:
             db.execute("DELETE FROM run")
-            db.execute(ADD_RUN, sealed(row))
+            db.execute(ADD_RUN, file_format.run_row(self.header._replace(settings=settings)))
             if self._count_hands() != self.hands:
                 raise sqlite3.IntegrityError
             db.execute("DELETE FROM heats WHERE heat >= ?", [kept.heats])
@@ -106,16 +107,12 @@ class Store:
                 self._insert(heat)
 
     def _insert(self, heat: Heat) -> None:
-        printed = {name: hand + self.hands for name, hand in heat.printed.items()}
-        row = heat.index, heat.hands, *map(json.dumps, (heat.summary, heat.fault_counts, printed))
-        self.db.execute("INSERT INTO heats VALUES (?, ?, ?, ?, ?, ?)", sealed(row))
+        self.db.execute(f"INSERT {_INTO_HEATS}", _heat_row(heat.shifted(self.hands)))
         self.add_hands(heat.index, heat.blocks, heat.faults_after(self.hands))
 
     def replace_heat(self, heat: Heat) -> None:
         """Write a contest's summary again, as the last step of the caller's transaction."""
-        facts = map(json.dumps, (heat.summary, heat.fault_counts, heat.printed))
-        row = heat.index, heat.hands, *facts
-        self.db.execute("REPLACE INTO heats VALUES (?, ?, ?, ?, ?, ?)", sealed(row))
+        self.db.execute(f"REPLACE {_INTO_HEATS}", _heat_row(heat))
         checksums.seal_contest(self.db)
 
     def add_bots(self, bots: Sequence[StoredBot]) -> None:
@@ -127,9 +124,6 @@ class Store:
     def bot_files(self, bot: str) -> dict[str, str | None]:
         """The digests of a bot's files. Copies of a bot are listed under the first."""
         with self._explained():
-            query = "SELECT 1 FROM sqlite_master WHERE name = 'bot_files'"
-            if not self.db.execute(query).fetchone():
-                return {}  # it was begun in format 1
             rows = list(self._rows("bot_files WHERE bot = ?", "a bot's files", bot))
             return checked_json(rows[0][1], dict[str, str | None], "a bot's files") if rows else {}
 
@@ -152,7 +146,7 @@ class Store:
             if text is None:
                 return False, ""
             progress = checked_json(text, _Progress, "the contest")
-            return progress["is_over"], progress.get("verdict", "")
+            return progress["is_over"], progress["verdict"]
 
     def add_hands(self, heat: int, blocks: Sequence[Block], faults: Sequence[Fault]) -> None:
         """Write hands after the last, inside the caller's transaction."""
@@ -160,34 +154,35 @@ class Store:
             row = self.hands + 1, block.hands, heat, block.data
             self.db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)", sealed(row))
             self.hands += block.hands
-        for fault in faults:
+        (last,) = self.db.execute("SELECT coalesce(max(id), 0) FROM faults").fetchone()
+        for id, fault in enumerate(faults, last + 1):
             values = [encodable(each) if isinstance(each, str) else each for each in fault]
-            values[9] = self._traceback_id(encodable(fault.traceback))
-            self.db.execute(f"INSERT INTO faults VALUES ({'?, ' * 12}?)", sealed((*values, heat)))
+            values[_TRACEBACK] = self._traceback_id(encodable(fault.traceback))
+            self.db.execute(
+                f"INSERT INTO faults VALUES ({'?, ' * 14}?)", sealed((id, *values, heat))
+            )
 
     def heats(self, summary_type: Any) -> Iterator[Heat]:
-        """Each heat's summary, with `printed` numbered through the run, and no hands or faults."""
+        """Each heat without its hands or faults. Hands are numbered through the run."""
         with self._explained():
             self._check_whole()
             for index, row in enumerate(self._rows("heats ORDER BY heat", "a heat")):
-                if len(row) != 5:
+                if len(row) != 9:
                     raise Damage("its table heats is broken")
-                stored_index, hands, summary, fault_counts, printed = row
+                at, hands, summary, faults, printed, dropped, folded, remembering, carried = row
                 what = f"heat {index}"
-                if stored_index != index:
+                if at != index:
                     raise Damage(f"{what} is missing")
-                summary = checked_json(summary, summary_type, what)
-                if self.format == 1 and self.header.kind == "match":
-                    bots = len(self.header.bots)
-                    check_match_sums(
-                        summary, min(bots, self.header.settings.get("seats", bots)), what
-                    )
                 yield Heat(
-                    index,
-                    checked(hands, int, what),
-                    summary,
-                    Counter(checked_json(fault_counts, dict[str, int], what)),
-                    checked_json(printed, dict[str, int], what),
+                    index=index,
+                    hands=checked(hands, int, what),
+                    summary=checked_json(summary, summary_type, what),
+                    fault_counts=Counter(checked_json(faults, dict[str, int], what)),
+                    printed=checked_json(printed, dict[str, int], what),
+                    prints_dropped=checked_json(dropped, dict[str, int], what),
+                    folded_hands=Counter(checked_json(folded, dict[str, int], what)),
+                    remembering=checked_json(remembering, set[str], what),
+                    carried_over=checked_json(carried, dict[str, str], what),
                 )
 
     def with_hands(self, heat: Heat, hands_before: int) -> Heat:
@@ -202,25 +197,27 @@ class Store:
             found = list(self._faults(where, (*hands, heat.index)))
         faults, groups = [renumbered(fault, -hands_before) for fault in found], FaultGroups()
         for fault in faults:
-            groups.add(fault)
-        printed = {name: hand - hands_before for name, hand in heat.printed.items()}
-        return evolve(heat, blocks=blocks, faults=faults, fault_groups=groups, printed=printed)
+            if fault.kind != BENCHED:
+                groups.add(fault)
+        return evolve(
+            heat.shifted(-hands_before), blocks=blocks, faults=faults, fault_groups=groups
+        )
 
     def faults(self, heats: int, player: str | None = None, limit: int = -1) -> Iterator[Fault]:
         """The faults of the first `heats` heats."""
-        where = "heat < ? AND (? IS NULL OR player = ?)"
+        where = "heat < ? AND kind != ? AND (? IS NULL OR player = ?)"
         with self._explained():
-            yield from self._faults(where, (heats, player, player), limit)
+            yield from self._faults(where, (heats, BENCHED, player, player), limit)
 
     def like_faults(self, heats: int) -> Iterator[tuple[Fault, int]]:
         """The first of each set of faults that read alike, and how many there are."""
         query = (
-            "SELECT min(rowid), count(*) FROM faults WHERE heat < ? GROUP BY player, kind, method, "
-            "traceback, CASE WHEN kind IN (?, ?) THEN detail END ORDER BY 1"
+            "SELECT min(id), count(*) FROM faults WHERE heat < ? AND kind != ? "
+            "GROUP BY player, kind, method, cause, traceback ORDER BY 1"
         )
         with self._explained():
-            for first, count in self.db.execute(query, (heats, *GRAVE)):
-                yield from ((fault, count) for fault in self._faults("rowid = ?", [first]))
+            for first, count in self.db.execute(query, (heats, BENCHED)):
+                yield from ((fault, count) for fault in self._faults("id = ?", [first]))
 
     def played_in(self, heat: int) -> Iterator[PlayedHand]:
         query = "SELECT total(hands) FROM heats WHERE heat < ?"
@@ -250,11 +247,12 @@ class Store:
         raise Damage(f"hand {hand} is missing")
 
     def _faults(self, where: str, values: Sequence[object], limit: int = -1) -> Iterator[Fault]:
-        source = f"faults WHERE {where} ORDER BY rowid LIMIT ?"
+        source = f"faults WHERE {where} ORDER BY id LIMIT ?"
         for row in self._rows(source, "a fault", *values, limit):
-            found = self._rows("tracebacks WHERE id = ?", "a traceback", row[9])
-            text = next((each[-1] for each in found), None)
-            yield checked((*row[:9], text, *row[10:11]), Fault, "a fault")
+            fields = list(row[1:-1])  # between its id and its heat
+            found = self._rows("tracebacks WHERE id = ?", "a traceback", fields[_TRACEBACK])
+            fields[_TRACEBACK] = next((each[-1] for each in found), None)
+            yield checked(fields, Fault, "a fault")
 
     def _traceback_id(self, text: str) -> int:
         if row := self.db.execute("SELECT id FROM tracebacks WHERE text = ?", [text]).fetchone():
@@ -266,39 +264,50 @@ class Store:
     def _rows(self, source: str, what: str, *values: object) -> Iterator[Sequence[Any]]:
         """Whole rows, without their checksums. Raises Damage, naming `what`, for a wrong one."""
         for row in self.db.execute(f"SELECT * FROM {source}", values):
-            yield checksums.unsealed(row, what) if self.format > 1 else row
+            yield checksums.unsealed(row, what)
 
     def _check_whole(self) -> None:
         checksums.check_no_row_is_lost(self.db)
-        if self.format > 1:
-            checksums.check_contest(self.db)
+        checksums.check_contest(self.db)
 
     def _count_hands(self) -> int:
         query = "SELECT first_hand + hands - 1 FROM blocks ORDER BY first_hand DESC LIMIT 1"
         (count,) = self.db.execute(query).fetchone() or [0]
         return int(checked(count, int, "the last block of hands"))
 
-    def _read_header(self) -> Header:
+    def _read_format(self) -> int:
         if self.db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise no_run(self.path)
-        if (found := self.format) > FORMAT:
+        found: int = self.db.execute("PRAGMA user_version").fetchone()[0]
+        if found > FORMAT:
             raise InputError(
                 f"{self.path} is in the newer format {found}, and this Yokohama reads up to "
                 f"{FORMAT}: upgrade Yokohama, or restore the file if it is damaged"
             )
-        if found < 1 or not (row := next(self._rows("run", "its header"), None)):
+        if found < 1:
             raise Damage("its header is missing")
-        kind, seed, text, *rest = checked(row, tuple[str, str, str, str, str], "its header")
+        return found
+
+    def _read_header(self) -> Header:
+        if not (row := next(self._rows("run", "its header"), None)):
+            raise Damage("its header is missing")
+        kind, seed, text, *rest = checked(row, tuple[str, str, str, str, str, int], "its header")
         checksums.check_table(self.db, "bots")
         rows = list(self._rows("bots ORDER BY rowid", "a bot"))
         bots = checked(rows, list[StoredBot], "its bots")
         for bot in bots:
             checked_json(bot.parameters, dict[str, Any], "a bot's parameters")
         settings = checked_json(text, dict[str, Any], "its settings")
-        return Header(kind, seed, settings, bots, rest[0], rest[1], self.format)
+        return Header(kind, seed, settings, bots, *rest)
 
     def _explained(self) -> AbstractContextManager[None]:
         return explained(self.path, self._writing)
+
+
+def _heat_row(heat: Heat) -> tuple[object, ...]:
+    counts = heat.fault_counts, heat.printed, heat.prints_dropped, heat.folded_hands
+    facts = heat.summary, *counts, sorted(heat.remembering), heat.carried_over
+    return sealed((heat.index, heat.hands, *map(json.dumps, facts)))
 
 
 def hands_of(data: bytes, heat: int, first: int, faults: Sequence[Fault]) -> Iterator[PlayedHand]:
@@ -306,4 +315,4 @@ def hands_of(data: bytes, heat: int, first: int, faults: Sequence[Fault]) -> Ite
     for fault in faults:
         by_hand[fault.hand] = (*by_hand.get(fault.hand, ()), fault)
     for hand, (record, adjusted, remarks) in enumerate(unpack(data), first):
-        yield PlayedHand(hand, heat, record, adjusted or record.net, by_hand.get(hand, ()), remarks)
+        yield played_hand(hand, heat, (record, adjusted, remarks), by_hand.get(hand, ()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from yokohama.guard.faults import Fault, Remark
+from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.poker.record import HandRecord
 from yokohama.poker.seats import paid_in
 from yokohama.poker.table import (
@@ -82,6 +82,8 @@ def story(
     for fault in faults:
         tried = f" {fault.move}" if fault.move else ""
         line = f"    ! {fault.player}: {fault.kind}{tried} in {fault.method}: {fault.detail}"
+        if fault.kind == BENCHED:
+            line = f"    ! {fault.player} is benched, and is folded: {fault.detail}"
         notes.setdefault(fault.step, []).append(line)
     lines = [*_heading(hand, record), *_play(record, notes, asides or {})]
     lines += notes.get(len(record.history), [])

@@ -29,6 +29,7 @@ COLUMNS: dict[str, dict[str, type]] = {
         "showdown": bool,
         "net": int,
         "adjusted_net": float,
+        "fault": str,
     },
     "actions": {
         "hand": int,
@@ -40,6 +41,7 @@ COLUMNS: dict[str, dict[str, type]] = {
         "total": int,
         "pot": int,
         "to_call": int,
+        "fault": str,
     },
     "faults": {
         "player": str,
@@ -53,6 +55,7 @@ COLUMNS: dict[str, dict[str, type]] = {
         "legal": str,
         "traceback": str,
         "hand": int,
+        "cause": str,
     },
 }
 
@@ -84,11 +87,20 @@ def _by_player(hand: PlayedHand) -> Iterator[Row]:
     record, setup = hand.record, hand.record.setup
     where = hand.id, hand.heat, setup.game, setup.number
     board, pot = " ".join(record.board), record.pot
+    forced = {fault.player: fault.kind for fault in hand.forced_moves().values()}
     for seat, (name, net) in enumerate(zip(setup.names, record.net)):
         who = name, seat, position_of(len(setup.names), setup.button, seat)
         cards = " ".join(record.dealt[seat]), " ".join(record.cards(seat))
         end = board, pot, seat in record.shown, net, float(hand.adjusted_net[seat])
-        yield *where, *who, setup.stakes.unit, setup.purses[seat], *cards, *end
+        yield (
+            *where,
+            *who,
+            setup.stakes.unit,
+            setup.purses[seat],
+            *cards,
+            *end,
+            forced.get(name, ""),
+        )
 
 
 def _by_action(hand: PlayedHand) -> Iterator[Row]:
@@ -96,11 +108,13 @@ def _by_action(hand: PlayedHand) -> Iterator[Row]:
     names, purses, pot = hand.players, list(hand.purses), 0
     on, standing = hand.history[0].street, hand.record.setup.stakes.big_blind
     bets = [0] * len(names)
+    forced = {step: fault.kind for step, fault in hand.forced_moves().items()}
     for step, (street, seat, kind, chips, total) in enumerate(hand.history):
         if street != on:
             on, standing, bets = street, 0, [0] * len(names)
         to_call = min(standing - bets[seat], purses[seat]) if kind in BETTING_MOVES else 0
-        yield hand.id, step, str(street), names[seat], kind, chips, total, pot, to_call
+        action = str(street), names[seat], kind, chips, total
+        yield hand.id, step, *action, pot, to_call, forced.get(step, "")
         pot, purses[seat] = pot + chips, purses[seat] - chips
         if chips:
             bets[seat], standing = total, max(standing, total)

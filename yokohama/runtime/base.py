@@ -1,6 +1,7 @@
 """What both runtimes share: the thread that calls `run` is the watchdog."""
 
 import logging
+import math
 import threading
 import traceback
 from abc import ABC, abstractmethod
@@ -12,7 +13,7 @@ from yokohama import logs
 from yokohama.runtime import capture
 from yokohama.runtime.actor import Actor
 from yokohama.runtime.inbox import Inbox, Tell
-from yokohama.runtime.watchdog import WatchedLoop, interrupt
+from yokohama.runtime.watchdog import LeftBehind, WatchedLoop, interrupt
 
 TICK_SECONDS = 0.02
 SHUTDOWN_SECONDS = 2
@@ -29,7 +30,7 @@ class Runtime(ABC):
         self._keep_going = keep_going
         self._over = threading.Event()
         self._error: BaseException | None = None
-        self._stuck: list[threading.Thread] = []
+        self._left_behind: list[LeftBehind] = []
         self._inboxes: set[Inbox] = set()  # those that are open
 
     @abstractmethod
@@ -76,6 +77,7 @@ class Runtime(ABC):
             finally:
                 self._over.set()
                 self._shut_down(monotonic() + SHUTDOWN_SECONDS)
+                self._stop_late_calls(math.inf)
         if self._error:
             raise self._error
 
@@ -96,11 +98,15 @@ class Runtime(ABC):
     def _watch(self) -> None:
         now = monotonic()
         for loop in self._loops():
-            if loop.calls and (stuck := loop.replace_if_overdue(now)):
-                self._stuck.append(stuck)
-        self._stuck = [thread for thread in self._stuck if thread.is_alive()]
-        for thread in self._stuck:
-            interrupt(thread)
+            if loop.calls and (left := loop.watch(now)):
+                self._left_behind.append(left)
+        self._stop_late_calls(now)
+
+    def _stop_late_calls(self, now: float) -> None:
+        self._left_behind = [left for left in self._left_behind if left.thread.is_alive()]
+        for left in self._left_behind:
+            if now > left.stop_at:
+                interrupt(left.thread)
 
     def _join(self, loop: WatchedLoop, deadline: float) -> None:
         """Wait for a loop to end, but not for a bot."""

@@ -1,13 +1,16 @@
 """A message loop on a thread that can be replaced.
 
+A call that overruns has a grace period in which to end. If its guard can wait, the loop simply
+stays in the call meanwhile. If not, the loop carries on at once on a new thread.
+
 Python cannot kill a thread, and an exception thrown into one may land anywhere. So a call that
-overruns is not unwound in place: the watchdog gives up on its thread and carries on with the loop
-on a new one. This needs no signals, so it works on any thread and any system, and it gets past
-a sleep or a blocking read. Only then is an exception raised in the old thread, again and again
-until it ends. It never runs our code again.
+outlasts its grace period is not unwound in place: the watchdog gives up on its thread, and carries
+on with the loop on a new one. This needs no signals, so it works on any thread and any system, and
+it gets past a sleep or a blocking read. Only then is an exception raised in the old thread, again
+and again until it ends. It never runs the loop again.
 
 A guarded call puts itself in `calls`, and takes itself out afterwards. The
-watchdog takes it out if it is overdue. That is atomic, so exactly one of them gets it.
+watchdog takes it out to give up on it. That is atomic, so exactly one of them gets it.
 
 This module is never compiled, as it looks for its own frames.
 """
@@ -15,10 +18,12 @@ This module is never compiled, as it looks for its own frames.
 import ctypes
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
+from weakref import WeakKeyDictionary
 
 from yokohama.runtime import capture, kept_thread
 
@@ -27,14 +32,30 @@ class Abandoned(BaseException):
     """Ends a thread that the watchdog has given up on."""
 
 
+class LeftBehind(NamedTuple):
+    """A thread that is still in a call, and from which the loop has moved to another."""
+
+    thread: threading.Thread
+    stack: traceback.StackSummary  # at that moment
+    thread_time: float | None  # what `time.thread_time` gave there, on systems that can tell
+    stop_at: float  # the end of its grace period, by `time.monotonic`
+
+
 class Guarded(Protocol):
     """Whoever makes guarded calls."""
 
     time_limit: float
     started: float  # its last call
+    can_wait: bool  # for a late call to end
 
-    def overran(self, thread: threading.Thread, stack: traceback.StackSummary) -> None:
-        """The call was given up on, in `thread`, at `stack`. Runs first on the new thread."""
+    def grace_seconds(self) -> float:
+        """How long the call under way may run beyond its time limit."""
+
+    def running_late(self, call: "Call", stack: traceback.StackSummary) -> None:
+        """The call has just passed its limit, and is waited for. Runs on the watchdog's thread."""
+
+    def overran(self, left: LeftBehind) -> None:
+        """The loop has left the call behind. Runs first on the new thread."""
 
     def printed(self, text: str) -> None:
         """The call wrote to standard output or standard error."""
@@ -58,6 +79,8 @@ class WatchedLoop:
         self._name = name
         self._loop = loop
         self._fail = fail
+        self._waited_for: Call | None = None
+        self._left_behind: WeakKeyDictionary[threading.Thread, Guarded] = WeakKeyDictionary()
 
     def start(self, first: Callable[[], None] | None = None) -> None:
         self.ended = ended = threading.Event()
@@ -73,22 +96,24 @@ class WatchedLoop:
         self.thread = threading.Thread(target=run, name=self._name, daemon=True)
         self.thread.start()
 
-    def replace_if_overdue(self, now: float) -> threading.Thread | None:
-        """Give up on an overdue call, and return the thread that is stuck in it."""
+    def watch(self, now: float) -> LeftBehind | None:
+        """Look for a late call. If it is not to be waited for, carry on without its thread."""
         for call in self.calls.copy():
-            guard = call.guard
-            if (
-                guard
-                and now - guard.started > guard.time_limit
-                and self.thread
-                and self._claim(call)
-            ):
-                stuck = self.thread
-                stuck.name = "yokohama-stuck"
-                frame = sys._current_frames().get(stuck.ident or 0)
-                stack = traceback.extract_stack(frame) if frame else traceback.StackSummary()
-                self.start(partial(guard.overran, stuck, stack))
-                return stuck
+            guard, thread = call.guard, self.thread
+            if not guard or not thread or now <= (due := guard.started + guard.time_limit):
+                continue
+            stop_at = due + guard.grace_seconds()
+            if guard.can_wait and now <= stop_at:
+                if call is not self._waited_for:
+                    self._waited_for = call
+                    guard.running_late(call, _stack_of(thread))
+                continue
+            left = LeftBehind(thread, _stack_of(thread), _thread_time_of(thread), stop_at)
+            if self._claim(call):
+                thread.name = "yokohama-stuck"
+                self._left_behind[thread] = guard
+                self.start(partial(guard.overran, left))
+                return left
         return None
 
     def abandon(self) -> bool:
@@ -117,13 +142,26 @@ class WatchedLoop:
         return True
 
     def _printed(self, text: str) -> bool:
-        if threading.current_thread() is not self.thread:
-            return True  # from a call that was given up on
+        if (thread := threading.current_thread()) is not self.thread:
+            if guard := self._left_behind.get(thread):
+                guard.printed(text)
+            return True
         for call in self.calls.copy():
             if guard := call.guard:
                 guard.printed(text)
                 return True
         return False
+
+
+def _stack_of(thread: threading.Thread) -> traceback.StackSummary:
+    frame = sys._current_frames().get(thread.ident or 0)
+    return traceback.extract_stack(frame) if frame else traceback.StackSummary()
+
+
+def _thread_time_of(thread: threading.Thread) -> float | None:
+    if not hasattr(time, "pthread_getcpuclockid") or not thread.ident or not thread.is_alive():
+        return None  # macOS and Windows tell a thread only its own
+    return time.clock_gettime(time.pthread_getcpuclockid(thread.ident))
 
 
 def interrupt(thread: threading.Thread) -> None:

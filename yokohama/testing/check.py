@@ -14,7 +14,7 @@ from yokohama.bots.parameters import Parameters, enter_with
 from yokohama.bots.processes.isolation import SeatProcesses
 from yokohama.bots.registry import find_source
 from yokohama.experiments.api import run_match
-from yokohama.guard.faults import Fault
+from yokohama.guard.faults import BENCHED, Fault
 from yokohama.messages import Move
 from yokohama.messages.answers import spell
 from yokohama.poker.variants import VARIANTS
@@ -149,6 +149,8 @@ class _Search:
                 )
             failures = {at: answer for at, answer in heard.asked if isinstance(answer, Fault)}
             for at, failure in failures.items():
+                if failure.kind == BENCHED:  # by a fault that is found already
+                    continue
                 # An exception at an earlier spot is left to be found at that spot.
                 if failure.kind != "exception" or at == min(failures) == step:
                     found.setdefault(failure.kind, (failure.detail, failure.traceback))

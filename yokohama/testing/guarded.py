@@ -26,7 +26,9 @@ def ask_guarded(
     seconds: dict[int, float] = {}
     name, purse = script.setup.names[seat], script.setup.purses[seat]
     instance = bot.instance(processes, "", timeout)
-    guard = Guard(scripted.runtime, name, instance, purse, scripted.rng(seed), timeout, scripted)
+    rng = scripted.rng(seed)
+    # The life ends with this hand, so there is no later one for which to wait out a late call.
+    guard = Guard(scripted.runtime, name, instance, purse, rng, timeout, scripted, can_wait=False)
     # Queued like a letter, so that the clock starts after the hooks that come before a question.
     start_clock = scripted.address(lambda step: seconds.update({step: -monotonic()}))
 

@@ -78,7 +78,7 @@ def replay_hand(
         with closing(SeatProcesses()) as processes:
             heard, _ = ask_guarded(other, processes, script, seat, seed, run.settings["timeout"])
     asides = _asides(other.name, played, script, heard)
-    return story(played.id, played.record, played.faults, played.remarks, asides)
+    return story(played.id, played.record, played.faults + played.benched, played.remarks, asides)
 
 
 def _seat(played: PlayedHand, name: str) -> int:

@@ -8,7 +8,7 @@ from yokohama.bots.processes.program import Program
 from yokohama.cards.card import Cards
 from yokohama.guard.explain import BotError
 from yokohama.guard.instance import Equipment, RemoteInstance
-from yokohama.guard.penalties import STRIKES
+from yokohama.guard.policy import STRIKES
 from yokohama.messages import Deal, Fold, Move, NextMove, Status
 from yokohama.messages.answers import Mended
 

@@ -58,6 +58,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             winnings=part.has_timeline and charts.winnings(shown, won, estimate, players),
             left_out=players - len(leaders),
             faults=list(islice(faults.items(), DETAILED)),
+            more_faulty=max(0, len(faults) - DETAILED),
             replays=list(map(_replay, totals.biggest)),
             method=part.method,
             header=header,
@@ -77,6 +78,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             winnings=None,
             left_out=0,
             faults=[(name, faults[name])] if name in faults else [],
+            more_faulty=0,
             replays=[_replay(hand, name) for *_, hand in biggest],
             method=part.method,
             header=None,
@@ -112,7 +114,7 @@ def _own_pages(handouts: Iterable[Handout], report: Path) -> dict[str, Path]:
 
 
 def _replay(hand: PlayedHand, viewer: str | None = None) -> dict[str, Any]:
-    faults = [fault for fault in hand.faults if viewer in (None, fault.player)]
+    faults = [fault for fault in hand.faults + hand.benched if viewer in (None, fault.player)]
     steps = list(scenes(hand.record, faults, hand.players.index(viewer) if viewer else None))
     labels = short_names(hand.players, SEAT_LABEL)
     for step in steps:

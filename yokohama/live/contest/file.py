@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from attrs import Factory, asdict, define, evolve
 
@@ -40,7 +40,6 @@ class Progress:
     is_over: bool = False
     games: int = 0  # so far
     faults: dict[str, int] = Factory(dict)  # by player
-    # Format 1 has none of the following.
     id: str = Factory(lambda: secrets.token_hex(8))  # by which an open page notices a new contest
     first_game: int = 0  # of this wave
     lot: str = ""  # orders ties. Without it they share a place
@@ -83,6 +82,7 @@ class ContestFile:
         self.bots = [bot for bot in store.header.bots if bot.digest]  # entrants have no code
         stored = self._documents.read()
         self.is_new = not stored
+        self._folded_hands = sum((heat.folded_hands for heat in store.heats(Any)), Counter[str]())
         self.entrants: dict[str, Entrant] = stored.get("entrants", {})  # by name
         progress = stored.get("progress", {})
         self.waves = Waves(progress.pop("wave", 0), Counter(progress.pop("waits", {})))
@@ -92,7 +92,6 @@ class ContestFile:
         for game, table in stored.get("tables", {}).items():
             last = table.pop("positions")
             self.tables[int(game)] = Table(**table, positions=Positions(*last) if last else None)
-        self.progress.first_game = self.progress.first_game or min(self.tables, default=0)
         ledger.clock = stored.get("clock", 0)
         for name, (purse, out) in stored.get("accounts", {}).items():
             state = State.OUT_OF_MONEY if out else State.AVAILABLE
@@ -137,6 +136,7 @@ class ContestFile:
         with self._documents.transaction():
             numbered = [fault._replace(hand=store.hands + 1) for fault in faults]
             store.add_hands(0, [pack([hand])], numbered)
+            self._folded_hands.update({each.player for each in faults if each.took_the_move})
             self._write()
         self._checkpoint_if_over()
 
@@ -160,4 +160,5 @@ class ContestFile:
         )
         documents.write("clock", self._ledger.clock)
         summary = [(each.name, place, each.purse) for place, each, _ in placed]
-        self._store.replace_heat(Heat(0, self.hands, summary, Counter(self.progress.faults)))
+        faults, folded = Counter(self.progress.faults), self._folded_hands
+        self._store.replace_heat(Heat(0, self.hands, summary, faults, folded_hands=folded))

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterator, Sequence
 
 from yokohama.bots.entries import Bot
-from yokohama.guard.faults import Fault, Remark
+from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.live import messages
 from yokohama.live.contest.file import ContestFile
 from yokohama.live.contest.places import last_hands_shown
@@ -72,7 +72,8 @@ class Contest(Scheduler):
         self._close_if_played_out(setup.game)
         progress.shown.update(last_hands_shown(record))
         for fault in faults:
-            progress.faults[fault.player] = progress.faults.get(fault.player, 0) + 1
+            if fault.kind != BENCHED:
+                progress.faults[fault.player] = progress.faults.get(fault.player, 0) + 1
         adjusted = expected_net(record, Chance.from_seed(self._seed).at("luck", setup.game))
         self._file.save_with_hand((record, adjusted, tuple(remarks)), faults)
         self._is_stale = True

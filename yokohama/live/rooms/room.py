@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from attrs import define
 
-from yokohama.guard.faults import Fault
+from yokohama.guard.faults import BENCHED, Fault
 from yokohama.live.scheduler import normalized
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import BETTING_MOVES, DISCARD, Rules, Setup, Stakes
@@ -105,6 +105,6 @@ class Room:
             if action.kind in (*BETTING_MOVES, DISCARD) and not player.bot:
                 player.missed = player.missed + 1 if (player.name, step) in timeouts else 0
         for fault in faults:
-            if (player := by_name[fault.player]).bot:
+            if (player := by_name[fault.player]).bot and fault.kind != BENCHED:
                 player.faults += 1
                 player.last_fault = f"{fault.kind} in {fault.method}"

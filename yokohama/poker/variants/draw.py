@@ -69,7 +69,7 @@ class DrawHand(Hand):
         elif len(cards) > self.setup.rules.max_discards:
             reason = f"cannot discard {len(cards)} cards"
         if reason:
-            raise IllegalMove(reason, legal=self.legal())
+            raise IllegalMove(reason, legal=self.legal(), cause="cards that cannot be discarded")
         if len(self._stock) < len(cards):
             # This player's own discards join the muck only afterwards, so they cannot come back.
             self._stock += self._chance.at("reshuffle", seat).draw(self._muck, len(self._muck))

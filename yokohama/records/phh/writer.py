@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 
-from yokohama.poker.record import HandRecord
 from yokohama.poker.seats import clockwise
 from yokohama.poker.structures import STRUCTURES
 from yokohama.poker.table import BET, CALL, CHECK, FOLD, RAISE
@@ -27,7 +26,7 @@ def as_phh(hand: PlayedHand) -> str:
         "blinds_or_straddles": [small, big] + [0] * (len(order) - 2),
         **({"small_bet": least, "big_bet": last} if structure.is_fixed else {"min_bet": least}),
         "starting_stacks": [setup.purses[seat] for seat in order],
-        "actions": list(_actions(record, order)),
+        "actions": list(_actions(hand, order)),
         "hand": hand.id,
         "table": setup.game,
         "players": [setup.names[seat] for seat in order],
@@ -43,7 +42,9 @@ def as_phh(hand: PlayedHand) -> str:
     )
 
 
-def _actions(record: HandRecord, order: tuple[int, ...]) -> Iterator[str]:
+def _actions(hand: PlayedHand, order: tuple[int, ...]) -> Iterator[str]:
+    record = hand.record
+    comments = {at: f" # played for it: {each.kind}" for at, each in hand.forced_moves().items()}
     player = {seat: f"p{i}" for i, seat in enumerate(order, 1)}
     for seat in order:
         yield f"d dh {player[seat]} {''.join(record.dealt[seat])}"
@@ -52,9 +53,9 @@ def _actions(record: HandRecord, order: tuple[int, ...]) -> Iterator[str]:
         if dealt < size <= len(record.board):
             yield f"d db {''.join(record.board[dealt:size])}"
             dealt = size
-        for on, seat, kind, _, total in record.history:
+        for step, (on, seat, kind, _, total) in enumerate(record.history):
             if on == street and kind in _VERBS:
-                yield f"{player[seat]} {_VERBS[kind].format(total)}"
+                yield f"{player[seat]} {_VERBS[kind].format(total)}{comments.get(step, '')}"
         if street == record.history[-1].street:
             for seat in record.shown:
                 yield f"{player[seat]} sm {''.join(record.dealt[seat])}"

@@ -1,0 +1,26 @@
+"""The letters that wait for a bot which is still in a late call, where the table cannot wait."""
+
+from collections import deque
+
+from yokohama.guard.protocol import Letter
+from yokohama.runtime.watchdog import LeftBehind
+
+MAX_MISSED = 1000
+
+
+class Backlog:
+    """A bot's methods must not overlap, so it hears nothing until the late one returns."""
+
+    def __init__(self, method: str, left: LeftBehind) -> None:
+        self.method = method  # of the late call
+        self.left = left
+        self.letters: deque[Letter] = deque()
+        self.dropped = 0
+
+    def add(self, letter: Letter) -> Letter | None:
+        """Return the oldest letter, if that has been dropped to make room."""
+        self.letters.append(letter)
+        if len(self.letters) <= MAX_MISSED:
+            return None
+        self.dropped += 1
+        return self.letters.popleft()
