@@ -51,9 +51,5 @@ class LeaguePlan(RatePlan):
         recorder.score = scores.add
         with closing(self.processes):  # so that no bot carries anything to its next opponent
             tick = ticker(recorder, progress, count * rotations)
-            players = self.play_table(recorder, self.places(names), deals, tick)
-        faulty = [
-            recorder.faulty_hands[name] + sum(p.instance.unasked for p in players if p.name == name)
-            for name in names
-        ]
-        return recorder.close({**scores.summary(), "faulty": faulty, "reused": False})
+            self.play_table(recorder, self.places(names), deals, tick)
+        return recorder.close({**scores.summary(), "reused": False})

@@ -1,7 +1,6 @@
 """A league's standings."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
@@ -23,7 +22,6 @@ _UNKNOWN = Estimate(0.0, math.inf)
 
 
 class LeagueSummary(Summary):
-    faulty: list[int]  # each bot's hands that had a fault, or were folded after one
     reused: bool
 
 
@@ -52,7 +50,6 @@ class LeagueTally(RateTally):
         super().__init__(seed, sorted(names), settings, layout, board, 2)
         self._table_of = {pair: at for at, pair in enumerate(layout.tables)}
         self._table_of |= {pair[::-1]: at for pair, at in self._table_of.items()}
-        self._faulty: Counter[str] = Counter()
         self._played: set[int] = set()  # tables, in this run
 
     def chance(self, heat: int) -> Chance:
@@ -61,7 +58,6 @@ class LeagueTally(RateTally):
     def _add(self, summary: LeagueSummary) -> None:
         super()._add(summary)
         table = (self.heats - 1) % len(self.layout.tables)
-        self._faulty.update(dict(zip(self.layout.tables[table], summary["faulty"])))
         if not summary["reused"]:
             self._played.add(table)
 
@@ -89,7 +85,7 @@ class LeagueTally(RateTally):
         }
 
     def _with_faults(self, standing: Standing) -> Standing:
-        share = min(1.0, self._faulty[standing.name] / (standing.hands or 1))
+        share = min(1.0, self.folded_hands[standing.name] / (standing.hands or 1))
         return evolve(standing, fault_share=share, flagged=share > FLAGGED_SHARE)
 
     def _ranks(self, standings: Sequence[Standing]) -> dict[str, Rank]:

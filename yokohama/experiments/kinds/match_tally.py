@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import permutations
-from typing import Any, TypedDict
+from typing import Any
 
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.layout import Layout
@@ -10,7 +10,6 @@ from yokohama.experiments.kinds.rate_tally import RateTally
 from yokohama.experiments.kinds.scoreboard import Scoreboard
 from yokohama.experiments.results import ALL_IN_LUCK, RAW, Pairing
 from yokohama.settings import MatchSettings
-from yokohama.statistics.moments import Sums
 
 
 class MatchTally(RateTally):
@@ -33,25 +32,13 @@ class MatchTally(RateTally):
         return super()._result_fields() | {"cross_table": tuple(pairings) or None}
 
 
-class _FirstSummary(TypedDict):
-    deals: int
-    raw: Sums
-    adjusted: Sums
-
-
 class FirstFormatTally(MatchTally):
     """Gives a match in format 1 the figures that it had, and says what they lack."""
-
-    summary_type = _FirstSummary
 
     def __init__(self, seed: str, names: Sequence[str], settings: MatchSettings) -> None:
         super().__init__(seed, names, settings)
         self.board.best = RAW if self.board.best == RAW else ALL_IN_LUCK
         self.board.rare_pot = 0.0
-
-    def _add(self, summary: _FirstSummary) -> None:
-        estimates = {RAW: summary["raw"], ALL_IN_LUCK: summary["adjusted"]}
-        super()._add({"deals": summary["deals"], "estimates": estimates, "squares": []})
 
     def _plain_hands(self) -> None:
         return None

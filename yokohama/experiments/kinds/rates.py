@@ -46,7 +46,7 @@ class RateKind(Kind[S, T]):
         return super().length(result) + worth
 
     def extension(self, store: Store, settings: S, hands: int) -> tuple[S, int]:
-        if store.format == 1:
+        if store.header.method == 1:
             raise InputError(
                 f"{store.path} is in format 1, whose scores were measured another way: "
                 f"start a new match of {hands:,} hands"
