@@ -1,5 +1,4 @@
 import random
-import warnings
 from itertools import combinations
 
 import pytest
@@ -22,14 +21,12 @@ def test_scores_are_phevaluators():
         assert len(set(best.cards) & set(own)) == 2
 
 
-def test_four_cards_and_a_flop_keep_their_old_meaning_with_a_warning_unless_told():
-    cards = "Ah Kh Qh Jh", "Th 2c 3d"
-    with pytest.warns(UserWarning, match="omaha=True"):
-        assert best_hand(*cards).name == "royal flush"
-    with warnings.catch_warnings(action="error"):
-        assert best_hand(*cards, omaha=False).name == "royal flush"
-        assert best_hand(*cards, omaha=True).category is Category.HIGH_CARD
-        assert best_hand("Ah Ad Kh Kd", omaha=True).cards == ("Ah", "Ad")
+def test_four_cards_and_a_flop_are_omaha_as_they_are_on_the_turn():
+    own, flop = "Ah Kh Qh Jh", "Th 2c 3d"
+    assert best_hand(own, flop).cards == ("Ah", "Kh", "Th", "3d", "2c")
+    assert best_hand(own, f"{flop} 7s").category is Category.HIGH_CARD
+    assert best_hand(own, flop, omaha=False).name == "royal flush"
+    assert best_hand("Ah Ad Kh Kd", omaha=True).cards == ("Ah", "Ad")
 
 
 def share(own, others, board):

@@ -3,7 +3,6 @@
 from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple
-from warnings import warn
 
 from yokohama.cards.card import DECK, MASKS, Card, Cards, CardsLike, mask_of, read_cards
 from yokohama.cards.evaluator import category_of, score, suitless_category_of, suitless_score
@@ -72,16 +71,13 @@ def best_hand(
 ) -> BestHand:
     """The best hand in one to seven cards; `suitless` ranks without straights and flushes.
 
-    With `omaha` it has exactly two of four cards, and three of any board. That is the default when
-    there are too many to be anything else. Raises InputError for a bad card or a wrong count.
+    With `omaha` it has exactly two of four cards, and three of any board. That is the default for
+    four cards with a board of three or more. Raises InputError for a bad card or a wrong count.
     """
     own, shown = read_cards(cards), read_cards(board)
-    if omaha or (omaha is None and len(own) == 4 and len(shown) > 3):
+    if omaha or (omaha is None and len(own) == 4 and len(shown) >= 3):
         return _best_in_omaha(own, shown, bool(suitless))
     best: BestHand = _best_hand(own + shown, bool(suitless))
-    may_be_omaha = omaha is None and len(own) == 4 and len(shown) == 3
-    if may_be_omaha and best != _best_in_omaha(own, shown, bool(suitless)):
-        warn("best_hand took any five of four cards and a flop: say omaha=True or False")  # noqa: B028
     return best
 
 
