@@ -65,6 +65,8 @@ def raising_departs(hand, seat):
             short_all_in |= action.total - standing < full
             full = max(full, action.total - standing)
         standing = max(standing, action.total)
+    if short_all_in and hand.setup.rules.betting == "limit":
+        return True  # it counts any all-in towards the cap
     return short_all_in and any(a.seat == seat and a.kind not in ("blind", "ante") for a in street)
 
 
@@ -84,6 +86,8 @@ def play_both(seed, seen, rules):
         if can_raise != hand.can_raise:
             assert raising_departs(hand, seat)
             seen["raising departs"] += 1
+        elif hand.incomplete or (hand.unposted and hand.setup.rules.betting == "pot-limit"):
+            can_raise = False  # it has another size, so neither raises
         elif can_raise:
             # Its least raise is capped at what an opponent could match.
             reach = max(hand.bets[o] + hand.purses[o] for o in hand.live if o != seat)

@@ -56,7 +56,10 @@ Variant = Annotated[
 ]
 Betting = Annotated[
     str | None,
-    Option(metavar="NAME", help="no-limit, pot-limit, limit or contest (default: the variant's)."),
+    Option(
+        metavar="NAME",
+        help="no-limit, pot-limit, limit, full-bet-limit or contest (default: the variant's).",
+    ),
 ]
 RaiseCap = Annotated[
     str | None, Option(metavar="N,...", help="In limit, the most bets and raises on each street.")

@@ -8,11 +8,12 @@ from yokohama import native
 from yokohama.cards.card import MASKS, Card, Cards, mask_of
 from yokohama.cards.ranges import hands_in
 from yokohama.cards.starting_hands import HANDS
-from yokohama.errors import InputError
+from yokohama.errors import IllegalMove, InputError
 from yokohama.poker.betting import Posts
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck, Hand
 from yokohama.poker.seats import blind_seats
+from yokohama.poker.structures import by_other_rule
 from yokohama.poker.table import ANTE, BET, CALL, CHECK, DISCARD, FOLD, RAISE, History, Setup
 from yokohama.poker.variants import VARIANTS
 from yokohama.text import describe
@@ -24,7 +25,22 @@ _NO_CHANCE = Chance(b"")  # only a draw can need a reshuffle
 def replayed(
     setup: Setup, deck: Deck, posts: Posts | None, history: History, discards: Mapping[int, Cards]
 ) -> Hand:
-    """At the next decision. A seat that is not in `discards` gives up its first cards."""
+    """At the next decision. A seat that is not in `discards` gives up its first cards.
+
+    A stored hand of limit may have been played by the full-bet rule. If only that allows its
+    history, the hand's `setup` says so.
+    """
+    try:
+        return _replayed(setup, deck, posts, history, discards)
+    except IllegalMove:
+        if (other := by_other_rule(setup)) is None:
+            raise
+    return _replayed(other, deck, posts, history, discards)
+
+
+def _replayed(
+    setup: Setup, deck: Deck, posts: Posts | None, history: History, discards: Mapping[int, Cards]
+) -> Hand:
     hand = VARIANTS[setup.rules.variant].new_hand(setup, deck, posts)
     hand.advance()
     for action in history:

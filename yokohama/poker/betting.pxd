@@ -17,7 +17,7 @@ cdef class Betting:
     cdef public NoLimit _structure
     cdef public int _able, _waiting, _barred
     cdef public Py_ssize_t street_number, raises, _next
-    cdef public object full_raise
+    cdef public object full_raise, incomplete, unposted
     cdef public tuple _dead
 
     @cython.locals(seat=Py_ssize_t)

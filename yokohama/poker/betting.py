@@ -41,6 +41,7 @@ class Posts(NamedTuple):
     blinds: tuple[int, ...]
     last_blind: int  # the seat after which the action starts
     antes_are_matched: bool  # if not, a short player can win them whole
+    dead_blind: int = 0  # a small blind that nobody was there to post
 
 
 class Betting:
@@ -65,6 +66,8 @@ class Betting:
         self.pot = 0
         self.bets = [0] * count  # on this street
         self.standing = 0  # the total that must be called
+        self.incomplete = 0  # the part of it from all-ins too small to count as a raise
+        self.unposted = 0  # what short blinds lack, on the first street
         self.to_call = self.min_bet = self.max_bet = 0
         self.can_raise = False
         self._structure = STRUCTURES[setup.rules.betting]
@@ -148,7 +151,7 @@ class Betting:
         twin.to_call, twin.min_bet, twin.max_bet = self.to_call, self.min_bet, self.max_bet
         twin.can_raise, twin.full_raise, twin._dead = self.can_raise, self.full_raise, self._dead
         twin._able, twin._waiting, twin._barred = self._able, self._waiting, self._barred
-        twin._next = self._next
+        twin._next, twin.incomplete, twin.unposted = self._next, self.incomplete, self.unposted
 
     def _seats_with_chips(self) -> int:
         seats = 0
@@ -170,7 +173,7 @@ class Betting:
 
     def _clear_bets(self) -> None:
         self.bets = [0] * len(self.bets)
-        self.standing = self.raises = 0
+        self.standing = self.raises = self.incomplete = self.unposted = 0
 
     def _open_betting(self) -> None:
         self.full_raise = self._structure.opening_bet(self.setup, self.street_number)
@@ -226,18 +229,30 @@ class Betting:
         """Make `total` the standing bet, which everybody else must answer."""
         raised_by, self.standing = total - self.standing, total
         self._waiting = self._able
-        self.raises += 1
-        if raised_by < self.full_raise:
-            self._bar_raisers()
-        else:
+        if raised_by >= self.full_raise:
+            self.raises += 1
             self.full_raise, self._barred = self._structure.least_raise_after(raised_by), 0
+        elif self._structure.has_half_bet_rule:
+            self._raise_by_half_bet_rule(raised_by)
+        else:
+            self.raises += 1
+            self._bar_raisers(self.full_raise)
 
-    def _bar_raisers(self) -> None:
-        """Betting reopens only for a player who faces a full raise since they last acted."""
+    def _raise_by_half_bet_rule(self, raised_by: int) -> None:
+        """Short wagers add up, and count as a full raise once they make half of one."""
+        half = (self.full_raise + 1) // 2
+        self.incomplete += raised_by
+        if self.incomplete >= half:
+            self.raises += 1
+            self.incomplete = 0
+        self._bar_raisers(half)
+
+    def _bar_raisers(self, reopening: int) -> None:
+        """Betting reopens only for a player who faces that many more chips since they acted."""
         self._barred = 0
         for action in self.history:
             has_acted = action.street is self.street and action.kind in BETTING_MOVES
-            if has_acted and self.standing - self.bets[action.seat] < self.full_raise:
+            if has_acted and self.standing - self.bets[action.seat] < reopening:
                 self._barred |= 1 << action.seat
 
     def _offer(self) -> None:
@@ -296,6 +311,7 @@ class Betting:
         for seat in self.live:
             self._post_blind(seat, posts.blinds[seat])
         self.standing = max(posts.blinds)
+        self.unposted += posts.dead_blind
         return posts.last_blind
 
     def _post_antes(self, antes: tuple[int, ...], are_matched: bool) -> None:
@@ -312,6 +328,8 @@ class Betting:
         chips = self.bets[seat] = min(blind, self.purses[seat])
         if chips:
             self._note(seat, BLIND, chips, chips)
+        if not self.purses[seat]:
+            self.unposted += blind - chips
 
     def _return_uncalled(self, amounts: list[int]) -> None:
         second, top = sorted(amounts)[-2:]

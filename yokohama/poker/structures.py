@@ -18,6 +18,8 @@ class NoLimit:
     title = "no-limit"  # before a variant's
     is_fixed = False  # whether it needs the rules' `limit_sizes` and `raise_caps`
     cuts_down_bets = False  # whether a bet above the most is played as the most, or refused
+    has_half_bet_rule = False  # whether an all-in of half a raise counts as a full one
+    other_rule = ""  # a structure that a recorded hand of this name may have been played by
 
     def opening_bet(self, setup: Setup, street: int) -> int:
         """The least that opens the betting on a street, counting those from 0."""
@@ -45,21 +47,30 @@ class NoLimit:
 
 
 class PotLimit(NoLimit):
-    """A raise is at most the pot, as it would be after calling."""
+    """A raise is at most the pot, as it would be after calling.
+
+    Before the flop, the pot counts every blind in full (TDA rule 54-B).
+    """
 
     title = "pot-limit"
 
     def most_bet(self, betting: "Betting", all_in: int) -> int:
         assert betting.turn is not None
-        pot = betting.pot + betting.standing - betting.bets[betting.turn]
+        pot = betting.pot + betting.unposted + betting.standing - betting.bets[betting.turn]
         return min(all_in, betting.standing + max(pot, betting.full_raise))
 
 
 class Limit(NoLimit):
-    """Each bet and raise is the street's own size, up to a cap. Blinds do not count as one."""
+    """Each bet and raise is the street's own size, up to a cap. Blinds do not count as one.
+
+    An all-in of half a bet or more is a full one (TDA rule 47-B). A smaller one is not counted,
+    and a raise over it only completes it to a full bet.
+    """
 
     title = "limit"
     is_fixed = True
+    has_half_bet_rule = True
+    other_rule = "full-bet-limit"
 
     def opening_bet(self, setup: Setup, street: int) -> int:
         return int(setup.stakes.unit * setup.rules.limit_sizes[street])
@@ -67,11 +78,19 @@ class Limit(NoLimit):
     def most_bet(self, betting: "Betting", all_in: int) -> int:
         if betting.raises >= betting.setup.rules.raise_caps[betting.street_number]:
             return 0
-        return min(all_in, betting.standing + betting.full_raise)
+        return min(all_in, betting.standing - betting.incomplete + betting.full_raise)
 
     def most_lost(self, stakes: Stakes, rules: Rules, purse: int) -> int:
         bets = sum(map(mul, rules.limit_sizes, rules.raise_caps))
         return min(purse, stakes.ante + stakes.big_blind + stakes.unit * bets)
+
+
+class FullBetLimit(Limit):
+    """Only a full bet reopens the betting. Any all-in counts to the cap, and is raised in full."""
+
+    title = "full-bet limit"
+    has_half_bet_rule = False
+    other_rule = ""
 
 
 class ContestLimit(NoLimit):
@@ -96,5 +115,12 @@ STRUCTURES: dict[str, NoLimit] = {
     "no-limit": NoLimit(),
     "pot-limit": PotLimit(),
     "limit": Limit(),
+    "full-bet-limit": FullBetLimit(),
     "contest": ContestLimit(),
 }
+
+
+def by_other_rule(setup: Setup) -> Setup | None:
+    """The same table under the other common rule for its betting, if there is one."""
+    other = STRUCTURES[setup.rules.betting].other_rule
+    return setup._replace(rules=setup.rules._replace(betting=other)) if other else None

@@ -10,6 +10,7 @@ from yokohama.errors import InputError
 from yokohama.messages import Bet, Discard, Move, NextDraw, NextMove
 from yokohama.messages.answers import KINDS
 from yokohama.messages.hand_state import HandState
+from yokohama.messages.rebuilding import replayed
 from yokohama.poker.betting import Posts
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck, Hand
@@ -42,13 +43,14 @@ class Script(NamedTuple):
         later = record.board + tuple(card for each in record.exchanges for card in each.drawn)
         discards = {each.seat: each.discarded for each in record.exchanges}
         deck = Deck(sum(record.dealt, ()) + later, Chance())
-        return cls(record.setup, deck, _moves(record.history, discards))
+        setup = replayed(record.setup, deck, None, record.history, discards).setup
+        return cls(setup, deck, _moves(record.history, discards))
 
     @classmethod
     def of_spot(cls, spot: Spot) -> Self:
         """A hand that leads to the spot. What the spot hides is made up."""
         hand = spot.sample(Chance.from_seed("testing").rng()).hand
-        return cls(spot.setup, hand.deck, _moves(spot.history, {}), hand.posts)
+        return cls(hand.setup, hand.deck, _moves(spot.history, {}), hand.posts)
 
     def begin(self) -> Hand:
         return new_hand(self.setup, self.deck, self.posts)

@@ -13,6 +13,7 @@ from yokohama.cards.card import Card, Cards, mask_of
 from yokohama.errors import IllegalMove, InputError
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck
+from yokohama.poker.structures import by_other_rule
 from yokohama.poker.table import BET, BETTING_MOVES, CALL, FOLD, Rules
 from yokohama.poker.variants import VARIANTS, new_hand
 from yokohama.records.phh.reader import (
@@ -70,17 +71,33 @@ def verify(*files: str | PathLike[str]) -> Verification:
 
 
 def check_hand(fields: dict[str, Any]) -> tuple[str, int | None] | Fraction:
-    """What is wrong with a hand and at which action, or else its rake."""
-    index = None
+    """What is wrong with a hand and at which action, or else its rake.
+
+    Where two rules are common, it is judged by the one that allows more of its actions.
+    """
     try:
         rules = _rules_by_code().get(str(fields.get("variant")))
         if rules is None:
             raise InputError("the field variant is missing, or is not text")
-        replay = _Replay(read_hand(fields, rules))
-        for index, action in enumerate(replay.parsed.actions):  # noqa: B007
+        parsed = read_hand(fields, rules)
+    except InputError as error:
+        return str(error), None
+    found = _check(parsed, fields.get("winnings"))
+    if isinstance(found, tuple) and found[1] is not None and (setup := by_other_rule(parsed.setup)):
+        other = _check(parsed._replace(setup=setup), fields.get("winnings"))
+        if not isinstance(other, tuple) or other[1] is None or other[1] > found[1]:
+            return other
+    return found
+
+
+def _check(parsed: ParsedHand, winnings: object) -> tuple[str, int | None] | Fraction:
+    index = None
+    try:
+        replay = _Replay(parsed)
+        for index, action in enumerate(parsed.actions):  # noqa: B007
             replay.play(read_step(action, len(replay.holes)))
         index = None
-        return replay.compare(fields.get("winnings"))
+        return replay.compare(winnings)
     except (InputError, IllegalMove) as error:
         return str(error), index
 
