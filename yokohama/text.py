@@ -2,16 +2,19 @@
 
 import codecs
 import difflib
+import io
+import os
 import re
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
 from yokohama.errors import InputError
 
 MAX_NAME = 60
+_PIECE = 1 << 20
 
 
 def is_printable(text: str) -> bool:
@@ -81,20 +84,28 @@ def check_name(name: str) -> str:
 
 def read_text(path: Path, limit: int) -> str:
     """Read a file as editors on any system save it: with a BOM, as UTF-16, with CRLF."""
-    data = bytearray()
+    return "".join(read_pieces(path, limit))
+
+
+def read_pieces(path: Path, limit: int) -> Iterator[str]:
+    """As `read_text`, about a megabyte at a time. A piece ends with a line, unless that is huge."""
+    too_large = InputError(f"{path} is larger than {limit >> 20:,} MB; split it")
+    size, line = 0, 1
     try:
         with path.open("rb") as file:
-            # In pieces, because `read` first sets aside all the memory that it may need.
-            while len(data) <= limit and (piece := file.read(1 << 20)):
-                data += piece
+            if os.fstat(file.fileno()).st_size > limit:
+                raise too_large
+            wide = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            text = io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", "surrogateescape")
+            while piece := text.read(_PIECE) + text.readline(_PIECE):
+                if (size := size + len(piece)) > limit:  # a pipe has no size to look at
+                    raise too_large
+                if not piece.isascii() and (bad := re.search("[\udc80-\udcff]", piece)):
+                    line += piece.count("\n", 0, bad.start())
+                    raise UnicodeError
+                line += piece.count("\n")
+                yield piece
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
-    if len(data) > limit:
-        raise InputError(f"{path} is larger than {limit >> 20} MB; split it")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+    except UnicodeError:
         raise InputError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")

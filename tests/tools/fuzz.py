@@ -77,7 +77,7 @@ def equity_of(text):
 
 
 def phh(text):
-    for _, fields in tables_in(text, "x"):
+    for _, fields in tables_in([text], "x"):
         if isinstance(fields, dict):
             check_hand(fields)
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -17,9 +17,10 @@ from yokohama.poker.table import Rules, Setup, Stakes
 from yokohama.records.phh.foreign import refuse_if_foreign, refuse_if_stored
 from yokohama.schema import parse_toml
 from yokohama.settings import RuleSettings
-from yokohama.text import describe, read_text
+from yokohama.text import describe, read_pieces
 
 MAX_FILE = 2 << 30
+MAX_HAND = 16 << 20
 MAX_PLAYERS = 23  # as many as one deck can serve
 UNKNOWN_STACK = 10**40
 _SIZES = "min_bet", "small_bet", "big_bet"
@@ -49,9 +50,8 @@ class ParsedHand(NamedTuple):
 def read_hands(path: Path) -> Iterator[tuple[int | str, dict[str, Any]]]:
     """Each hand's label and fields. Raises InputError if the file is not PHH."""
     refuse_if_stored(path)
-    text = read_text(path, MAX_FILE)
     found = False
-    for name, fields in tables_in(text, str(path)):
+    for name, fields in tables_in(read_pieces(path, MAX_FILE), str(path)):
         if not isinstance(fields, dict):
             continue
         found = True
@@ -60,26 +60,49 @@ def read_hands(path: Path) -> Iterator[tuple[int | str, dict[str, Any]]]:
         raise InputError(f"{path} holds no hands: give a .phh or .phhs file")
 
 
-def tables_in(text: str, where: str) -> Iterator[tuple[str, Any]]:
+def tables_in(pieces: Iterable[str], where: str) -> Iterator[tuple[str, Any]]:
     """Parse a hand at a time where that works, as a large file parsed whole fills the memory."""
-    start = 0
-    for end in [match.start() for match in _HEADER.finditer(text)] + [len(text)]:
+    sections, lines = _sections(pieces, where), 0
+    for text in sections:
         try:
-            tables = parse_toml(text[start:end], where, Decimal)
+            tables = parse_toml(text, where, Decimal)
         except InputError:
-            break
-        if "variant" in tables or "actions" in tables:
-            break
-        yield from tables.items()
-        start = end
-    else:
-        return
-    try:
-        tables = parse_toml("\n" * text.count("\n", 0, start) + text[start:], where, Decimal)
-    except InputError:
-        refuse_if_foreign(text, where)
-        raise
-    yield from [("1", tables)] if "variant" in tables or "actions" in tables else tables.items()
+            tables = None
+        if tables is None or _is_hand(tables):  # what looked like the next hand may be part of it
+            parts, size = [text], len(text)
+            while size <= MAX_HAND and (more := next(sections, None)) is not None:
+                parts.append(more)
+                size += len(more)
+            text = "".join(parts)
+            try:
+                tables = parse_toml("\n" * lines + text, where, Decimal)
+            except InputError:
+                refuse_if_foreign(text, where)
+                raise
+        yield from [("1", tables)] if _is_hand(tables) else tables.items()
+        lines += text.count("\n")
+
+
+def _is_hand(tables: dict[str, Any]) -> bool:
+    return "variant" in tables or "actions" in tables
+
+
+def _sections(pieces: Iterable[str], where: str) -> Iterator[str]:
+    """The text, cut before each line that looks like a hand's heading."""
+    parts: list[str] = []
+    for piece in pieces:
+        first, *later = _HEADER.split(piece)
+        parts.append(first)
+        for section in later:
+            yield "".join(parts)
+            parts = [section]
+        if sum(map(len, parts)) > MAX_HAND:
+            refuse_if_foreign(parts[0], where)
+            raise InputError(
+                f"{where} has over {MAX_HAND >> 20} MB with no heading such as [1], which is too "
+                "much for one hand: give a .phh or .phhs file"
+            )
+    yield "".join(parts)
 
 
 def read_hand(fields: dict[str, Any], rules: Rules) -> ParsedHand:
@@ -127,7 +150,9 @@ def read_hand(fields: dict[str, Any], rules: Rules) -> ParsedHand:
         in_file: Any = tuple(1 if size == 1 else big_bet for size in rules.limit_sizes)
         rules = rules._replace(limit_sizes=in_file)
     setup = Setup(1, 1, names, chips["starting_stacks"], count - 1, stakes, rules)
-    posts = Posts(antes, tuple(map(abs, blinds)), last, matched)
+    # PHH does not give the size of a small blind that is dead, so it is taken as the usual half.
+    is_dead = count > 2 and sum(blind > 0 for blind in blinds) == 1
+    posts = Posts(antes, tuple(map(abs, blinds)), last, matched, is_dead * max(blinds) // 2)
     return ParsedHand(setup, posts, actions, chips.get("finishing_stacks"), scale)
 
 
