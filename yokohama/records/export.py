@@ -6,12 +6,13 @@ from pathlib import Path
 
 from yokohama.errors import InputError
 from yokohama.poker.variants import VARIANTS
-from yokohama.records.files import replacing
+from yokohama.records.files import PARQUET, PHH, FileKind, check_replaceable, replacing
 from yokohama.records.phh.writer import as_phh
 from yokohama.records.store import Extent, Store
 from yokohama.records.tables import COLUMNS, Row, arrow_batches, arrow_schema, rows
 from yokohama.text import describe
 
+_CSV = FileKind.csv("an exported table", *COLUMNS.values())
 _USERS_TEXT = {"player", "detail", "move", "traceback"}
 
 
@@ -26,7 +27,7 @@ def export(store: Store, extent: Extent, path: Path, format: str) -> list[Path]:
                 f"a .phh file holds one hand, and this run has {extent.hands:,}: "
                 f"write {path.with_suffix('.phhs')}"
             )
-        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        with replacing(path, PHH) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
             for hand in store.played(1, extent.hands):
                 file.write(as_phh(hand) if is_single else f"[{hand.id}]\n{as_phh(hand)}\n")
         return [path]
@@ -36,8 +37,11 @@ def export(store: Store, extent: Extent, path: Path, format: str) -> list[Path]:
     if path.suffix == f".{format}":
         paths = {table: path.with_stem(f"{path.stem}-{table}") for table in COLUMNS}
         paths["hands"] = path
+    kind = _CSV if format == "csv" else PARQUET
+    for target in paths.values():  # so that a refusal leaves no mixture of old and new
+        check_replaceable(target, kind)
     for table, target in paths.items():
-        with replacing(target) as draft:
+        with replacing(target, kind) as draft:
             (_csv if format == "csv" else _parquet)(draft, table, rows(store, table, extent))
     return list(paths.values())
 

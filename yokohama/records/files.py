@@ -1,27 +1,52 @@
-"""Writes an output file whole or not at all."""
+"""Writes an output file whole or not at all, and only over a file of the same kind."""
 
 import errno
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from yokohama.errors import InputError, RunError
 
+_LOOKED_AT = 1 << 16  # bytes
+
+
+class FileKind(NamedTuple):
+    """What is written. A file is known by how it begins, as any file can have any name."""
+
+    title: str
+    start: str  # a pattern
+
+    @classmethod
+    def csv(cls, title: str, *tables: Iterable[str]) -> "FileKind":
+        """Known by its first two columns, however a spreadsheet has saved them since."""
+        headings = (r'"?[,;\t]"?'.join(list(columns)[:2]) for columns in tables)
+        return cls(title, rf'"?({"|".join(headings)})\b')
+
+    def fits(self, path: Path) -> bool:
+        with path.open("rb") as file:
+            text = file.read(_LOOKED_AT).decode("utf-8-sig", "replace").lstrip()
+        return not text or bool(re.match(self.start, text))
+
+
+HTML = FileKind("a web page", r"(?i)<!doctype html|<html")
+PARQUET = FileKind("a Parquet file", "PAR1")
+# Comments, a heading or a field, and somewhere a field that only PHH has.
+PHH = FileKind("a PHH file", r"(?=(#.*\n\s*)*+(\[|\w+ *=))(?s:.*)\bstarting_stacks *= *\[")
+
 
 @contextmanager
-def replacing(path: Path, option: str = "-o") -> Iterator[Path]:
+def replacing(path: Path, kind: FileKind, option: str = "-o") -> Iterator[Path]:
     """Yield a draft, which takes the place of `path` once it is complete."""
-    if os.path.isdir(path):
-        raise InputError(f"{path} is a folder: give {option} the name of a file")
+    check_replaceable(path, kind, option)
     target = Path(os.path.realpath(path))  # a link stays a link
     draft = target.with_name(f".{os.urandom(6).hex()}.draft")
     try:
         if path.exists() and (not path.is_file() or _is_our_output(path)):
             yield path  # a pipe, a device, or /dev/stdout
             return
-        if is_stored_run(path):
-            raise InputError(f"{path} is a stored run, and is never overwritten: change {option}")
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         draft.replace(target)
@@ -34,11 +59,26 @@ def replacing(path: Path, option: str = "-o") -> Iterator[Path]:
             draft.unlink()
 
 
-def check_writable(path: Path, option: str) -> None:
+def check_replaceable(path: Path, kind: FileKind, option: str = "-o") -> None:
+    """Raises InputError if something is there that writing this kind of file must not destroy."""
+    if os.path.isdir(path):
+        raise InputError(f"{path} is a folder: give {option} the name of a file")
+    try:
+        if not os.path.isfile(path) or _is_our_output(path) or kind.fits(path):
+            return
+    except OSError as error:
+        raise InputError(cannot_write(path, error, option)) from None
+    if is_stored_run(path):
+        raise InputError(f"{path} is a stored run, and is never overwritten: change {option}")
+    raise InputError(
+        f"{path} exists and is not {kind.title}, so it is left alone: change {option}, or delete it"
+    )
+
+
+def check_writable(path: Path, kind: FileKind, option: str) -> None:
     """Raises InputError now, for what `replacing` would refuse after a long run."""
     folder = next(each for each in path.absolute().parents if os.path.exists(each))
-    if os.path.isdir(path) or is_stored_run(path):
-        raise InputError(f"{path} is a folder or a stored run: give {option} another name")
+    check_replaceable(path, kind, option)
     if not os.path.exists(path) and not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"cannot write {path} in {folder}: change {option}")
 
