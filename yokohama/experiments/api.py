@@ -16,7 +16,7 @@ from yokohama.errors import InputError
 from yokohama.experiments.config import Config, read_config
 from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import run_plan
-from yokohama.experiments.grades import write_grades
+from yokohama.experiments.grades import GRADES, write_grades
 from yokohama.experiments.kinds import KINDS
 from yokohama.experiments.kinds.league import LeagueKind
 from yokohama.experiments.kinds.league_reuse import reusing
@@ -136,7 +136,7 @@ def run_league(
     if reuse is not None:
         seed, given = reusing(Path(reuse), seed, given)
     if csv is not None:
-        check_writable(Path(csv), "--csv")
+        check_writable(Path(csv), GRADES, "--csv")
     kind, yardsticks = LeagueKind(), [*file.players, *as_entries(bots)]
     settings = structure(given, LeagueSettings)
     entered, settings = kind.gather(folder, yardsticks, settings, parameters)

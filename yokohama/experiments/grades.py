@@ -6,18 +6,19 @@ from pathlib import Path
 
 from yokohama.experiments.results import League
 from yokohama.records.export import inert
-from yokohama.records.files import replacing
+from yokohama.records.files import FileKind, replacing
 
 COLUMNS = (
     *("place", "name", "best_place", "worst_place", "bb_per_100", "ci95_low", "ci95_high"),
     *("hands", "faults", "fault_share", "flagged", "source", "refused"),
 )
+GRADES = FileKind.csv("a league's grades", COLUMNS)
 
 
 def write_grades(result: League, path: str | PathLike[str]) -> None:
     """Without its BOM, Excel would misread every accent in a name."""
     with (
-        replacing(Path(path), "--csv") as draft,
+        replacing(Path(path), GRADES, "--csv") as draft,
         draft.open("w", encoding="utf-8-sig", newline="") as file,
     ):
         writer = csv.DictWriter(file, COLUMNS)

@@ -14,7 +14,7 @@ from yokohama.errors import InputError, Interrupted
 from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import Resumed, run_plan
 from yokohama.experiments.extension import Extension
-from yokohama.experiments.grades import write_grades
+from yokohama.experiments.grades import GRADES, write_grades
 from yokohama.experiments.results import League, Result
 from yokohama.experiments.stored import load_run
 from yokohama.experiments.stored_bots import load_stored_bots, require_unchanged
@@ -33,7 +33,7 @@ def resume(
     """
     if (csv := options.pop("csv", None)) is None:
         return _resume(path, bots, copies, options)
-    check_writable(Path(csv), "--csv")
+    check_writable(Path(csv), GRADES, "--csv")
     if not isinstance(load_run(path).result, League):
         raise InputError(f"--csv is for a league's grades: for the hands of {path}, use export")
     write_grades(result := cast(League, _resume(path, bots, copies, options)), csv)

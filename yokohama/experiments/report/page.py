@@ -22,7 +22,7 @@ from yokohama.experiments.units import Unit, unit_of
 from yokohama.poker.variants import VARIANTS
 from yokohama.records.fault_groups import by_player
 from yokohama.records.file_format import Header
-from yokohama.records.files import replacing
+from yokohama.records.files import HTML, check_replaceable, replacing
 from yokohama.records.played import PlayedHand
 from yokohama.records.scenes import scenes
 from yokohama.text import printable
@@ -38,12 +38,14 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
         raise InputError("this run has no hands yet: let it play, or resume it")
     leaders, unit = result.standings[:DETAILED], unit_of(run.settings)
     faults, template = by_player(result.fault_groups, list(result)), _template()
-    with replacing(path) as draft:
+    with replacing(path, HTML) as draft:
         part = run.kind.report(run.tally, run.settings, leaders)
         estimate = part.estimate if VARIANTS[run.settings.variant].board_size else RAW
         names = [each.name for each in leaders]
         totals = HandTotals(hands, list(result) if part.handouts else names, part.in_chips)
         shown, own_pages = totals.only(names), _own_pages(part.handouts, path)
+        for own_page in own_pages.values():
+            check_replaceable(own_page, HTML)
         shared = {"game": run.settings.title, "unit": unit.name, "estimate": estimate}
         shared |= {"version": header.version, "day": header.created[:10]}
         won = "Chips" if part.in_chips else f"{unit.stake.capitalize()}s"
@@ -82,7 +84,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             header=None,
             links={},
         )
-        with replacing(own_pages[name]) as draft:
+        with replacing(own_pages[name], HTML) as draft:
             draft.write_text(page, "utf-8", "backslashreplace")
 
 
