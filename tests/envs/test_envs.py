@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -32,9 +33,9 @@ def test_pettingzoos_own_tests_pass(game):
 
 
 @games
-@pytest.mark.filterwarnings("ignore:.*not having a spec")
+@pytest.mark.filterwarnings("error")
 def test_gymnasiums_own_check_passes(game):
-    check_env(gym_env(["mixer"], render_mode="ansi", **game))
+    check_env(gymnasium.make("yokohama/Poker-v0", render_mode="ansi", **game).unwrapped)
 
 
 def test_agents_rotate_and_share_rewards_in_big_blinds():
@@ -55,13 +56,30 @@ def test_seats_are_even_for_a_caller_who_seeds_every_episode():
     assert min(Counter(env.reset(seed=seed)[1]["seat"] for seed in range(100)).values()) > 35
 
 
-def test_walks_are_reported_so_that_no_reward_is_lost():
-    env, total, hands = gym_env([Folder], seed=1), 0, 0
+def test_a_walk_is_an_episode_of_one_step_so_mean_reward_is_winnings_per_hand():
+    env, episodes = gym_env([Folder], seed=1), []
     for _ in range(10):
-        _, info = env.reset()
-        _, reward, is_over, _, _ = env.step(2)
-        total, hands = total + info["walk_reward"] + reward, hands + info["walks"] + is_over
-    assert hands in (19, 20) and total == 10 * 1 + (hands - 10) * 0.5
+        _, first = env.reset()
+        _, reward, is_over, _, last = env.step(2)
+        episodes.append((first["walk"], reward, is_over))
+        assert list(last["action_mask"]) == list(env.action_masks()) == [0, 1, 0, 0, 0]
+        assert list(first["action_mask"]) == [0, 1, 0, 0, 0] or not first["walk"]
+        with pytest.raises(InputError, match="call reset"):
+            env.step(1)
+    assert Counter(episodes) == {(True, 0.5, True): 5, (False, 1, True): 5}
+    env.reset()
+    assert {env.reset()[1]["folded_reward"] for _ in range(2)} == {0.5, -0.5}
+
+
+@pytest.mark.parametrize("mode", ["sync", "async"])
+def test_gymnasium_makes_vectors_whose_statistics_count_every_hand(mode):
+    envs = gymnasium.make_vec("yokohama/Poker-v0", 2, mode, opponents=[Folder])
+    envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(envs)
+    envs.reset(seed=1)
+    for _ in range(8):  # every other step resets
+        assert envs.step(np.array([2, 2]))[4]["action_mask"].any(axis=1).all()
+    envs.close()
+    assert sorted(envs.return_queue) == [0.5] * 4 + [1] * 4
 
 
 def test_opponents_hear_every_hand_and_are_made_afresh_by_a_seed():
@@ -71,16 +89,12 @@ def test_opponents_hear_every_hand_and_are_made_afresh_by_a_seed():
     def play(seed):
         env.close()
         heard.clear()
-        hands = 1 + env.reset(seed=seed)[1]["walks"]
+        env.reset(seed=seed)
         text = env.render()
-        hands += 1 + env.reset()[1]["walks"]  # which folds the hand under way
+        env.reset()  # which folds the hand under way
         env.close()
         kinds = Counter(type(message).__name__ for _, message in heard)
-        assert (kinds["StartGame"], kinds["EndGame"], kinds[StopRound.__name__]) == (
-            2,
-            2,
-            2 * hands,
-        )
+        assert (kinds["StartGame"], kinds["EndGame"], kinds[StopRound.__name__]) == (2, 2, 4)
         assert text.count(" holds ") == 1 and "Agent is to act" in text
         return list(heard)
 
@@ -95,7 +109,8 @@ def test_a_bot_with_files_is_an_opponent_and_its_faults_are_told():
     )
     env = gym_env(["bot.py"])
     with pytest.warns(UserWarning, match="B has faults"):
-        env.reset(seed=1)
+        if env.reset(seed=1)[1]["walk"]:
+            env.reset()
         _, reward, is_over, _, info = env.step(2)
     assert (reward, is_over, info["faults"][0].kind) == (1, True, "exception")
 

@@ -43,3 +43,9 @@ def gym_env(
 def _require(module: str) -> None:
     if not find_spec(module):
         raise InputError('environments need the extra "rl": pip install ".[rl]" in the clone')
+
+
+if find_spec("gymnasium"):
+    from gymnasium import register
+
+    register("yokohama/Poker-v0", "yokohama.envs:gym_env", kwargs={"opponents": ["shark"]})

@@ -55,9 +55,14 @@ def action_mask(spot: Spot, fractions: Sequence[float] = FRACTIONS) -> NDArray[n
     return mask
 
 
-def move_of(action: SupportsIndex, spot: Spot, fractions: Sequence[float] = FRACTIONS) -> Move:
-    """Always a legal move: a masked action is played as the nearest that is not."""
-    count, most = action_count(spot.setup, fractions), len(fractions) + 2
+def idle_mask(count: int) -> NDArray[np.int8]:
+    """Only a check, where there is nothing to decide. A softmax over no actions is not a number."""
+    mask = np.zeros(count, np.int8)
+    mask[_CALL] = 1
+    return mask
+
+
+def read_action(action: SupportsIndex, count: int) -> int:
     try:
         number = index(action)
     except TypeError:
@@ -66,6 +71,12 @@ def move_of(action: SupportsIndex, spot: Spot, fractions: Sequence[float] = FRAC
         raise InputError(
             f"an action is a whole number from 0 to {count - 1}, not {describe(action)}"
         )
+    return number
+
+
+def move_of(action: SupportsIndex, spot: Spot, fractions: Sequence[float] = FRACTIONS) -> Move:
+    """Always a legal move: a masked action is played as the nearest that is not."""
+    number, most = read_action(action, action_count(spot.setup, fractions)), len(fractions) + 2
     if isinstance(spot, NextDraw):
         chosen = max(0, number - most - 1)
         cards = [card for at, card in enumerate(sorted(spot.cards)) if chosen >> at & 1]

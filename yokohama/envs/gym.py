@@ -1,5 +1,6 @@
 """The Gymnasium environment: one agent among ordinary bots."""
 
+import copy
 import warnings
 from collections.abc import Iterable
 from typing import Any
@@ -10,9 +11,17 @@ from numpy.typing import NDArray
 
 from yokohama.bots.entries import BotLike, as_entries, enter, filled
 from yokohama.envs import shared
-from yokohama.envs.actions import action_count, action_mask, move_of, read_fractions
+from yokohama.envs.actions import (
+    action_count,
+    action_mask,
+    idle_mask,
+    move_of,
+    read_action,
+    read_fractions,
+)
 from yokohama.envs.observation import Observation, observe, observe_waiting
 from yokohama.envs.opponents import AGENT, Opponents
+from yokohama.envs.pickling import Constant
 from yokohama.errors import InputError
 from yokohama.guard.faults import Fault
 from yokohama.messages import Fold
@@ -20,13 +29,14 @@ from yokohama.poker.chance import Chance
 from yokohama.tables.new_hand import seeded, table
 from yokohama.text import counted, printable
 
-MAX_WALKS = 1000  # in a row
-
 Info = dict[str, Any]
 
 
 class PokerGym(gymnasium.Env[Observation, Any]):
-    """An episode is a hand, and each begins with the agent in the next seat."""
+    """An episode is a hand, and each begins with the agent in the next seat.
+
+    A walk, which is over before the agent has a move, is an episode of one step.
+    """
 
     metadata = {"render_modes": shared.RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
@@ -52,12 +62,22 @@ class PokerGym(gymnasium.Env[Observation, Any]):
             raise InputError(f"{counted(count, 'opponent')} and the agent need {count + 1} seats")
         shared.check_settings(self._setup, render_mode)
         self._fractions = read_fractions(fractions)
-        self._bots = enter(filled(entries, self._seats - 1), taken=[AGENT])
+        self._bots = Constant(enter(filled(entries, self._seats - 1), taken=[AGENT]))
         self._opponents: Opponents | None = None
         self._seat = 0
+        self._is_walk = False  # until its one step
+        self._actions = action_count(self._setup, self._fractions)
         self.render_mode = render_mode
         self.observation_space = shared.observation_box()
-        self.action_space = gymnasium.spaces.Discrete(action_count(self._setup, self._fractions))
+        self.action_space = gymnasium.spaces.Discrete(self._actions)
+
+    def __copy__(self) -> "PokerGym":
+        return copy.deepcopy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._opponents and self._opponents.is_broken:  # which `reset` would replace
+            return vars(self) | {"_opponents": None}
+        return vars(self)
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Observation, Info]:
         """A `seed` makes the opponents afresh. A hand that is under way is folded."""
@@ -68,26 +88,21 @@ class PokerGym(gymnasium.Env[Observation, Any]):
             chance = Chance(self.np_random.bytes(32))
             self._opponents = Opponents(self._bots, self._setup, chance)
             self._seat = shared.first_turn(chance, self._seats)
-        walk_reward = 0.0
-        for walks in range(MAX_WALKS):
-            self._seat = (self._seat + 1) % self._seats
-            self._opponents.deal(self._seat)
-            if self._opponents.spot:
-                observation, info = self._seen(self._opponents)
-                return observation, info | {
-                    "walks": walks,
-                    "walk_reward": walk_reward,
-                    "folded_reward": folded_reward,
-                }
-            walk_reward += self._reward(self._opponents)
-        cause = next(map(str, self._opponents.faults), "change the opponents or the stakes")
-        raise InputError(f"the agent had no move to make in {MAX_WALKS:,} hands: {cause}")
+        self._seat = (self._seat + 1) % self._seats
+        self._opponents.deal(self._seat)
+        self._is_walk = not self._opponents.spot
+        observation, info = self._seen(self._opponents)
+        return observation, info | {"walk": self._is_walk, "folded_reward": folded_reward}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         opponents = self._opponents
-        if not opponents or not opponents.spot:
+        if opponents and opponents.spot:
+            opponents.answer(move_of(action, opponents.spot, self._fractions))
+        elif opponents and self._is_walk:
+            read_action(action, self._actions)
+            self._is_walk = False
+        else:
             raise InputError(shared.NOT_PLAYING)
-        opponents.answer(move_of(action, opponents.spot, self._fractions))
         observation, info = self._seen(opponents)
         return observation, self._reward(opponents), bool(opponents.record), False, info
 
@@ -107,7 +122,9 @@ class PokerGym(gymnasium.Env[Observation, Any]):
 
     def _fold(self) -> float:
         """Give up any hand that is under way, and return its reward."""
-        opponents, reward = self._opponents, 0.0
+        opponents = self._opponents
+        reward = self._reward(opponents) if opponents and self._is_walk else 0.0
+        self._is_walk = False
         while opponents and opponents.spot and not opponents.is_broken:
             opponents.answer(Fold())
             reward = self._reward(opponents)
@@ -116,7 +133,7 @@ class PokerGym(gymnasium.Env[Observation, Any]):
     def _mask(self) -> NDArray[np.int8]:
         if self._opponents and self._opponents.spot:
             return action_mask(self._opponents.spot, self._fractions)
-        return np.zeros(action_count(self._setup, self._fractions), np.int8)
+        return idle_mask(self._actions)
 
     def _reward(self, opponents: Opponents) -> float:
         record = opponents.record
