@@ -186,7 +186,7 @@ class MatchSettings(Settings):
     big_blinds: int = 100  # in each purse, as every hand begins
     duplicate: bool = True
     until_decided: bool = False
-    heat_size: int | None = None  # deals, which is how many hands one instance of a bot plays
+    heat_size: int = 500  # deals, which is how many hands one instance of a bot plays
     blinds: Any = None  # as "50/100" or (50, 100)
     ante: int = 0
     unit: str = "bb"
@@ -197,9 +197,6 @@ class MatchSettings(Settings):
         Settings.__attrs_post_init__(self)
         check_range("hands", self.hands, 1, MAX_HANDS)
         check_range("big_blinds", self.big_blinds, 1, 1_000_000)
-        if self.heat_size is None:
-            # Stopping early waits for ten heats, so there they are smaller.
-            object.__setattr__(self, "heat_size", 100 if self.until_decided else 500)
         check_range("heat_size", self.heat_size, 1, 1_000_000)
         check_choice("unit", self.unit, ("bb", "mbb"))
         check_range("ante", self.ante, 0, MAX_CHIPS)
@@ -247,6 +244,7 @@ class ComparisonSettings(MatchSettings):
 @frozen(kw_only=True)
 class LeagueSettings(MatchSettings):
     hands: int = 1000  # in each pairing
+    heat_size: int = 250  # so that a pairing has two heats
     seats: int = 2
     isolate: bool = True
     rank_by: str = "total"

@@ -7,8 +7,9 @@ import pytest
 from scipy import stats
 
 from yokohama.statistics.counts import mean_and_margin, wilson
-from yokohama.statistics.moments import Moments, Series, estimate_sum, summarise, unseen_margin
+from yokohama.statistics.moments import Moments, estimate_sum, summarise, unseen_margin
 from yokohama.statistics.quantiles import t_quantile
+from yokohama.statistics.series import Series
 
 
 @pytest.mark.parametrize("tail", [0.05, 0.001, 1e-6])
@@ -35,7 +36,7 @@ def test_the_interval_is_the_wider_of_that_over_deals_and_over_heats(drift):
     by_deal = t_quantile(0.05, 599) * statistics.stdev(deals) / math.sqrt(600)
     by_heat = t_quantile(0.05, 11) * statistics.stdev(map(statistics.mean, heats)) / math.sqrt(12)
     expected = statistics.mean(deals), max(by_deal, by_heat)
-    found = estimate_sum([(table, {"a": 1, "b": -1})], 0.05)
+    found = estimate_sum([(table, {"a": 1, "b": -1})], 0.05, checks_heats=True)
     assert (found.mean, found.margin) == pytest.approx(expected, rel=1e-3)
     assert not drift or by_heat > 3 * by_deal
 

@@ -52,7 +52,8 @@ MATCH: dict[str, tuple[Any, Any]] = {
     ),
     "heat_size": (
         Annotated[
-            int | None, Option(metavar="N", help="Hands that a bot plays before it is made afresh.")
+            int | None,
+            Option(metavar="N", help="Hands in a bot's life (default 500; in a league, 250)."),
         ],
         None,
     ),

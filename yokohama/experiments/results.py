@@ -17,6 +17,8 @@ RAW = "raw"
 CARD_LUCK = "card luck removed"
 ALL_IN_LUCK = "all-in luck removed"
 
+METHOD = 3  # of a new run's figures. An older run keeps that of the format it was begun in.
+
 
 class _Growing:
     """One that an earlier version pickled has the defaults for the fields added since."""
@@ -40,6 +42,8 @@ class Standing(_Growing):
     faults: int
     source: str | None = field(default=None, eq=False)  # the BOT as it was typed
     parameters: dict[str, Any] | None = field(default=None, eq=False)
+    fault_share: float | None = None  # of its hands, that were folded for it
+    remembers: bool | None = None  # whether its play may depend on earlier hands of its life
     # One tournament
     place: int | None = None
     purse: int | None = None
@@ -61,7 +65,6 @@ class Standing(_Growing):
     difference_ci95: Interval | None = None
     # A league, with `place` and those of a match
     place_range: tuple[int, int] | None = None  # the best and worst that the evidence allows
-    fault_share: float | None = None  # of its hands
     flagged: bool | None = None
 
 
@@ -88,6 +91,8 @@ class Result(_Growing):
     more_hands: int | None = None  # that would decide it, if the gap so far is real
     estimate: str | None = None  # what was done to `bb_per_100`
     plain_hands: int | None = None  # of plain dealing, that would be as precise
+    life_hands: int | None = None  # how long a bot lived, if any remembers
+    method: int | None = None  # by which the figures were worked out
     cross_table: tuple[Pairing, ...] | None = None
     faults: tuple[Fault, ...] = field(default=(), repr=False)  # each bot's first few
     fault_groups: tuple[FaultGroup, ...] = field(default=(), repr=False, eq=False)
@@ -121,7 +126,7 @@ class Result(_Growing):
 
 
 @frozen(kw_only=True)
-class Opponent:
+class Opponent(_Growing):
     """A comparison at the tables where one opponent sat."""
 
     name: str
@@ -130,10 +135,12 @@ class Opponent:
     ci95: Interval
     new_bb_per_100: float
     old_bb_per_100: float
+    fault_share: float | None = None
+    remembers: bool | None = None
 
 
 @frozen(kw_only=True)
-class Departure:
+class Departure(_Growing):
     """The pairs of hands in which two versions first played differently in one way."""
 
     street: str
@@ -145,6 +152,7 @@ class Departure:
     ci95: Interval
     hands: tuple[int, ...]  # NEW's, where it mattered most
     old_hands: tuple[int, ...]  # the same deals as OLD played them
+    sure: bool = False  # that it adds something, allowing for how many departures there are
 
 
 @frozen(kw_only=True)

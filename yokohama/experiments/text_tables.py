@@ -24,6 +24,7 @@ class Column(NamedTuple):
 PLAYER = Column("Player", lambda each: each.name)
 SOURCE = Column("Source", origin)
 FAULTS = Column("Faults", lambda each: f"{each.faults:,}")
+FOLDED = Column("Folded", lambda each: format_share(each.fault_share or 0))
 
 
 def standings_table(standings: Sequence[Standing], columns: Sequence[Column]) -> TextTable:
@@ -31,8 +32,15 @@ def standings_table(standings: Sequence[Standing], columns: Sequence[Column]) ->
     texts = columns.index(PLAYER) + 1 if PLAYER in columns else 1
     if PLAYER in columns and unclear_names(standings):
         columns, texts = [*columns[:texts], SOURCE, *columns[texts:]], texts + 1
+    if FAULTS in columns and any(each.fault_share for each in standings):
+        after = columns.index(FAULTS) + 1
+        columns = [*columns[:after], FOLDED, *columns[after:]]
     rows = [[column.cell(each) for column in columns] for each in standings]
     return TextTable([column.heading for column in columns], rows, texts)
+
+
+def format_share(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.001 else f"{share:.1%}"
 
 
 def format_interval(interval: Interval | None, style: str) -> str:

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from yokohama.settings import MatchSettings, Settings
-from yokohama.statistics.moments import Interval
+from yokohama.statistics.moments import Interval, Unbounded
 
 NO_SCORE = "n/a"
+UNSURE = "unsure"  # in place of a margin that is not known
 
 
 class Unit(NamedTuple):
@@ -17,10 +18,14 @@ class Unit(NamedTuple):
         return NO_SCORE if rate is None else f"{rate * self.factor:+z,.{digits}f}"
 
     def span(self, interval: Interval | None) -> str:
+        if isinstance(interval, Unbounded):
+            return "all the purses allow"
         return " to ".join(map(self.show, interval)) if interval else NO_SCORE
 
     def with_margin(self, rate: float, interval: Interval) -> str:
         """In whole units, unless that would round the margin away."""
+        if isinstance(interval, Unbounded):
+            return f"{self.show(rate, 0)} ({UNSURE})"
         margin = max(rate - interval[0], interval[1] - rate) * self.factor
         digits = 0 if margin >= 3 else 1 if margin >= 0.3 else 3
         return f"{self.show(rate, digits)} ± {margin:,.{digits}f}"

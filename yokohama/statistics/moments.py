@@ -10,7 +10,11 @@ from yokohama.statistics.quantiles import t_quantile
 
 Interval = tuple[float, float]
 
-MIN_HEAT_FREEDOM = 9  # degrees of freedom, from ten heats: fewer estimate the spread badly
+
+class Unbounded(tuple[float, float]):
+    """An interval that is all that the purses allow, because nothing narrower is known."""
+
+    __slots__ = ()
 
 
 class Sums(TypedDict):
@@ -51,7 +55,7 @@ class Moments:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.places = {name: i for i, name in enumerate(names)}
-        self.deals = self.heats = self._deals_squared = 0
+        self.deals = self.heats = self._deals_squared = self._deals_cubed = 0
         self._sums = [0.0] * len(names)
         self._sums_by_deals = [0.0] * len(names)
         self._deal_products = [[0.0] * (i + 1) for i in range(len(names))]
@@ -62,6 +66,7 @@ class Moments:
         self.deals += deals
         self.heats += 1
         self._deals_squared += deals**2
+        self._deals_cubed += deals**3
         for i, total in enumerate(heat["sums"]):
             self._sums[i] += total
             self._sums_by_deals[i] += total * deals
@@ -74,11 +79,27 @@ class Moments:
     def over(self, whole: "Moments") -> Self:
         """These winnings as a part of `whole`: nothing was won in the heats that they lack."""
         part = copy(self)
-        part.deals, part.heats, part._deals_squared = whole.deals, whole.heats, whole._deals_squared
+        part.deals, part.heats = whole.deals, whole.heats
+        part._deals_squared, part._deals_cubed = whole._deals_squared, whole._deals_cubed
         return part
 
+    @property
+    def effective_heats(self) -> float:
+        """How many equal heats would be as precise: a short one counts for less than one."""
+        return self.deals**2 / (self._deals_squared or 1)
+
+    def over_heats(self, weights: Mapping[str, float]) -> Spread | None:
+        """The mean's spread, if a short life varies as much as a whole one. None for one heat."""
+        if round(self.effective_heats) < 2:
+            return None
+        residuals = self.estimate(weights)[2].variance * (self.heats - 1) / self.heats
+        # Long heats pull the mean towards themselves, which hides some of their own error.
+        squares, cubes = self._deals_squared / self.deals**2, self._deals_cubed / self.deals**3
+        shown = 1 - 2 * cubes / squares + squares
+        return Spread(residuals / shown, max(1.0, self.effective_heats - 1))
+
     def estimate(self, weights: Mapping[str, float]) -> tuple[float, Spread, Spread]:
-        """The mean for a deal, with its spread if deals are independent, and if only heats are."""
+        """The mean for a deal, with its spread if deals are independent, and if equal heats are."""
         used = sorted((self.places[name], weight) for name, weight in weights.items())
 
         def squares(products: list[list[float]]) -> float:
@@ -90,7 +111,7 @@ class Moments:
         crossed = sum(weight * self._sums_by_deals[i] for i, weight in used)
         by_heat = squares(self._heat_products) - 2 * mean * crossed + mean**2 * self._deals_squared
         (first, weight), (last, _) = used[0], used[-1]
-        freedom = _freedom(deals, by_deal, self._fourths[last][first] * weight**4)
+        freedom = freedom_of(deals, by_deal, self._fourths[last][first] * weight**4)
         return (
             mean,
             Spread(by_deal / deals / max(1, deals - 1), freedom),
@@ -98,7 +119,10 @@ class Moments:
         )
 
 
-def _freedom(count: int, squares: float, fourths: float) -> float:
+Part = tuple[Moments, Mapping[str, float]]  # a table, and the weight of each bot there
+
+
+def freedom_of(count: int, squares: float, fourths: float) -> float:
     """Satterthwaite's degrees of freedom: few, if a few big pots make most of the variance."""
     unevenness = fourths - squares**2 / count
     if unevenness <= 0:
@@ -110,10 +134,12 @@ class Estimate(NamedTuple):
     mean: float
     seen: float  # the margin for the spread that was seen
     unseen: float = 0.0  # the margin for rare results that may have been missed altogether
+    by_heats: float = 0.0  # the margin for the spread between lives, where a bot remembers
+    heat_freedom: float = 0.0
 
     @property
     def margin(self) -> float:
-        return max(self.seen, self.unseen)
+        return max(self.seen, self.unseen, self.by_heats)
 
     @property
     def interval(self) -> Interval:
@@ -126,10 +152,11 @@ def unseen_margin(size: float, count: int, tail: float) -> float:
 
 
 def estimate_sum(
-    parts: Sequence[tuple[Moments, Mapping[str, float]]], tail: float, strict_tail: float = 0.0
+    parts: Sequence[Part], tail: float, strict_tail: float = 0.0, checks_heats: bool = False
 ) -> Estimate:
-    """The mean of a sum over independent tables, and the wider of its two margins.
+    """The mean of a sum over independent tables, and its margin over deals.
 
+    With `checks_heats`, the margin over heats is taken if it is wider.
     With `strict_tail` they are widened to that. What big pots add is still judged at `tail`:
     Student's t with few degrees of freedom says nothing useful so far out.
     """
@@ -140,42 +167,18 @@ def estimate_sum(
     margin = _margin(by_deal, tail)
     if strict_tail and margin:
         margin *= _margin(plain, strict_tail) / _margin(plain, tail)
-    freedoms = [spread.freedom for spread in by_heat]
-    if all(freedoms) and sum(freedoms) >= MIN_HEAT_FREEDOM:
+    if checks_heats:
         margin = max(margin, _margin(by_heat, strict_tail or tail))
     return Estimate(sum(means) + 0.0, margin)
 
 
-def _margin(spreads: Sequence[Spread], tail: float) -> float:
+def combined(spreads: Sequence[Spread]) -> Spread:
+    """Of a sum, with Welch's degrees of freedom: one noisy table can carry the whole of it."""
     variance = sum(spread.variance for spread in spreads)
-    # Welch's degrees of freedom: one noisy table can carry the whole sum.
     noise = sum(spread.variance**2 / spread.freedom for spread in spreads)
-    return t_quantile(tail, round(variance**2 / noise) if noise else 1) * math.sqrt(variance)
+    return Spread(variance, variance**2 / noise if noise else 1)
 
 
-class Series:
-    """Independent values, taken one at a time."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self._sum = self._squares = self._cubes = self._fourths = 0.0
-
-    def add(self, value: float) -> None:
-        square = value * value
-        self.count += 1
-        self._sum += value
-        self._squares += square
-        self._cubes += square * value
-        self._fourths += square * square
-
-    def estimate(self, size: float, tail: float, count: int | None = None) -> Estimate:
-        """`size` is how large a value could be. Up to `count`, the values left out are zeros."""
-        count = count or self.count
-        mean = self._sum / count
-        if count < 2:
-            return Estimate(mean, math.inf)
-        squares = max(0.0, self._squares - count * mean**2)
-        fourths = self._fourths - 4 * mean * self._cubes + 6 * mean**2 * self._squares
-        freedom = round(_freedom(count, squares, fourths - 3 * count * mean**4))
-        seen = t_quantile(tail, freedom) * math.sqrt(squares / count / (count - 1))
-        return Estimate(mean, seen, unseen_margin(size, count, tail))
+def _margin(spreads: Sequence[Spread], tail: float) -> float:
+    variance, freedom = combined(spreads)
+    return t_quantile(tail, round(freedom)) * math.sqrt(variance)

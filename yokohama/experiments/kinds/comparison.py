@@ -28,8 +28,9 @@ _METHOD = (
 )
 _NOTE = (
     "Pairs of hands, grouped by the first decision at which the versions played differently. Each "
-    "raw figure is what the group adds to the difference over all hands, later play included. With "
-    "this many intervals, one in twenty misses. To see a pair: yokohama replay FILE --hand N."
+    "raw figure is what the group adds to the difference over all hands, later play included. One "
+    "interval in twenty misses, so a departure is marked sure only if it stands clear of zero "
+    "after allowing for how many there are. To see a pair: yokohama replay FILE --hand N."
 )
 
 
@@ -76,7 +77,8 @@ class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally]):
         return ComparisonPlan(seed, bots, settings)
 
     def tally(self, store: Store, settings: ComparisonSettings) -> ComparisonTally:
-        return ComparisonTally(store.header.seed, [bot.name for bot in store.header.bots], settings)
+        names = [bot.name for bot in store.header.bots]
+        return ComparisonTally(store.header.seed, names, settings).by_method(store.header.method)
 
     def more_tables(self, result: Result) -> dict[str, TextTable]:
         assert isinstance(result, Comparison)
@@ -141,7 +143,8 @@ def _departures(result: Comparison, most: int | None, examples: int) -> TextTabl
 
     def row(each: Departure) -> list[str]:
         pairs = [f"{new}/{old}" for new, old in zip(each.hands, each.old_hands)][:examples]
-        figures = f"{each.count:,}", unit.show(each.bb_per_100), unit.span(each.ci95)
+        interval = unit.span(each.ci95) + " (sure)" * each.sure
+        figures = f"{each.count:,}", unit.show(each.bb_per_100), interval
         where = f"{each.street}, {each.position}"
         return [where, each.new, each.old, *figures, ", ".join(pairs)]
 

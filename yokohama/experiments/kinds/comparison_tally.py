@@ -12,7 +12,7 @@ from yokohama.experiments.kinds.departures import (
     Where,
     extremes,
 )
-from yokohama.experiments.kinds.scoreboard import Signs, Summary
+from yokohama.experiments.kinds.scoreboard import ALPHA, Signs, Summary
 from yokohama.experiments.kinds.versions import VersionsTally
 from yokohama.experiments.results import RAW, Comparison, Departure, Opponent
 from yokohama.settings import ComparisonSettings
@@ -56,13 +56,12 @@ class ComparisonTally(VersionsTally):
         gap, raw = self.board.estimate(self._measured()), self.board.estimate(self._measured(), RAW)
         if not gap or not raw:
             return fields
-        parts = {where: self._departure(where) for where in self._counts}
+        may_judge = not self._obstacle()
+        parts = {where: self._departure(where, may_judge) for where in self._counts}
         unattributed = parts.pop(UNATTRIBUTED, None)
         departures = sorted(parts.values(), key=lambda each: -abs(each.bb_per_100))
-        # One of many must be well clear of zero to be worth a sentence.
-        for each in departures[:1]:
-            if abs(each.bb_per_100) > 0.75 * (each.ci95[1] - each.ci95[0]):
-                fields["verdict"] += self._in_words(each)
+        if largest := next((each for each in departures if each.sure), None):
+            fields["verdict"] += self._in_words(largest)
         return fields | {
             "difference": gap.mean,
             "ci95": self._gap_interval(gap),
@@ -102,11 +101,16 @@ class ComparisonTally(VersionsTally):
                     ci95=self._gap_interval(gap),
                     new_bb_per_100=new.mean,
                     old_bb_per_100=old.mean,
+                    fault_share=self._fault_share(name, self.board),
+                    remembers=self._remembers(name),
                 )
 
-    def _departure(self, where: Where) -> Departure:
-        part = self.board.part(self._moments[where], self.new)
-        assert part
+    def _departure(self, where: Where, may_judge: bool) -> Departure:
+        part, strict = (
+            self.board.part(self._moments[where], self._measured(), alpha)
+            for alpha in (ALPHA, ALPHA / len(self._counts))  # Bonferroni's correction
+        )
+        assert part and strict
         examples = sorted(self._examples[where], reverse=part.mean > 0)[:EXAMPLES]
         return Departure(
             **where._asdict(),
@@ -115,4 +119,5 @@ class ComparisonTally(VersionsTally):
             ci95=self._gap_interval(part),
             hands=tuple(each.new for each in examples),
             old_hands=tuple(each.old for each in examples),
+            sure=may_judge and abs(strict.mean) > strict.margin,
         )

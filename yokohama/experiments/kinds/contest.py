@@ -15,9 +15,10 @@ class ContestTally(TournamentTally):
     """A live contest is one heat, which is stored again after every hand."""
 
     kind = "contest"
+    watches_memory = False
 
-    def __init__(self, seed: str, is_over: bool, verdict: str) -> None:
-        super().__init__(seed, 1)
+    def __init__(self, seed: str, is_over: bool, verdict: str, method: int) -> None:
+        super().__init__(seed, 1, method)
         self._is_over = is_over
         self._verdict = verdict
 
@@ -35,7 +36,7 @@ class ContestKind(TournamentKind):
     name = ContestTally.kind
 
     def tally(self, store: Store, settings: TournamentSettings) -> ContestTally:
-        return ContestTally(store.header.seed, *store.contest_ending())
+        return ContestTally(store.header.seed, *store.contest_ending(), store.header.method)
 
     def check_resumable(self, path: Path) -> None:
         raise InputError(f"a contest carries on with: yokohama serve contest --out {quoted(path)}")

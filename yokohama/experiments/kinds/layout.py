@@ -31,7 +31,7 @@ class Layout:
         self.seats = seats
         self.rotations = seats if settings.duplicate else 1
         self.deals = -(-hands // (self.rotations * len(self.tables)))  # at each table
-        self._heat_size = settings.heat_size or 1
+        self._heat_size = settings.heat_size
         self.heats = -(-self.deals // self._heat_size) * len(self.tables)
         self.whole_heats = self.deals // self._heat_size * len(self.tables)
 

@@ -17,7 +17,14 @@ from yokohama.experiments.kinds.rates import RateKind, rate_heading
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report.parts import ReportPart
 from yokohama.experiments.results import League, Result, Standing
-from yokohama.experiments.text_tables import FAULTS, PLAYER, Column, TextTable, standings_table
+from yokohama.experiments.text_tables import (
+    FAULTS,
+    PLAYER,
+    Column,
+    TextTable,
+    format_share,
+    standings_table,
+)
 from yokohama.records.fault_groups import by_player
 from yokohama.records.store import Store
 from yokohama.settings import LeagueSettings
@@ -74,7 +81,8 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
         return LeaguePlan(seed, bots, settings)
 
     def tally(self, store: Store, settings: LeagueSettings) -> LeagueTally:
-        return LeagueTally(store.header.seed, [bot.name for bot in store.header.bots], settings)
+        names = [bot.name for bot in store.header.bots]
+        return LeagueTally(store.header.seed, names, settings).by_method(store.header.method)
 
     def columns(self, result: Result) -> Sequence[Column]:
         _, rate, interval, *_ = super().columns(result)
@@ -108,11 +116,11 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
         assert isinstance(result, League)
         yield f"In {rate_heading(result)}. {league_pages.RANKED_BY[result.rank_by]}"
         for name, groups in by_player(result.fault_groups, list(result)).items():
-            share = result[name].fault_share or 0
+            share = format_share(result[name].fault_share or 0)
             first = min(groups, key=lambda group: group.first.hand or 0)  # the cause of the rest
             where = f" at {first.location}" if first.location else ""
             told = f"{first.kind}{where}: {clip(first.first.detail, 120)}"
-            yield f"{name} had faults in {share:.1%} of its hands, such as: {told}"
+            yield f"{name} had faults, which cost {share} of its hands, such as: {told}"
         for each in result.refused:
             yield f"Refused {each.name}: {each.reason}"
 

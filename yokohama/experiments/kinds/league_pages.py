@@ -5,7 +5,8 @@ from pathlib import Path
 
 from attrs import evolve
 
-from yokohama.experiments.kinds.league_tally import FLAGGED_SHARE, LeagueTally
+from yokohama.experiments.kinds.caveats import MOST_FOLDED
+from yokohama.experiments.kinds.league_tally import LeagueTally
 from yokohama.experiments.kinds.rates import rate_heading, rates_chart, rates_method
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report.parts import Handout, HeatCell, HeatMap, ReportPart, Section
@@ -22,8 +23,8 @@ _RANGES = (
     "those in the tables are not."
 )
 _FLAGS = (
-    f"An entrant is flagged, and placed after the others, if over {FLAGGED_SHARE:.0%} of its hands "
-    "had a fault or were folded for it after one."
+    f"An entrant is flagged, and placed after the others, if over {MOST_FOLDED:.0%} of its hands "
+    "were folded for it because of a fault."
 )
 
 
@@ -94,6 +95,8 @@ def _handout(result: League, own: Standing, pairings: dict[str, Pairing]) -> Han
         f"Place {own.place} of {len(places)}; the evidence allows {place_range(own)}. It scored "
         f"{unit.show(own.bb_per_100)} {unit.name} (95% interval {unit.span(own.ci95)})."
     )
+    if own.remembers:
+        verdict += f" It remembers, and was made afresh every {result.life_hands:,} hands."
     if own.flagged:
         verdict += f" It is flagged, and placed last, for faults in {own.fault_share:.1%} of hands."
     rows = [

@@ -1,13 +1,13 @@
 """A league's standings."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
 from attrs import evolve
 
+from yokohama.experiments.kinds import caveats
 from yokohama.experiments.kinds.layout import Layout
 from yokohama.experiments.kinds.rate_tally import MIN_DEALS, RateTally
 from yokohama.experiments.kinds.scoreboard import ALPHA, Scoreboard, Summary
@@ -15,15 +15,14 @@ from yokohama.experiments.labels import listed
 from yokohama.experiments.results import League, Pairing, Standing
 from yokohama.poker.chance import Chance
 from yokohama.settings import LeagueSettings
+from yokohama.statistics.lives import MIN_HEATS
 from yokohama.statistics.moments import Estimate
 from yokohama.statistics.ranks import Rank, by_runoff, by_total
 
-FLAGGED_SHARE = 0.05  # of an entrant's hands
 _UNKNOWN = Estimate(0.0, math.inf)
 
 
 class LeagueSummary(Summary):
-    faulty: list[int]  # each bot's hands that had a fault, or were folded after one
     reused: bool
 
 
@@ -44,15 +43,15 @@ class LeagueTally(RateTally):
     summary_type = LeagueSummary
     result_class = League
     rival = ""  # its verdict does not go by pairs
+    counts_folds_from = 2
     settings: LeagueSettings
 
     def __init__(self, seed: str, names: Sequence[str], settings: LeagueSettings) -> None:
         layout = league_layout(names, settings)
-        board = Scoreboard(layout.tables, layout.rotations, settings, share_pots=True)
+        board = Scoreboard(layout.tables, layout.rotations, settings)
         super().__init__(seed, sorted(names), settings, layout, board, 2)
         self._table_of = {pair: at for at, pair in enumerate(layout.tables)}
         self._table_of |= {pair[::-1]: at for pair, at in self._table_of.items()}
-        self._faulty: Counter[str] = Counter()
         self._played: set[int] = set()  # tables, in this run
 
     def chance(self, heat: int) -> Chance:
@@ -60,10 +59,8 @@ class LeagueTally(RateTally):
 
     def _add(self, summary: LeagueSummary) -> None:
         super()._add(summary)
-        table = (self.heats - 1) % len(self.layout.tables)
-        self._faulty.update(dict(zip(self.layout.tables[table], summary["faulty"])))
         if not summary["reused"]:
-            self._played.add(table)
+            self._played.add((self.heats - 1) % len(self.layout.tables))
 
     def _result_fields(self) -> dict[str, Any]:
         plain = [self._with_faults(self._standing(name, self.board)) for name in self.names]
@@ -75,13 +72,11 @@ class LeagueTally(RateTally):
         ]
         standings.sort(key=lambda each: each.place or 0)
         first = [each.name for each in standings if ranks[each.name].best == 1]
-        is_decided = len(first) == 1 and not self._is_early()
-        return {
+        obstacle = self._obstacle()
+        return self._measure_fields() | {
             "standings": standings,
-            "winner": first[0] if is_decided else None,
-            "verdict": self._summed_up(standings, first),
-            "estimate": self.board.best,
-            "unit": self.unit,
+            "winner": first[0] if len(first) == 1 and not obstacle else None,
+            "verdict": (obstacle[0] if obstacle else self._summed_up(first)) + self._caveats(),
             "cross_table": self._cross_table([each.name for each in standings]),
             "refused": self.settings.refused,
             "rank_by": self.settings.rank_by,
@@ -89,8 +84,19 @@ class LeagueTally(RateTally):
         }
 
     def _with_faults(self, standing: Standing) -> Standing:
-        share = min(1.0, self._faulty[standing.name] / (standing.hands or 1))
-        return evolve(standing, fault_share=share, flagged=share > FLAGGED_SHARE)
+        return evolve(standing, flagged=(standing.fault_share or 0) > caveats.MOST_FOLDED)
+
+    def _obstacle(self) -> tuple[str, None] | None:
+        if self.carried_over:
+            return caveats.carried_over(self.carried_over), None
+        if self._lacks_heats():
+            enough = self._pairings_of(self.board.rounds_needed())
+            return caveats.too_few_heats(self.remembering, enough), None
+        return ("Undecided: too few hands to tell.", None) if self._is_early() else None
+
+    def _pairings_of(self, heats: int) -> str:
+        deals = max(heats * self.settings.heat_size, math.ceil(MIN_DEALS / (len(self.names) - 1)))
+        return f"{deals * self.layout.rotations:,} hands in each pairing"
 
     def _ranks(self, standings: Sequence[Standing]) -> dict[str, Rank]:
         """The sound entrants, then the flagged, then any that have yet to play."""
@@ -108,7 +114,7 @@ class LeagueTally(RateTally):
         ranks = {
             each.name: ranks.get(each.name, Rank(len(played) + 1, 1, count)) for each in standings
         }
-        if self._is_early():
+        if self._obstacle():
             return {name: Rank(rank.place, 1, count) for name, rank in ranks.items()}
         return ranks
 
@@ -130,18 +136,19 @@ class LeagueTally(RateTally):
             if (rate := self.board.estimate({name: 1}, among=[self._table_of[name, other]]))
         )
 
-    def _summed_up(self, standings: Sequence[Standing], first: Sequence[str]) -> str:
-        if self._is_early():
-            text = "Undecided: too few hands to tell."
-        elif len(first) == 1:
-            text = f"{first[0]} is first, with 95% confidence."
-        else:
-            text = f"Undecided: {listed(first)} could each be first, with 95% confidence."
-        if self.settings.extended:
-            text += " It was extended after its result was seen, so its intervals are wider."
-        if flagged := [each.name for each in standings if each.flagged]:
-            text += (
-                f" Flagged for faults in over {FLAGGED_SHARE:.0%} of hands, and placed last: "
-                f"{listed(flagged)}."
-            )
+    def _summed_up(self, first: Sequence[str]) -> str:
+        if len(first) == 1:
+            return f"{first[0]} is first, with 95% confidence."
+        text = f"Undecided: {listed(first)} could each be first, with 95% confidence."
+        is_short = self.layout.deals < MIN_HEATS * self.settings.heat_size
+        if self.settings.rank_by == "runoff" and self.remembering & set(first) and is_short:
+            text += f" The last round of a runoff needs {self._pairings_of(MIN_HEATS)}."
         return text
+
+    def _about_faults(self) -> str:
+        if not (flagged := list(self._too_faulty(self.names))):
+            return ""
+        return (
+            f"Flagged for faults in over {caveats.MOST_FOLDED:.0%} of hands, and placed last: "
+            f"{listed(flagged)}."
+        )

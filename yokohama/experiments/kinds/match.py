@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from attrs import evolve
-
 from yokohama.bots.entries import Bot
 from yokohama.experiments.kinds.match_plan import MatchPlan
 from yokohama.experiments.kinds.match_tally import FirstFormatTally, MatchTally
@@ -27,9 +25,8 @@ class MatchKind(RateKind[MatchSettings, MatchTally]):
 
     def tally(self, store: Store, settings: MatchSettings) -> MatchTally:
         seed, names = store.header.seed, [bot.name for bot in store.header.bots]
-        if store.format == 1:
-            return FirstFormatTally(seed, names, evolve(settings, own_streams=True))
-        return MatchTally(seed, names, settings)
+        tally = FirstFormatTally if store.header.method == 1 else MatchTally
+        return tally(seed, names, settings).by_method(store.header.method)
 
     def more_tables(self, result: Result) -> dict[str, TextTable]:
         if not result.cross_table:

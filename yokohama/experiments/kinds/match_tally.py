@@ -21,8 +21,14 @@ class MatchTally(RateTally):
             raise InputError("a match needs at least two bots: name another")
         seats = min(settings.seats, len(names))
         layout = Layout(names, seats, seats, settings.hands, settings)
-        board = Scoreboard(layout.tables, layout.rotations, settings, share_pots=True)
+        board = Scoreboard(layout.tables, layout.rotations, settings)
         super().__init__(seed, names, settings, layout, board, seats)
+
+    def _ahead(self, leader: str, others: str) -> str:
+        if len(self.layout.tables) == 1:
+            return super()._ahead(leader, others)
+        # The leader of a round robin may still lose to one of the others.
+        return f"{leader} wins more from the whole field than {others}"
 
     def _result_fields(self) -> dict[str, Any]:
         tables, pairings = self.layout.tables, []
@@ -40,21 +46,10 @@ class _FirstSummary(TypedDict):
 
 
 class FirstFormatTally(MatchTally):
-    """Gives a match in format 1 the figures that it had, and says what they lack."""
+    """Reads the summaries of a match in format 1."""
 
     summary_type = _FirstSummary
-
-    def __init__(self, seed: str, names: Sequence[str], settings: MatchSettings) -> None:
-        super().__init__(seed, names, settings)
-        self.board.best = RAW if self.board.best == RAW else ALL_IN_LUCK
-        self.board.rare_pot = 0.0
 
     def _add(self, summary: _FirstSummary) -> None:
         estimates = {RAW: summary["raw"], ALL_IN_LUCK: summary["adjusted"]}
         super()._add({"deals": summary["deals"], "estimates": estimates, "squares": []})
-
-    def _plain_hands(self) -> None:
-        return None
-
-    def _caveats(self) -> str:
-        return f"{super()._caveats()} It is in format 1, whose intervals may be too narrow."

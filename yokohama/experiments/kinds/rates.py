@@ -8,11 +8,13 @@ from attrs import evolve
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.base import Kind
 from yokohama.experiments.kinds.rate_tally import RateTally
+from yokohama.experiments.labels import listed
 from yokohama.experiments.report.parts import Chart
-from yokohama.experiments.results import ALL_IN_LUCK, CARD_LUCK, RAW, Result, Standing
+from yokohama.experiments.results import ALL_IN_LUCK, CARD_LUCK, METHOD, RAW, Result, Standing
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
 from yokohama.records.store import Store
 from yokohama.settings import MatchSettings
+from yokohama.statistics.lives import MIN_HEATS
 from yokohama.text import counted
 
 S = TypeVar("S", bound=MatchSettings)
@@ -46,10 +48,10 @@ class RateKind(Kind[S, T]):
         return super().length(result) + worth
 
     def extension(self, store: Store, settings: S, hands: int) -> tuple[S, int]:
-        if store.format == 1:
+        if store.header.method < METHOD:
             raise InputError(
-                f"{store.path} is in format 1, whose scores were measured another way: "
-                f"start a new match of {hands:,} hands"
+                f"{store.path} is in format {store.header.method}, whose scores were measured "
+                f"another way: start a new {self.name} of {hands:,} hands"
             )
         longer = evolve(settings, hands=hands, extended=True)
         if hands < settings.hands:
@@ -99,14 +101,22 @@ def rates_method(tally: RateTally) -> Iterator[str]:
     yield _LUCK[board.best]
     yield f"Bots were made afresh every {settings.heat_size:,} deals (a heat)."
     yield "Intervals are Student's t over deals or, given ten heats, over heats if that is wider."
+    if board.method < METHOD:
+        yield f"That is the method of format {board.method}, in which this run was stored."
     if board.rare_pot:
         yield (
-            "They have fewer degrees of freedom when a few pots make most of the variance, and "
-            "are never narrower than three of the greatest possible losses, over all the hands."
+            "Intervals have fewer degrees of freedom when a few pots make most of the variance, "
+            "and are never narrower than three of the greatest possible losses, over all the hands."
+        )
+    if tally.remembering:
+        yield (
+            f"Where a bot remembers ({listed(sorted(tally.remembering))}), only heats are "
+            "independent, so the intervals at its tables are also at least Student's t over heats. "
+            f"Under {MIN_HEATS} heats they are all that the purses allow, and a figure is unsure."
         )
     if board.is_watched:
         why = "was extended" if settings.extended else "could stop as soon as it was decided"
-        yield f"They are widened to stay valid however often they are looked at: the run {why}."
+        yield f"Intervals are widened to stay valid at every look: the run {why}."
     if len(tally.names) > 2 and tally.rival:
         yield (
             f"The verdict allows for every pair of {tally.rival}s by Bonferroni's correction; the "

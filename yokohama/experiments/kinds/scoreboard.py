@@ -2,23 +2,33 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypedDict
 
-from yokohama.experiments.results import CARD_LUCK, RAW
+from yokohama.experiments.results import ALL_IN_LUCK, CARD_LUCK, METHOD, RAW
 from yokohama.poker.variants import VARIANTS
 from yokohama.settings import MatchSettings
+from yokohama.statistics.lives import (
+    MIN_HEATS,
+    count_heats,
+    spread_over_heats,
+    times_needed,
+    with_heats,
+)
 from yokohama.statistics.moments import (
-    MIN_HEAT_FREEDOM,
     Estimate,
     Moments,
+    Part,
+    Spread,
     Sums,
+    combined,
     estimate_sum,
     unseen_margin,
 )
 from yokohama.statistics.quantiles import always_valid_tail, t_quantile
 
 ALPHA = 0.05
+AMPLE_FREEDOM = 9  # from ten heats: fewer estimate the spread between heats badly
 Signs = Mapping[str, int]  # a bot as {name: 1}, or a gap as {name: 1, other: -1}
 
 
@@ -31,23 +41,31 @@ class Summary(TypedDict):
 
 
 class Scoreboard:
-    """A bot's rate is the mean over its tables, which have independent deals."""
+    """A bot's rate is the mean over its tables, which have independent deals.
+
+    At a table where somebody remembers, only heats are independent. Where state has passed between
+    lives nothing is, and a figure that includes that table has an infinite margin.
+    """
 
     def __init__(
         self,
         tables: Sequence[Sequence[str]],
         rotations: int,
         settings: MatchSettings,
-        *,
-        share_pots: bool,
+        opponents: Sequence[Sequence[str]] | None = None,
     ) -> None:
-        """`tables` name the bots that are scored. They `share_pots` if they play each other."""
+        """`tables` name the scored bots, which play each other or each table's `opponents`."""
+        self.method = METHOD
+        self.remembering: Collection[str] = ()
+        self.carrying: Collection[str] = ()  # state from one life to another
         self.best = CARD_LUCK if VARIANTS[settings.variant].board_size else RAW
         self.rare_pot = 100.0 * settings.most_lost  # in bb/100, if it came in every hand
         self.is_watched = settings.until_decided or settings.extended
         self._tables = tables
         self._rotations = rotations
-        self._share_pots = share_pots
+        self._share_pots = opponents is None
+        self._company = opponents or tables
+        self._typical: dict[tuple[str, str], Spread | None] = {}  # by estimate and bot
         self._per_100 = 100 / (rotations * settings.stakes.unit)  # from chips a deal
         self._moments: dict[str, list[Moments]] = defaultdict(lambda: list(map(Moments, tables)))
         self._squares = [dict.fromkeys(table, 0.0) for table in tables]
@@ -56,24 +74,44 @@ class Scoreboard:
             for name in table:
                 self._places[name].append(place)
 
+    def use_method(self, method: int) -> None:
+        """Work figures out as they were in that stored format."""
+        self.method = method
+        if method == 1:
+            self.best = RAW if self.best == RAW else ALL_IN_LUCK
+            self.rare_pot = 0.0
+
     def add(self, table: int, summary: Summary) -> None:
+        self._typical.clear()
         for estimate, sums in summary["estimates"].items():
             self._moments[estimate][table].add(summary["deals"], sums)
         for name, squares in zip(self._tables[table], summary["squares"]):
             self._squares[table][name] += squares
 
     def hands(self, name: str) -> int:
-        return self._rotations * sum(self._raw[at].deals for at in self._places[name])
+        if name in self._places:
+            return self._rotations * sum(self._raw[at].deals for at in self._places[name])
+        return self._rotations * sum(  # an opponent plays each of the bots that are scored
+            table.deals * len(scored)
+            for table, scored, company in zip(self._raw, self._tables, self._company)
+            if name in company
+        )
 
     def least_deals(self) -> int:
         return min(table.deals for table in self._raw)
 
-    def has_enough_heats(self) -> bool:
-        """Whether every bot's interval allows for a bot whose play differs from heat to heat."""
+    def can_stop(self) -> bool:
+        """Whether a run may stop here if it is decided. A few heats can agree by chance."""
+        if self.method >= 3 and not self.remembering:
+            return True
         return all(
-            sum(self._raw[at].heats - 1 for at in places) >= MIN_HEAT_FREEDOM
-            for places in self._places.values()
+            sum(self._raw[at].heats - 1 for at in self._counted(name)) >= AMPLE_FREEDOM
+            for name in self._places
         )
+
+    def rounds_needed(self) -> int:
+        """Heats at each table, for every bot to have an interval."""
+        return max(math.ceil(MIN_HEATS / len(self._counted(name))) for name in self._places)
 
     def estimate(
         self,
@@ -83,33 +121,42 @@ class Scoreboard:
         among: Iterable[int] | None = None,
     ) -> Estimate | None:
         """Over all tables, or those `among` these. None if a bot has no hands there."""
-        moments, weights = self._moments[which or self.best], self._weights(signs, among)
-        return self._estimate([(moments[at], each) for at, each in weights.items()], alpha)
+        which = which or self.best
+        weights = self._weights(signs, among).items()
+        parts = {at: (self._moments[which][at], each) for at, each in weights}
+        return self._estimate(parts, which, alpha)
 
-    def part(self, tables: Mapping[int, Moments], name: str) -> Estimate | None:
-        """What some of a bot's winnings, which have moments of their own, add to its rate."""
-        none = Moments([name])
-        weights = self._weights({name: 1}, None).items()
-        return self._estimate(
-            [(tables.get(at, none).over(self._raw[at]), each) for at, each in weights], ALPHA
-        )
+    def part(self, tables: Mapping[int, Moments], gap: Signs, alpha: float) -> Estimate | None:
+        """What some hands add to a gap. Their moments are kept under its first name."""
+        name = next(iter(gap))
+        none, weights = Moments([name]), self._weights({name: 1}, None).items()
+        parts = {at: (tables.get(at, none).over(self._raw[at]), each) for at, each in weights}
+        return self._estimate(parts, RAW, alpha, gap)
+
+    def times_needed(self, gap: Estimate, alpha: float) -> float:
+        """How many times the hands would show a gap that was estimated at `alpha`."""
+        return times_needed(gap, self._strict_tail(alpha, self.least_deals()) or alpha)
 
     def saving(self, signs: Signs) -> float | None:
         """How many times the hands plain dealing would need for as narrow an interval."""
         weights = self._weights(signs, None)
         if not weights:
             return None
-        parts = [(self._moments[self.best][at], each) for at, each in weights.items()]
-        unseen = self._unseen(parts, ALPHA)
-        margin, variance = max(estimate_sum(parts, ALPHA).seen, unseen), 0.0
+        parts = {at: (self._moments[self.best][at], each) for at, each in weights.items()}
+        found = self._estimate(parts, self.best, ALPHA, is_one_look=True)
+        if not found or math.isinf(found.margin):
+            return None
+        variance = 0.0
         for at, each in weights.items():
             hands = self._raw[at].deals * self._rotations
             for name, weight in each.items():
                 mean = self._raw[at].estimate({name: 1})[0] / self._rotations
                 spread = max(0.0, self._squares[at][name] / hands - mean**2)
                 variance += (weight * self._rotations) ** 2 * spread / hands
-        plain = t_quantile(ALPHA, 10**9) * math.sqrt(variance)
-        return max((plain / margin) ** 2, unseen / margin) or None
+        # No way of dealing takes away the differences between lives.
+        between_lives = max(0.0, found.by_heats**2 - found.seen**2)
+        plain = t_quantile(ALPHA, 10**9) ** 2 * variance + between_lives
+        return max(plain / found.margin**2, found.unseen / found.margin) or None
 
     @property
     def _raw(self) -> list[Moments]:
@@ -127,18 +174,85 @@ class Scoreboard:
                 weights[at][name] = sign * self._per_100 / len(own)
         return weights
 
+    def _meets(self, names: Collection[str], at: int, scored: Iterable[str]) -> bool:
+        """Whether any of `names` played in the hands of `scored` at a table."""
+        return bool(names) and any(name in names for name in (*self._company[at], *scored))
+
+    def _counted(self, name: str) -> list[int]:
+        """The tables whose heats count towards a bot's interval."""
+        places = self._places[name]
+        tied = [at for at in places if self._meets(self.remembering, at, [name])]
+        return places if self._share_pots or not tied else tied
+
+    def _strict_tail(self, alpha: float, deals: int) -> float:
+        return always_valid_tail(alpha, deals) if self.is_watched else 0.0
+
     def _estimate(
-        self, parts: Sequence[tuple[Moments, Mapping[str, float]]], alpha: float
+        self,
+        parts: Mapping[int, Part],
+        which: str,
+        alpha: float,
+        involved: Iterable[str] = (),
+        is_one_look: bool = False,
     ) -> Estimate | None:
+        """`involved` are bots that the figure depends on, though the weights do not name them."""
         if not parts:
             return None
-        tail = 0.0
-        if self.is_watched:
-            tail = always_valid_tail(alpha, min(table.deals for table, _ in parts))
-        # Looking again does not weaken the second: a pot that has never come had not come before.
-        return estimate_sum(parts, alpha, tail)._replace(unseen=self._unseen(parts, alpha))
+        every = list(parts.values())
+        tied, carried = (
+            [at for at in parts if self._meets(names, at, (*parts[at][1], *involved))]
+            for names in (self.remembering, self.carrying)
+        )
+        tail = 0.0 if is_one_look else self._strict_tail(alpha, min(t.deals for t, _ in every))
+        found = estimate_sum(every, alpha, tail, checks_heats=not tied and self._is_long(every))
+        # Looking again does not weaken this: a pot that has never come had not come before.
+        found = found._replace(unseen=self._unseen(every, alpha))
+        if carried:
+            return with_heats(found, None, alpha)
+        if tied and math.isfinite(found.seen):
+            return with_heats(found, self._spread(parts, tied, which), tail or alpha)
+        return found
 
-    def _unseen(self, parts: Sequence[tuple[Moments, Mapping[str, float]]], alpha: float) -> float:
+    def _is_long(self, parts: Sequence[Part]) -> bool:
+        """Whether heats are so many that checking deals against them costs little precision."""
+        freedoms = [table.heats - 1 for table, _ in parts]
+        if self.method < 3:
+            return all(freedoms) and sum(freedoms) >= AMPLE_FREEDOM
+        return min(freedoms) >= AMPLE_FREEDOM
+
+    def _spread(self, parts: Mapping[int, Part], tied: Sequence[int], which: str) -> Spread | None:
+        """Over heats at the `tied` tables, and over deals at the others."""
+        spreads = [spread_over_heats([parts[at] for at in tied])]
+        if not spreads[0] and self._share_pots and count_heats([*parts.values()]) >= MIN_HEATS:
+            spreads = [self._borrowed(at, parts[at], which) for at in tied]
+        if not all(spreads):
+            return None
+        free = [parts[at] for at in parts.keys() - set(tied)]
+        return combined([*filter(None, spreads), *(t.estimate(each)[1] for t, each in free)])
+
+    def _borrowed(self, at: int, part: Part, which: str) -> Spread | None:
+        """A table's spread, judged by how its bots that remember vary at all of their tables.
+
+        Otherwise one such entrant would leave all the others in a league with too few heats.
+        """
+        table, weights = part
+        found = [self._typical_spread(n, which) for n in self._tables[at] if n in self.remembering]
+        if not all(found):
+            return None
+        variance, freedom = max(filter(None, found))
+        variance *= sum(map(abs, weights.values())) ** 2
+        own = table.over_heats(weights)
+        return Spread(max(variance, own.variance if own else 0.0), freedom)
+
+    def _typical_spread(self, name: str, which: str) -> Spread | None:
+        """Of a bot's chips a deal, at one of its tables."""
+        if (which, name) not in self._typical:
+            tables = [self._moments[which][at] for at in self._places[name] if self._raw[at].deals]
+            parts = [(table, {name: len(tables) ** -0.5}) for table in tables]
+            self._typical[which, name] = spread_over_heats(parts)
+        return self._typical[which, name]
+
+    def _unseen(self, parts: Sequence[Part], alpha: float) -> float:
         combine = sum if self._share_pots else max  # a pot between two bots moves their gap twice
         return max(
             unseen_margin(

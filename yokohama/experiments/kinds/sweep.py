@@ -81,7 +81,8 @@ class SweepKind(RateKind[SweepSettings, SweepTally]):
         return SweepPlan(seed, bots, settings)
 
     def tally(self, store: Store, settings: SweepSettings) -> SweepTally:
-        return SweepTally(store.header.seed, [bot.name for bot in store.header.bots], settings)
+        names = [bot.name for bot in store.header.bots]
+        return SweepTally(store.header.seed, names, settings).by_method(store.header.method)
 
     def extension(
         self, store: Store, settings: SweepSettings, hands: int

@@ -1,12 +1,15 @@
 """A sweep's standings, and the confirmation of its best setting."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve
 
+from yokohama.experiments.kinds.caveats import MOST_FOLDED
 from yokohama.experiments.kinds.scoreboard import Scoreboard, Signs
 from yokohama.experiments.kinds.versions import VersionsTally
+from yokohama.experiments.labels import listed
 from yokohama.experiments.results import Standing, Sweep
 from yokohama.settings import SweepSettings
 
@@ -24,6 +27,7 @@ class SweepTally(VersionsTally):
         self.planned = 2 * self.layout.heats
         self.best: str | None = None
         self._fresh: Scoreboard | None = None
+        self._folded_in_ranking: Counter[str] = Counter()
 
     def stage_end(self) -> int:
         return self.planned if self.best else self.layout.heats
@@ -34,12 +38,43 @@ class SweepTally(VersionsTally):
 
     def _add(self, summary: Any) -> None:
         if self._fresh:
-            self._fresh.add((self.heats - 1) % len(self.layout.tables), summary)
+            self._score(self._fresh, summary)
+            self.board.carrying = self.carried_over
             return
         super()._add(summary)
+        self._folded_in_ranking = self.folded_hands.copy()
         if self.heats == self.layout.heats:
             self.best = self._ranking()[0]
             self._fresh = self._board([self.best], self.layout, self.settings)
+            self._fresh.use_method(self.board.method)
+
+    def _folded(self, name: str, board: Scoreboard) -> int:
+        before = self._folded_in_ranking[name]
+        return before if board is self.board else self.folded_hands[name] - before
+
+    def _ranking(self) -> list[str]:
+        return sorted(super()._ranking(), key=self._too_faulty(self.names).__contains__)
+
+    def _contenders(self) -> list[str]:
+        faulty = self._too_faulty(self.names)
+        return [name for name in self._ranking() if name not in faulty]
+
+    def _spoilers(self) -> dict[str, float]:
+        """Faulty settings are only ranked last, as long as two others are left to compare."""
+        if len(self._contenders()) < 2:
+            return super()._spoilers()
+        return self._too_faulty(self.opponents)
+
+    def _about_faults(self) -> str:
+        if faulty := list(self._too_faulty(self.names)):
+            return (
+                f"Ranked last and left out of the verdict, for faults in over {MOST_FOLDED:.0%} of "
+                f"hands: {listed(faulty)}."
+            )
+        return super()._about_faults()
+
+    def _hands_to_ask(self, hands: int) -> int:
+        return hands // len(self.names)
 
     def _hands_ranked(self) -> int:
         return sum(map(self.board.hands, self.names))
@@ -55,8 +90,9 @@ class SweepTally(VersionsTally):
             fields["best"] = self._grid[self.best]
         if self.best and self._fresh and self._fresh.hands(self.best):
             fields["confirmation"] = fresh = self.described(self._standing(self.best, self._fresh))
+            first = "First in the table" if self._obstacle() else "The best"
             fields["verdict"] = (
-                f"The best is {self.best}, which on fresh deals scores "
+                f"{first} is {self.best}, which on fresh deals scores "
                 f"{self.unit.show(fresh.bb_per_100)} {self.unit.name} "
                 f"({self.unit.span(fresh.ci95)}). {fields['verdict']}"
             )

@@ -42,7 +42,7 @@ class TournamentKind(Kind[TournamentSettings, TournamentTally]):
         return TournamentPlan(seed, bots, settings)
 
     def tally(self, store: Store, settings: TournamentSettings) -> TournamentTally:
-        return TournamentTally(store.header.seed, settings.repeat)
+        return TournamentTally(store.header.seed, settings.repeat, store.header.method)
 
     def columns(self, result: Result) -> Sequence[Column]:
         if result.tournaments is None:

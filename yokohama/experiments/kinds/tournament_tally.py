@@ -1,40 +1,68 @@
 """The standings of one tournament, or the rates over many."""
 
 from collections import Counter, defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
-from yokohama.experiments.results import Standing
+from attrs import evolve
+
+from yokohama.experiments.kinds import caveats
+from yokohama.experiments.results import METHOD, Standing
 from yokohama.experiments.tally import Tally
 from yokohama.statistics.counts import mean_and_margin, wilson
 
 
+class Finish(NamedTuple):
+    name: str
+    place: int
+    purse: int
+    hands: int = 0  # that it was dealt, which formats 1 and 2 did not keep
+
+
 class TournamentTally(Tally):
-    """A heat is one tournament, and its summary lists (name, place, purse), the best first."""
+    """A heat is one tournament, and its summary lists each player's Finish, the best first."""
 
     kind = "tournament"
-    summary_type = list[tuple[str, int, int]]
+    summary_type = list[Finish]
+    watches_memory = True  # whether its heats say who remembers
 
-    def __init__(self, seed: str, repeat: int) -> None:
+    def __init__(self, seed: str, repeat: int, method: int = METHOD) -> None:
         super().__init__(seed)
         self.planned = repeat
         self.places: dict[str, Counter[int]] = defaultdict(Counter)
-        self._last: list[tuple[str, int, int]] = []
+        self._method = method
+        self._last: list[Finish] = []
+        self._dealt: Counter[str] = Counter()
+
+    def described(self, standing: Standing) -> Standing:
+        standing, name = super().described(standing), standing.name
+        if self._method < 3:
+            return standing
+        folded, dealt = self.folded_hands[name], self._dealt[name]
+        return evolve(
+            standing,
+            fault_share=min(1.0, folded / dealt) if dealt else None,
+            remembers=name in self.remembering if self.watches_memory else None,
+        )
 
     def _add(self, summary: Any) -> None:
-        self._last = summary
-        for name, place, _ in summary:
-            self.places[name][place] += 1
+        self._last = [Finish(*each) for each in summary]
+        for each in self._last:
+            self.places[each.name][each.place] += 1
+            self._dealt[each.name] += each.hands
 
     def _result_fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {"method": self._method}
         if self.planned == 1:
             standings = [
                 Standing(name=name, faults=self.fault_counts[name], place=place, purse=purse)
-                for name, place, purse in self._last
+                for name, place, purse, _ in self._last
             ]
-            return {"standings": tuple(standings)}
+            return fields | {"standings": tuple(standings)}
         standings = sorted(map(self._rates, self.places), key=lambda each: each.mean_place or 0)
         standings.sort(key=lambda each: -(each.win_rate or 0))
-        return {"standings": tuple(standings), "tournaments": self.heats}
+        if self.carried_over:
+            fields["verdict"] = caveats.carried_over(self.carried_over)
+        return fields | {"standings": tuple(standings), "tournaments": self.heats}
 
     def _rates(self, name: str) -> Standing:
         places, count = self.places[name], self.heats

@@ -50,7 +50,10 @@ class VersionsTally(RateTally):
     @staticmethod
     def _board(names: Sequence[str], layout: Layout, settings: ComparisonSettings) -> Scoreboard:
         tables = [names] * len(layout.tables)
-        return Scoreboard(tables, layout.rotations, settings, share_pots=False)
+        return Scoreboard(tables, layout.rotations, settings, layout.tables)
+
+    def _spoilers(self) -> dict[str, float]:
+        return self._too_faulty([*self.names, *self.opponents])
 
     def _hands_in_a_deal(self) -> int:
         return len(self.names) * super()._hands_in_a_deal()

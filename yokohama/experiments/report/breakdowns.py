@@ -1,18 +1,20 @@
 """Each player's style, and winnings by position, starting hand and ending."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from yokohama.experiments.report.totals import SHOWDOWN, UNCALLED, HandTotals, PlayerTotals, fold_on
+from yokohama.experiments.report.totals import ENDINGS, HandTotals, PlayerTotals
 from yokohama.experiments.text_tables import TextTable
-from yokohama.experiments.units import NO_SCORE, Unit
-from yokohama.poker.table import MAX_SEATS, POSITIONS, Street
-from yokohama.statistics.moments import Estimate, Series
+from yokohama.experiments.units import NO_SCORE, UNSURE, Unit
+from yokohama.poker.table import MAX_SEATS, POSITIONS
+from yokohama.statistics.lives import MIN_HEATS
+from yokohama.statistics.moments import Estimate, Unbounded
+from yokohama.statistics.series import Series
 from yokohama.text import counted
 
 _RANKS = "AKQJT98765432"
 _SEATS = *(f"BTN+{count}" for count in range(1, MAX_SEATS)), *POSITIONS
-_ENDINGS = *map(fold_on, Street), UNCALLED, SHOWDOWN
 
 
 class Cell(NamedTuple):
@@ -50,7 +52,7 @@ def positions(totals: HandTotals, unit: Unit) -> TextTable:
 
 
 def endings(totals: HandTotals, unit: Unit) -> TextTable:
-    return _table(totals, unit, _ENDINGS, lambda each: each.raw_by_ending, over_all_hands=True)
+    return _table(totals, unit, ENDINGS, lambda each: each.raw_by_ending, over_all_hands=True)
 
 
 def starting_hands(totals: HandTotals, unit: Unit) -> dict[str, list[list[Cell]]]:
@@ -65,10 +67,9 @@ def starting_hands(totals: HandTotals, unit: Unit) -> dict[str, list[list[Cell]]
         text = _shown(rate, unit)
         look = "up" if rate.mean > 0 else "down" if rate.mean < 0 else ""
         told = f"{text} {unit.name}, from {counted(series.count, 'hand')}"
-        figure, _, margin = text.partition(" ± ")
-        return Cell(
-            kind, figure, f"±{margin}", told, look + " sure" * (abs(rate.mean) > rate.margin)
-        )
+        figure, margin = text.split(" ", 1)
+        margin = UNSURE if math.isinf(rate.margin) else margin.replace(" ", "")
+        return Cell(kind, figure, margin, told, look + " sure" * (abs(rate.mean) > rate.margin))
 
     return {
         name: [[cell(player, row, column) for column in range(13)] for row in range(13)]
@@ -85,21 +86,29 @@ def _table(
     *,
     over_all_hands: bool,
 ) -> TextTable:
+    def has(player: PlayerTotals, key: str) -> bool:
+        return key in groups(player) and groups(player)[key].count > 0
+
     def cell(player: PlayerTotals, key: str) -> str:
-        if key not in groups(player):
+        if not has(player, key):
             return ""
         count = player.hands if over_all_hands else None
         return _shown(_rate(player, groups(player)[key], count), unit)
 
-    used = [key for key in order if any(key in groups(each) for each in totals.players.values())]
+    used = [key for key in order if any(has(each, key) for each in totals.players.values())]
     rows = [[name, *(cell(each, key) for key in used)] for name, each in totals.players.items()]
     return TextTable(["Player", *used], rows)
 
 
 def _rate(player: PlayerTotals, series: Series, count: int | None) -> Estimate:
     """In bb/100."""
-    return Estimate(*(100 * each for each in series.estimate(player.most_lost, 0.05, count)))
+    estimate = series.estimate_over_heats if player.met_memory else series.estimate
+    rate = estimate(player.most_lost, 0.05, count)
+    lacks_heats = player.met_memory and round(player.heats.effective_heats) < MIN_HEATS
+    margin = math.inf if lacks_heats or player.met_carried_state else rate.margin
+    return Estimate(100 * rate.mean, 100 * margin)
 
 
 def _shown(rate: Estimate, unit: Unit) -> str:
-    return unit.with_margin(rate.mean, rate.interval).replace("inf", "∞")
+    interval = Unbounded(rate.interval) if math.isinf(rate.margin) else rate.interval
+    return unit.with_margin(rate.mean, interval)

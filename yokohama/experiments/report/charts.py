@@ -14,9 +14,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report.parts import Chart
-from yokohama.experiments.report.totals import HandTotals
+from yokohama.experiments.report.totals import AverageLife, HandTotals
 from yokohama.experiments.results import RAW
-from yokohama.statistics.moments import Interval
+from yokohama.statistics.moments import Interval, Unbounded
 
 # Okabe and Ito's colours, which most colour-blind readers can tell apart, and two more.
 COLOURS = "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #000000 #8c6d31 #999999".split()  # noqa: SIM905
@@ -86,14 +86,17 @@ def intervals(
         axes.set_xlabel(label)
         for (legend, estimates), shift, look in zip(series.items(), shifts, looks):
             rows = [row + shift for row in range(len(estimates))]
-            ends = [[factor * end for end in interval or ()] for _, interval in estimates]
-            axes.hlines(rows, *zip(*ends), color=look["color"])
+            for row, (_, interval) in zip(rows, estimates):
+                if interval and not isinstance(interval, Unbounded):
+                    axes.hlines(row, *(factor * end for end in interval), color=look["color"])
             values = [factor * (value or 0) for value, _ in estimates]
             axes.plot(values, rows, "o", markersize=5, label=legend, **look)
         _rows(axes, names, is_narrow)
         figure.legend(loc="outside upper right", ncols=2)
         return 1.1 + 0.36 * len(names)
 
+    if any(isinstance(interval, Unbounded) for each in series.values() for _, interval in each):
+        caption += " A point with no line could be anything that the purses allow."
     return _chart(name, paint, caption)
 
 
@@ -117,14 +120,44 @@ def winnings(totals: HandTotals, unit: str, estimate: str, players: int) -> Char
             axes.yaxis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
             axes.grid(axis="y")
             axes.set_ylabel(f"{unit} won" if is_narrow or column == 1 else "")
-        names = short_names(list(lines), 18 if is_narrow else 24)
-        across = min(len(names), 2 if is_narrow else 3 if max(map(len, names)) > 14 else 5)
-        figure.legend(list(panels[0].lines)[:-1], names, loc="outside lower center", ncols=across)
-        return (2.3 * len(titles) if is_narrow else 3.5) + 0.22 * -(-len(names) // across)
+        legend = _legend(figure, panels[0], list(lines), is_narrow)
+        return (2.3 * len(titles) if is_narrow else 3.5) + legend
 
     whose = f" of the first {len(lines)} players" if len(lines) < players else ""
     also = f" and with {estimate}" if len(titles) > 1 else ""
     return _chart("winnings", paint, f"Running totals{whose}, as dealt{also}.")
+
+
+def lives(average: Mapping[str, AverageLife], unit: str, estimate: str) -> Chart:
+    shown = list(average)[: len(COLOURS)]
+
+    def paint(figure: Figure, is_narrow: bool) -> float:
+        axes = figure.add_subplot()
+        for name, colour in zip(shown, COLOURS):
+            axes.plot(*zip(*average[name].points()), color=colour, linewidth=1.2)
+        axes.set(xlabel="Hands into a life", ylabel=f"{unit} won", xlim=(0, None))
+        axes.axhline(0, color="#555", linewidth=0.8)
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
+        axes.xaxis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
+        axes.yaxis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
+        axes.grid(axis="y")
+        return (2.5 if is_narrow else 3.2) + _legend(figure, axes, shown, is_narrow)
+
+    whose = f"the first {len(shown)} bots that remember"
+    whose = whose if len(shown) < len(average) else "each bot that remembers"
+    caption = (
+        f"The running total in an average life of {whose}, {estimate}. A line that bends upwards "
+        "is a bot that does better as it goes on."
+    )
+    return _chart("lives", paint, caption)
+
+
+def _legend(figure: Figure, axes: Any, names: Sequence[str], is_narrow: bool) -> float:
+    """Names the first lines of `axes`, and returns the height that this takes."""
+    names = short_names(names, 18 if is_narrow else 24)
+    across = min(len(names), 2 if is_narrow else 3 if max(map(len, names)) > 14 else 5)
+    figure.legend(list(axes.lines)[: len(names)], names, loc="outside lower center", ncols=across)
+    return 0.22 * -(-len(names) // across)
 
 
 def places(counts: Mapping[str, Counter[int]], players: int) -> Chart:

@@ -42,7 +42,15 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
         part = run.kind.report(run.tally, run.settings, leaders)
         estimate = part.estimate if VARIANTS[run.settings.variant].board_size else RAW
         names = [each.name for each in leaders]
-        totals = HandTotals(hands, list(result) if part.handouts else names, part.in_chips)
+        totals = HandTotals(
+            hands,
+            list(result) if part.handouts else names,
+            part.in_chips,
+            run.tally.remembering,
+            run.tally.carried_over.keys(),
+            result.life_hands,
+        )
+        lives = {n: totals.lives[n] for n in (*result, *sorted(totals.lives)) if n in totals.lives}
         shown, own_pages = totals.only(names), _own_pages(part.handouts, path)
         shared = {"game": run.settings.title, "unit": unit.name, "estimate": estimate}
         shared |= {"version": header.version, "day": header.created[:10]}
@@ -56,6 +64,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             verdict=result.verdict,
             sections=part.sections,
             winnings=part.has_timeline and charts.winnings(shown, won, estimate, players),
+            lives=lives and charts.lives(lives, won, estimate),
             left_out=players - len(leaders),
             faults=list(islice(faults.items(), DETAILED)),
             replays=list(map(_replay, totals.biggest)),
@@ -75,6 +84,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             verdict=handout.verdict,
             sections=handout.sections,
             winnings=None,
+            lives=None,
             left_out=0,
             faults=[(name, faults[name])] if name in faults else [],
             replays=[_replay(hand, name) for *_, hand in biggest],
@@ -92,6 +102,7 @@ def handouts_beside(report: Path) -> Path:
 
 def _breakdowns(totals: HandTotals, unit: Unit) -> dict[str, Any]:
     return {
+        "rests_on_heats": any(each.met_memory for each in totals.players.values()),
         "styles": breakdowns.styles(totals),
         "positions": breakdowns.positions(totals, unit),
         "endings": breakdowns.endings(totals, unit),

@@ -2,8 +2,10 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 from copy import copy
+from itertools import groupby
+from operator import attrgetter
 from typing import Self
 
 from attrs import Factory, define
@@ -13,9 +15,11 @@ from yokohama.cards.starting_hands import KIND_OF
 from yokohama.poker.structures import STRUCTURES
 from yokohama.poker.table import BET, CALL, FOLD, RAISE, Street, seat_name
 from yokohama.records.played import PlayedHand
-from yokohama.statistics.moments import Series
+from yokohama.statistics.moments import Moments
+from yokohama.statistics.series import Series
 
 POINTS = 400  # on a line of a chart, or up to twice as many
+LIFE_POINTS = 100
 REPLAYS = 10
 UNCALLED, SHOWDOWN = "Others folded", "Showdown"  # the endings, with a fold on each street
 
@@ -45,6 +49,30 @@ class Line:
         return [*self._points, self.last]
 
 
+class AverageLife:
+    """A bot's winnings by hand within a life, over all its lives."""
+
+    def __init__(self, hands: int) -> None:
+        self._hands = hands
+        self._step = -(-hands // LIFE_POINTS)
+        self._won = [0.0] * -(-hands // self._step)
+        self._counts = [0] * len(self._won)
+
+    def add(self, number: int, won: float) -> None:
+        self._won[(number - 1) // self._step] += won
+        self._counts[(number - 1) // self._step] += 1
+
+    def points(self) -> list[tuple[int, float]]:
+        """Hands into a life, and the mean winnings by then."""
+        points = [(0, 0.0)]
+        for won, count in zip(self._won, self._counts):
+            start, total = points[-1]
+            end = min(self._hands, start + self._step)
+            if count:
+                points.append((end, total + (end - start) * won / count))
+        return points
+
+
 @define
 class PlayerTotals:
     hands: int = 0
@@ -62,19 +90,45 @@ class PlayerTotals:
     raw_by_ending: defaultdict[str, Series] = Factory(_by_name)
     line: Line = Factory(Line)
     biggest: list[tuple[int, int, PlayedHand]] = Factory(list)  # a heap, of each deal's first game
+    # Whether a bot at its table remembered, or took state from one life to another.
+    met_memory: bool = False
+    met_carried_state: bool = False
+    heats: Moments = Factory(lambda: Moments([]))  # their sizes, in its own hands
+
+    def end_heat(self) -> None:
+        size = self.hands - self.heats.deals
+        self.heats.add(size, {"sums": [], "products": []})
+        for series in *self.by_position.values(), *self.by_start.values():
+            series.end_heat(series.count - series.in_ended_heats)
+        for ending in ENDINGS:  # each is a share of all its hands, even in a heat that had none
+            self.raw_by_ending[ending].end_heat(size)
 
 
 class HandTotals:
     """The named players' totals and the biggest pots, from one pass in constant memory."""
 
-    def __init__(self, hands: Iterable[PlayedHand], names: Collection[str], in_chips: bool):
+    def __init__(
+        self,
+        hands: Iterable[PlayedHand],
+        names: Collection[str],
+        in_chips: bool,
+        remembering: Set[str] = frozenset(),
+        carrying: Set[str] = frozenset(),
+        life_hands: int | None = None,
+    ):
         """A line `in_chips` follows the run's hands, and one in big blinds the player's own."""
         self.players = {name: PlayerTotals() for name in names}
+        self.lives = {name: AverageLife(life_hands) for name in remembering if life_hands}
         self._in_chips = in_chips
         biggest: list[tuple[int, int, PlayedHand]] = []
-        for hand in hands:
-            self._add(hand)
-            _keep_if_big(biggest, hand)
+        for _, heat in groupby(hands, attrgetter("heat")):
+            tables = set()
+            for hand in heat:
+                self._add(hand)
+                _keep_if_big(biggest, hand)
+                if remembering or carrying:
+                    tables.add(frozenset(hand.players))
+            self._end_heat(tables, remembering, carrying)
         self.biggest = [hand for *_, hand in sorted(biggest, reverse=True)]
         self.players = {name: each for name, each in self.players.items() if each.hands}
 
@@ -82,6 +136,16 @@ class HandTotals:
         part = copy(self)
         part.players = {name: self.players[name] for name in names if name in self.players}
         return part
+
+    def _end_heat(
+        self, tables: Set[frozenset[str]], remembering: Set[str], carrying: Set[str]
+    ) -> None:
+        for table in tables:
+            for name in table & self.players.keys():
+                self.players[name].met_memory |= bool(table & remembering)
+                self.players[name].met_carried_state |= bool(table & carrying)
+        for name in frozenset().union(*tables) & self.players.keys():
+            self.players[name].end_heat()
 
     def _add(self, hand: PlayedHand) -> None:
         record, setup = hand.record, hand.record.setup
@@ -119,6 +183,8 @@ class HandTotals:
             player.raw_by_ending[fold_on(folds[seat]) if seat in folds else ending].add(
                 net / big_blind
             )
+            if life := self.lives.get(setup.names[seat]):
+                life.add(setup.number, adjusted / big_blind)
             player.line.add(
                 hand.id if self._in_chips else player.hands, net / unit, adjusted / unit
             )
@@ -131,3 +197,6 @@ def _keep_if_big(biggest: list[tuple[int, int, PlayedHand]], hand: PlayedHand) -
 
 def fold_on(street: Street) -> str:
     return f"Fold: {street}"
+
+
+ENDINGS = *map(fold_on, Street), UNCALLED, SHOWDOWN
