@@ -32,6 +32,7 @@ class Account:
     purse: int
     state: State = State.AVAILABLE
     exit: Exit | None = None
+    hands: int = 0  # that changed or could have changed its purse
 
 
 @define
@@ -82,6 +83,7 @@ class Ledger:
             for name, before, after in zip(setup.names, setup.purses, purses):
                 account = self.accounts[loan.keys[name]]
                 account.purse += after - before
+                account.hands += 1
                 if not after:
                     account.state = State.OUT_OF_MONEY
                     account.exit = Exit(setup.number, False, before)

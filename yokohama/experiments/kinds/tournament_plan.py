@@ -70,7 +70,8 @@ class TournamentPlan(Plan):
                 progress(actors.ledger.exits, len(self.bots) - 1)
 
         def heat() -> Heat:
-            return recorder.close([(a.name, n, a.purse) for n, a in places(accounts.values())])
+            placed = places(accounts.values())
+            return recorder.close([(each.name, n, each.purse, each.hands) for n, each in placed])
 
         schedule = TournamentSchedule(self.settings, self.chance(recorder.heat.index))
         try:

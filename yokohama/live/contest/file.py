@@ -11,6 +11,7 @@ from typing import Any, TypedDict
 from attrs import Factory, asdict, define, evolve
 
 from yokohama.errors import InputError, YokohamaError
+from yokohama.experiments.kinds.tournament_tally import Finish
 from yokohama.guard.faults import Fault
 from yokohama.live.contest.places import PRIZES, Placing, placings, prizes_in_words
 from yokohama.live.storage import Documents, sole_use
@@ -96,6 +97,9 @@ class ContestFile:
         for name, (purse, out) in stored.get("accounts", {}).items():
             state = State.OUT_OF_MONEY if out else State.AVAILABLE
             ledger.accounts[name] = Account(name, purse, state, Exit(*out) if out else None)
+        for heat in store.heats(list[Finish]):
+            for finish in heat.summary:
+                ledger.accounts[finish.name].hands = finish.hands
 
     @property
     def hands(self) -> int:
@@ -159,6 +163,6 @@ class ContestFile:
             "accounts", {name: (each.purse, each.exit) for name, each in accounts.items()}
         )
         documents.write("clock", self._ledger.clock)
-        summary = [(each.name, place, each.purse) for place, each, _ in placed]
+        summary = [(each.name, place, each.purse, each.hands) for place, each, _ in placed]
         faults, folded = Counter(self.progress.faults), self._folded_hands
         self._store.replace_heat(Heat(0, self.hands, summary, faults, folded_hands=folded))
