@@ -26,6 +26,7 @@ _HOMES = {
     "messages": "AllIn Bet Call Check Deal Discard EndGame Fold LeaveGame Move NextMove NextTurn "
     "NextDraw OK Raise RequestStatus StartGame StartRound Status StopRound UpdatePurse",
     "messages.hand_state": "HandState",
+    "messages.mix": "Mix",
     "tables.new_hand": "new_hand",
     "player": "Player",
     "guard.faults": "Fault",
@@ -64,6 +65,7 @@ __all__ = [
     "Interrupted",
     "League",
     "LeaveGame",
+    "Mix",
     "Move",
     "NextDraw",
     "NextMove",
@@ -155,6 +157,7 @@ if TYPE_CHECKING:
         UpdatePurse,
     )
     from yokohama.messages.hand_state import HandState
+    from yokohama.messages.mix import Mix
     from yokohama.player import Player
     from yokohama.poker.pots import Award, Pot
     from yokohama.poker.showdown import showdown

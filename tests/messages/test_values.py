@@ -5,6 +5,7 @@ import dataclasses
 import pickle
 import subprocess
 import sys
+from collections.abc import Hashable
 
 import attrs
 import pytest
@@ -33,8 +34,7 @@ def test_a_message_copies_pickles_and_works_with_attrs(message):
     assert tuple(attrs.asdict(message, recurse=False)) == message.__match_args__
     with pytest.raises(AttributeError):
         message.typo = 1
-    with pytest.raises(TypeError):
-        hash(message)
+    assert isinstance(message, Hashable) == isinstance(message, Move)
 
 
 def test_moves_match_print_and_can_be_subclassed():

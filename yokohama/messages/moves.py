@@ -6,9 +6,16 @@ from yokohama.messages.message import Message, described
 
 
 class Move(Message):
-    """What a player answers."""
+    """What a player answers. Equal moves hash alike, so that they can be the keys of a Mix."""
 
     __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        return Message.__eq__(self, other)  # a compiled class inherits both of these, or neither
+
+    def __hash__(self) -> int:
+        # A Discard's cards are left out, because they may be a list.
+        return hash((type(self), self.amount)) if isinstance(self, Bet) else hash(type(self))
 
 
 class Bet(Move):
