@@ -146,7 +146,7 @@ def test_an_opponents_faults_are_told_and_fail_a_strict_run():
     done = yokohama(
         "compare", "rock", "mixer", "--against", "bad.py", "--hands", 400, "--strict", status=1
     )
-    assert "Bad: exception in next_move" in done.stdout and "Bad had faults" in done.stdout
+    assert "Bad: exception in next_move" in done.stdout and "of Bad's hands" in done.stdout
 
 
 def test_the_command_takes_several_opponents_and_knows_the_versions_as_new_and_old():

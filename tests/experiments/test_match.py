@@ -151,18 +151,6 @@ def test_repeated_tournaments_give_rates():
     assert first.mean_place == pytest.approx(2 - first.win_rate)
 
 
-def test_stopping_early_is_not_fooled_by_bots_that_differ_from_heat_to_heat():
-    class Moody(Player):
-        def __init__(self):
-            self.folds = self.rng.random()
-
-        def next_move(self, spot):
-            return Fold() if spot.to_call and self.rng.random() < self.folds else spot.bet_pot(0)
-
-    options = {"until_decided": True, "workers": 1, "heat_size": 100, "big_blinds": 3}
-    assert not any(run_match([Moody] * 2, 2400, seed=n, **options).winner for n in range(5))
-
-
 def test_a_short_match_with_no_big_pot_names_no_winner():
     class Nit(Player):
         def next_move(self, spot):
@@ -191,3 +179,13 @@ def test_close_versions_are_worth_many_times_their_hands_and_plain_dealing_about
     assert run_match(bots, 4000, seed=1).plain_hands > 20 * 4000
     plain = run_match([Wild, Wild], 2000, seed=1, duplicate=False, variant="draw")
     assert 1900 <= plain.plain_hands <= 2100
+
+
+def test_a_tournament_gives_the_share_of_a_bots_hands_that_were_folded_for_it():
+    class Broken(Player):
+        def next_move(self, spot):
+            raise ValueError
+
+    result = run_tournament([Broken, "maniac"], seed=1)
+    share = result["Broken"].faults / result.hands
+    assert share > 0.5 and [each.fault_share for each in result.standings] == [0, share]

@@ -9,6 +9,7 @@ from yokohama.live.contest.file import open_store
 from yokohama.live.contest.places import BY_HAND, BY_LOT, placings
 from yokohama.live.contest.scheduler import ANNOUNCE_SECONDS, REST_PACES, Contest
 from yokohama.live.messages import WEB, ContestUpdate, HostCommand, RegisterEntrant, WrongToken
+from yokohama.records.store import Store
 from yokohama.settings import TournamentSettings
 from yokohama.tables.ledger import Account, Exit
 
@@ -76,6 +77,13 @@ def test_a_pause_outlasts_the_hand_in_play_and_a_restart(start):
     assert not repository.poll().grants
     host(repository, "resume")
     assert [setup_of(each).number for each in repository.poll().grants] == [2]
+
+
+def test_the_hands_that_each_was_dealt_outlast_a_restart(start):
+    play_out(start("ab"), 2)
+    play_out(start(), 1)
+    with Store(Path("contest")) as store:
+        assert [hands for *_, hands in next(store.heats(list)).summary] == [3, 3]
 
 
 def test_a_table_rests_between_hands(start):

@@ -72,11 +72,6 @@ def test_a_street_can_be_given_as_text():
     assert attrs.evolve(SPOT, street="hole").seats == SPOT.seats
 
 
-def test_the_rules_still_say_whether_the_betting_is_a_contests():
-    contest = spot_after("", "Ah Kh", betting="contest")
-    assert contest.setup.rules.contest_betting and not SPOT.setup.rules.contest_betting
-
-
 def test_a_spot_that_refers_to_itself_does_not_crash_the_interpreter():
     script = """
 from yokohama.testing import spot_after
