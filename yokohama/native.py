@@ -6,15 +6,10 @@ Call these as `native.name(...)`, which Cython resolves to the C version.
 from time import monotonic
 from typing import Any, TypeVar
 
-__all__ = ["appended", "attribute", "fields_of", "monotonic", "named_tuple", "set_attribute"]
+__all__ = ["attribute", "fields_of", "monotonic", "named_tuple", "set_attribute"]
 
-Item = TypeVar("Item")
 T = TypeVar("T", bound=tuple[Any, ...])
 set_attribute = object.__setattr__
-
-
-def appended(items: tuple[Item, ...], item: Item) -> tuple[Item, ...]:
-    return (*items, item)
 
 
 def attribute(owner: object, name: str) -> Any:

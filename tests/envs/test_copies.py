@@ -150,11 +150,11 @@ def test_a_memory_that_cannot_be_copied_gets_one_line_and_the_original_plays_on(
         def next_move(self, spot):
             return next(self.moves)
 
-    class Mended(Lazy):
+    class SubstituteMove(Lazy):
         def __getstate__(self):
             return {name: value for name, value in vars(self).items() if name != "moves"}
 
-    env, mended = gym_env([Lazy]), gym_env([Mended])
+    env, mended = gym_env([Lazy]), gym_env([SubstituteMove])
     env.reset(seed=1), mended.reset(seed=1)
     with pytest.raises(InputError, match=r"Lazy holds .*generator.*__getstate__"):
         copy.deepcopy(env)

@@ -25,7 +25,7 @@ with atheris.instrument_imports(include=["yokohama"]):
     from yokohama.live.web.contest_moves import contest_move
     from yokohama.live.web.hand_state import HandState
     from yokohama.live.web.room_moves import read_frame, room_move
-    from yokohama.messages.answers import Mended, copy_move
+    from yokohama.messages.answers import SubstituteMove, copy_move
     from yokohama.records.phh.reader import tables_in
     from yokohama.records.phh.verify import check_hand
     from yokohama.testing import assert_legal, spot_after
@@ -105,7 +105,7 @@ def replies(text):
     """Whatever a program answers is played as a legal move."""
     for spot in SPOTS:
         for move in acpc.read_move(text, spot), mit.read_move(text, spot, Fold()):
-            assert_legal(move.instead if isinstance(move, Mended) else move, spot)
+            assert_legal(move.instead if isinstance(move, SubstituteMove) else move, spot)
 
 
 def services(text):

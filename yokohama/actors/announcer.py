@@ -1,105 +1,114 @@
 """Tells players what happens in a hand. A notice is built only for a bot that has its hook."""
 
 from yokohama.actors.context import Watcher
-from yokohama.guard.protocol import Letter, PlayerRef
+from yokohama.compiled import COMPILED, zeros
+from yokohama.guard.protocol import PlayerRef, letter_of
 from yokohama.messages.notices import Deal, NextTurn, StartRound, StopRound, UpdatePurse
-from yokohama.messages.views import Status
+from yokohama.messages.views import Status, status_of
+from yokohama.poker.actions import CHIPS, KIND, KINDS, SEAT, WIDTH
 from yokohama.poker.hand import Hand, StreetListener
 from yokohama.poker.record import HandRecord
-from yokohama.poker.streams import QUESTION, address_of
+from yokohama.poker.streams import address_of
 from yokohama.runtime.inbox import Tell
 
-_NOTICES = StartRound, Deal, NextTurn, UpdatePurse, Status, StopRound
-_PURPOSES = {notice: purpose for purpose, notice in enumerate(_NOTICES, QUESTION + 1)}
+# Why a bot is called. Each purpose has streams of random numbers of its own.
+_QUESTION, _START, _DEAL, _NEXT_TURN, _PURSE, _STATUS, _STOP = 0, 1, 2, 3, 4, 5, 6
+_PURPOSES = 7
+_MOST_SEATS = 23  # as many as one deck can serve, in a hand that is replayed
 
 
 class Announcer(StreetListener):
+    """Also works out where each call's shared stream of random numbers starts."""
+
     def __init__(self, hand: Hand, players: list[PlayerRef], watcher: Watcher | None) -> None:
+        if not COMPILED:  # compiled, these are C arrays
+            self._keys, self._sent = zeros(_MOST_SEATS), zeros(_MOST_SEATS * _PURPOSES)
+        if max(len(players), len(hand.streams)) > _MOST_SEATS:  # C arrays have no bounds checks
+            raise ValueError("too many seats")
         self._hand = hand
         self._players = players
         self._watcher = watcher
         self._listeners = [seat for seat in range(len(players)) if self._player(seat).wants]
         self._number = hand.setup.number
         self._purses = list(hand.setup.purses)
-        self._step = 0  # how much of the history has been announced
+        self._step = 0  # how many actions have been announced
         self._street = self._street_step = 0  # which street this is, and the step that it began at
-        self._sent: dict[int, int] = {}  # notices on this street, by seat and purpose
+        for seat in range(len(hand.streams)):
+            self._keys[seat] = hand.streams[seat]
 
     def begin(self) -> None:
-        setup = self._hand.setup
-        for seat in self._listeners:
-            if self._wants(seat, StartRound):
-                table = *setup.stakes, seat, setup.names, setup.purses
-                self._send(seat, StartRound(setup.number, setup.button, *table), None)
+        if self._listeners:
+            _, number, names, purses, button, stakes, _ = self._hand.setup
+            small, big, ante = stakes
+            for seat in self._listeners:
+                if self._wants(seat, StartRound):
+                    notice = StartRound(number, button, small, big, ante, seat, names, purses)
+                    self._send(seat, _START, notice, None)
         self.catch_up()
         for seat in self._listeners:
             self.deal(seat)
 
     def deal(self, seat: int) -> None:
         if self._wants(seat, Deal):
-            self._send(seat, Deal(self._hand.cards[seat]), None)
+            self._send(seat, _DEAL, Deal(self._hand.cards[seat]), None)
 
     def catch_up(self) -> None:
         """Announce the chips that have moved since the last call."""
-        history = self._hand.history
-        while self._listeners and self._step < len(history):
-            action = history[self._step]
+        actions = self._hand.actions
+        while self._listeners and self._step < actions.count:
+            numbers, at = actions.numbers, WIDTH * self._step
             self._step += 1
-            if action.chips:
-                self._update_purse(action.seat, -action.chips, action.kind)
+            if chips := numbers[at + CHIPS]:
+                self._update_purse(numbers[at + SEAT], -chips, KINDS[numbers[at + KIND]])
         if self._watcher is not None:
             self._watcher.stepped(self._hand)
 
     def status(self, seat: int, record: HandRecord | None = None) -> None:
         if self._wants(seat, Status):
-            hand = self._hand
-            status = Status(hand.setup, hand.history, hand.street, hand.board, hand.pot, seat)
+            status = status_of(self._hand, seat)
             if record is not None:
                 status.awards = record.awards
-                status.shown = {shown: hand.cards[shown] for shown in record.shown}
-            self._send(seat, status, None)
+                for shown in record.shown:
+                    status.shown[shown] = self._hand.cards[shown]
+            self._send(seat, _STATUS, status, None)
 
     def street_ended(self) -> None:
         for seat in self._listeners:
             self.status(seat)
 
     def street_began(self) -> None:
-        self._street, self._street_step = self._street + 1, len(self._hand.history)
-        self._sent.clear()
+        self._street, self._street_step = self._street + 1, self._hand.actions.count
         for seat in self._listeners:
+            for purpose in range(_PURPOSES):
+                self._sent[_PURPOSES * seat + purpose] = 0
             if self._wants(seat, NextTurn):
-                self._send(seat, NextTurn(self._hand.street, self._hand.board), None)
+                self._send(seat, _NEXT_TURN, NextTurn(self._hand.street, self._hand.board), None)
         self.catch_up()
 
     def end(self, record: HandRecord, reply: Tell) -> int:
         """Announce the result. Return how many players will `reply` that they have heard it."""
+        before, after = record.setup.purses, record.purses
         for seat in self._listeners:
             self.status(seat, record)
         for seat in self._listeners:
-            if won := record.purses[seat] - self._purses[seat]:
+            if won := after[seat] - self._purses[seat]:
                 self._update_purse(seat, won, "win")
         for seat in self._listeners:
-            net = record.purses[seat] - record.setup.purses[seat]
-            self._send(seat, StopRound(self._number, net), reply)
+            self._send(seat, _STOP, StopRound(self._number, after[seat] - before[seat]), reply)
         return len(self._listeners)
 
     def question_address(self, seat: int, attempt: int) -> int:
-        actions = len(self._hand.history) - self._street_step
-        return self._address(seat, QUESTION, actions, attempt)
-
-    def _notice_address(self, seat: int, purpose: int) -> int:
-        count = self._sent.get(16 * seat + purpose, 0)
-        self._sent[16 * seat + purpose] = count + 1
-        return self._address(seat, purpose, count, 0)
+        return self._address(seat, _QUESTION, self._hand.actions.count - self._street_step, attempt)
 
     def _address(self, seat: int, purpose: int, count: int, attempt: int) -> int:
-        keys = self._hand.streams
-        return address_of(keys[seat], purpose, self._street, count, attempt) if keys else 0
+        if not self._hand.streams:
+            return 0
+        return address_of(self._keys[seat], purpose, self._street, count, attempt)
 
     def _update_purse(self, seat: int, change: int, reason: str) -> None:
         self._purses[seat] += change
         if self._wants(seat, UpdatePurse):
-            self._send(seat, UpdatePurse(change, self._purses[seat], reason), None)
+            self._send(seat, _PURSE, UpdatePurse(change, self._purses[seat], reason), None)
 
     def _player(self, seat: int) -> PlayerRef:
         return self._players[seat]
@@ -107,7 +116,8 @@ class Announcer(StreetListener):
     def _wants(self, seat: int, notice: type) -> bool:
         return notice in self._player(seat).wants
 
-    def _send(self, seat: int, notice: object, reply: Tell | None) -> None:
-        address = self._notice_address(seat, _PURPOSES[type(notice)])
-        letter = Letter(notice, self._purses[seat], self._number, self._step, reply, address)
-        self._player(seat).tell(letter)
+    def _send(self, seat: int, purpose: int, notice: object, reply: Tell | None) -> None:
+        purse, at = self._purses[seat], _PURPOSES * seat + purpose
+        address = self._address(seat, purpose, self._sent[at], 0)
+        self._sent[at] += 1  # the notices of this kind that the seat has had on this street
+        self._player(seat).tell(letter_of(notice, purse, self._number, self._step, reply, address))

@@ -1,8 +1,9 @@
 cimport cython
+from libc.stdint cimport uint64_t
 
 from yokohama.actors.announcer cimport Announcer
 from yokohama.messages.answers cimport play
-from yokohama.guard.protocol cimport Heard, Letter, PlayerRef
+from yokohama.guard.protocol cimport Heard, PlayerRef, letter_of
 from yokohama.messages.moves cimport Discard, LeaveGame, Move, RequestStatus
 from yokohama.messages.views cimport question
 from yokohama.poker.hand cimport Hand
@@ -18,7 +19,7 @@ cdef class Turns:
     cpdef void take(self, answer) except *
     @cython.locals(hand=Hand, seat=Py_ssize_t)
     cdef _play(self, move)
-    @cython.locals(hand=Hand, seat=Py_ssize_t, player=PlayerRef)
+    @cython.locals(hand=Hand, seat=Py_ssize_t, player=PlayerRef, address=uint64_t)
     cdef void _go_on(self, refusal) except *
     cdef _heard(self, Heard heard)
     cdef _report_if_heard(self)

@@ -11,7 +11,7 @@ from yokohama.actors.announcer import Announcer
 from yokohama.actors.context import Context
 from yokohama.errors import IllegalMove
 from yokohama.guard.faults import BENCHED, Fault
-from yokohama.guard.protocol import Answer, Heard, Letter, PlayerRef
+from yokohama.guard.protocol import Answer, Heard, PlayerRef, letter_of
 from yokohama.messages.answers import play, spell
 from yokohama.messages.moves import Discard, LeaveGame, Move, RequestStatus
 from yokohama.messages.views import question
@@ -150,13 +150,14 @@ class Turns:
             self._report_if_heard()
             return
         self._attempt += 1
-        if self._step != len(hand.history):
-            self._step, self._attempt = len(hand.history), 0
+        if self._step != hand.actions.count:
+            self._step, self._attempt = hand.actions.count, 0
             self._retries, self._statuses = self._retries_each, FREE_STATUSES
         seat = self._seat()
         spot = question(hand, self._timeout, self._retries, refusal)
         player, address = self._players[seat], self._announcer.question_address(seat, self._attempt)
-        player.tell(Letter(spot, hand.purses[seat], self._number, self._step, self._reply, address))
+        purse = hand.purses[seat]
+        player.tell(letter_of(spot, purse, self._number, self._step, self._reply, address))
 
     def _heard(self, heard: Heard) -> None:
         if heard.is_leaving:

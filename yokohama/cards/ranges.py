@@ -79,10 +79,6 @@ class Range:
     def __reduce__(self) -> tuple[Any, ...]:
         return Range, (str(self),)
 
-    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
-        """Opens a Range that version 0.1 pickled."""
-        self._weights = _read(state[1]["text"])
-
     @cached_property
     def _hands(self) -> Hands:
         return Hands().fill(self._weights)

@@ -35,7 +35,7 @@ class Extension:
             self.is_stored, self._again = True, []
 
     def _check_recurs(self, heat: Heat) -> None:
-        records = {record for block in heat.blocks for record, _, _ in unpack(block.data)}
+        records = {each.record for block in heat.blocks for each in unpack(block.data)}
         for hand in self._store.played_in(heat.index):
             if hand.record not in records:
                 raise InputError(

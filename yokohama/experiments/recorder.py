@@ -10,7 +10,7 @@ from yokohama import logs
 from yokohama.guard.faults import BENCHED, Fault, Remark, log_fault
 from yokohama.guard.scope import show_caller
 from yokohama.poker.record import HandRecord
-from yokohama.records.blocks import BLOCK_SIZE, Kept, pack
+from yokohama.records.blocks import BLOCK_SIZE, StoredHand, pack
 from yokohama.records.heat import FAULTS_IN_MEMORY, Heat
 from yokohama.records.played import PlayedHand, played_hand
 
@@ -35,7 +35,7 @@ class HeatRecorder:
         self._on_hand = on_hand
         self._hands_before = hands_before
         self._logged = logs.enabled(logging.DEBUG)
-        self._unpacked: list[Kept] = []
+        self._unpacked: list[StoredHand] = []
         self._waiting: dict[tuple[int, int], list[Fault | Remark]] = {}  # by game and hand
         self._between: dict[str, list[Remark]] = {}  # printed between hands, by player
         self._remarked: Counter[str] = Counter()
@@ -48,7 +48,7 @@ class HeatRecorder:
         adjusted = self.score(record) if self.score else None
         faults, remarks = self._claim(record) if self._waiting or self._between else ((), ())
         if self._keeps:
-            self._unpacked.append((record, adjusted, remarks))
+            self._unpacked.append(StoredHand(record, adjusted, remarks))
             if len(self._unpacked) == BLOCK_SIZE:
                 self._pack()
         if self._logged:
@@ -59,7 +59,8 @@ class HeatRecorder:
             hand = self._hands_before + heat.hands
             faults = tuple(fault._replace(hand=hand) for fault in faults)
             show_caller()
-            self._on_hand(played_hand(hand, heat.index, (record, adjusted, remarks), faults))
+            stored = StoredHand(record, adjusted, remarks)
+            self._on_hand(played_hand(hand, heat.index, stored, faults))
 
     def fault(self, fault: Fault) -> None:
         log_fault(fault)

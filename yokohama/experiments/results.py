@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from attrs import NOTHING, asdict, evolve, field, fields_dict, frozen
+from attrs import asdict, evolve, field, frozen
 
 from yokohama.experiments.units import Unit
 from yokohama.guard.faults import Fault, Remark
@@ -13,29 +13,11 @@ from yokohama.settings import Refusal
 from yokohama.statistics.moments import Interval
 
 # The names of the estimates, as results and stored runs give them.
-RAW = "raw"
-CARD_LUCK = "card luck removed"
-ALL_IN_LUCK = "all-in luck removed"
-
 METHOD = 3  # of a new run's figures. An older run keeps that of the format it was begun in.
 
 
-class _Growing:
-    """One that an earlier version pickled has the defaults for the fields added since."""
-
-    __slots__ = ()
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any:
-            found = fields_dict(type(self)).get(name)
-            if found is None or found.default is NOTHING:
-                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-            return found.default
-
-
 @frozen(kw_only=True)
-class Standing(_Growing):
+class Standing:
     """One bot's result. Fields that do not apply to this kind of run are None."""
 
     name: str
@@ -79,7 +61,7 @@ class Pairing:
 
 
 @frozen(kw_only=True)
-class Result(_Growing):
+class Result:
     kind: str  # "tournament", "match", "comparison", "sweep", "league" or "contest"
     seed: str
     hands: int
@@ -128,7 +110,7 @@ class Result(_Growing):
 
 
 @frozen(kw_only=True)
-class Opponent(_Growing):
+class Opponent:
     """A comparison at the tables where one opponent sat."""
 
     name: str
@@ -142,7 +124,7 @@ class Opponent(_Growing):
 
 
 @frozen(kw_only=True)
-class Departure(_Growing):
+class Departure:
     """The pairs of hands in which two versions first played differently in one way."""
 
     street: str

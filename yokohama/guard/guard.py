@@ -19,7 +19,7 @@ from yokohama.guard.instance import Equipment, Instance, Mailbox
 from yokohama.guard.policy import LOADING, Policy, State
 from yokohama.guard.protocol import Heard, Letter, PlayerRef
 from yokohama.guard.scope import Scope
-from yokohama.messages.answers import Mended
+from yokohama.messages.answers import SubstituteMove
 from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.notices import StartGame
 from yokohama.player import METHODS
@@ -148,7 +148,7 @@ class Guard:
         if type(message) is Task and message.method in LOADING and self._timeout < math.inf:
             self.time_limit = self._instance.load_timeout
         if self._cursor is not None:
-            self._cursor.move_to(letter.address)
+            self._cursor.move_to(letter.rng_address)
         self._enter_scope()  # which may wait for another bot, so it is off the clock
         self.started = native.monotonic()
         if self.started - self._read_at > _READING_SECONDS:
@@ -184,8 +184,8 @@ class Guard:
         if fault is None and not self._policy.is_clear:
             self._policy.succeeded(_method(letter))
         if letter.is_question() and letter.reply is not None:
-            if type(move) is Mended:
-                move = self._count_mended(move)
+            if type(move) is SubstituteMove:
+                move = self._count_substitute(move)
             if self.is_leaving:  # since the call began
                 move = LeaveGame()
             letter.reply(move if fault is None else fault)  # the Round records it, with the spot
@@ -197,7 +197,7 @@ class Guard:
         if letter.reply is not None:
             letter.reply(Heard(self._name, self.is_leaving))
 
-    def _count_mended(self, move: Mended) -> Move:
+    def _count_substitute(self, move: SubstituteMove) -> Move:
         letter = self._letter
         told = move.kind, _method(letter), encodable(move.reason)
         when = self._game, letter.number, letter.step

@@ -4,12 +4,20 @@ from libc.stdint cimport uint64_t
 from yokohama.messages.views cimport NextDraw, NextMove
 
 @cython.final
+@cython.freelist(32)
 cdef class Letter:
-    cdef readonly object message, purse, number, step, reply
-    cdef readonly uint64_t address
+    cdef readonly object message, purse, number, reply
+    cdef readonly Py_ssize_t step
+    cdef readonly uint64_t rng_address
     cdef public object guard
 
+    cdef void _fill(
+        self, message, purse, number, Py_ssize_t step, reply, uint64_t rng_address
+    ) noexcept
     cpdef bint is_question(self)
+
+@cython.locals(letter=Letter)
+cdef Letter letter_of(message, purse, number, Py_ssize_t step, reply, uint64_t rng_address)
 
 cdef class Heard:
     cdef readonly object name

@@ -16,6 +16,8 @@ from yokohama.runtime.inbox import Tell
 
 
 class Letter:
+    """A message for a bot, with what its Guard needs to know about it."""
+
     def __init__(
         self,
         message: Any,
@@ -23,21 +25,41 @@ class Letter:
         number: int | None,
         step: int,
         reply: Tell | None,
-        address: int = 0,
+        rng_address: int = 0,
+    ) -> None:
+        self._fill(message, purse, number, step, reply, rng_address)
+
+    def _fill(
+        self,
+        message: Any,
+        purse: int,
+        number: int | None,
+        step: int,
+        reply: Tell | None,
+        rng_address: int,
     ) -> None:
         self.message = message
         self.purse = purse  # the player's, as of this message
         self.number = number  # of the hand; None between hands
         self.step = step  # how many actions the hand has had
         self.reply = reply
-        self.address = address  # of the shared stream for this call, if there is one
+        self.rng_address = rng_address  # where the bot's shared stream starts in this call, or 0
         self.guard: Any = None  # while its call is under way, for the watchdog
 
     def is_question(self) -> bool:
         return type(self.message) is NextMove or type(self.message) is NextDraw
 
     def with_reply(self, reply: Tell | None) -> "Letter":
-        return Letter(self.message, self.purse, self.number, self.step, reply, self.address)
+        return Letter(self.message, self.purse, self.number, self.step, reply, self.rng_address)
+
+
+def letter_of(
+    message: Any, purse: int, number: int, step: int, reply: Tell | None, rng_address: int
+) -> Letter:
+    """As `Letter(...)`, but compiled code calls it without boxing the numbers."""
+    letter = Letter.__new__(Letter)
+    letter._fill(message, purse, number, step, reply, rng_address)
+    return letter
 
 
 class Heard:

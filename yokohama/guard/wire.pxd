@@ -1,13 +1,22 @@
 cimport cython
 
-cdef dict _KINDS, _VALUES, _READERS_OF, _MOVE_NAMES, _MOVES
-cdef set _VIEWS
+from yokohama.messages.views cimport View, actions_of, show_actions
+from yokohama.poker.actions cimport ActionLog
+
+cdef dict _SHAPES, _MOVE_STRUCTS
+
+cdef class _MessageShape:
+    cdef object kind, struct, values_of
+    cdef bint is_view
 
 cdef class Wire:
     cdef object _setup
-    cdef tuple _history
+    cdef Py_ssize_t _written
+    cdef ActionLog _read
 
-    @cython.locals(data=list)
+    @cython.locals(shape=_MessageShape, data=list, numbers=list)
     cpdef list write(self, message)
-    @cython.locals(values=list)
-    cpdef read(self, list data)
+    @cython.locals(shape=_MessageShape, values=tuple)
+    cpdef read(self, data)
+
+cdef _move_from(sent)

@@ -1,68 +1,93 @@
-"""Messages and moves as JSON, for a player in another process."""
+"""Messages and moves as arrays for JSON, for a player in another process.
 
-from collections.abc import Callable, Iterable
+A message is its class's name, then its fields in the order of its constructor. So is a move.
+msgspec checks each as it is read, by the types of the fields.
+"""
+
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
-from typing import Any
+from typing import Any, Union
 
-from attrs import fields
+import msgspec
+from msgspec.structs import astuple
 
-from yokohama.messages import Bet, Discard, LeaveGame, Move, RequestStatus
-from yokohama.messages.answers import KINDS, Mended, NoMove
+from yokohama.cards.card import Cards
+from yokohama.messages import AllIn, Bet, Call, Check, Discard, Fold, LeaveGame, Move, RequestStatus
+from yokohama.messages.answers import NoMove, SubstituteMove
+from yokohama.messages.views import View, actions_of, show_actions
 from yokohama.player import HOOKS, METHODS
-from yokohama.poker.plain import read_awards, read_cards, read_history, read_setup, read_street
-from yokohama.poker.table import BET, DISCARD, History, Setup
+from yokohama.poker.actions import ActionLog
+from yokohama.poker.plain import read_card
+from yokohama.poker.pots import Award
+from yokohama.poker.table import Setup, Street
 
-_KINDS = {kind.__name__: kind for kind in METHODS}
-_NAMES = {kind: [field.name for field in fields(kind)] for kind in METHODS}
-_VALUES = {kind: attrgetter("__class__.__name__", *names) for kind, names in _NAMES.items()}
-_READERS: dict[str, Callable[[Any], Any]] = {
-    "cards": read_cards,
-    "board": read_cards,
-    "street": read_street,
-    "players": tuple,
-    "purses": tuple,
-    "awards": read_awards,
-    "shown": lambda shown: {int(seat): read_cards(cards) for seat, cards in shown.items()},
+# The types of the fields that JSON does not carry as they are.
+_FIELD_TYPES: dict[str, Any] = {
+    "setup": Setup | None,  # None, if it is that of the last view
+    "history": list[int],  # an ActionLog's numbers, since the last view of that setup
+    "cards": Cards,
+    "board": Cards,
+    "street": Street,
+    "players": tuple[str, ...],
+    "purses": tuple[int, ...],
+    "awards": tuple[Award, ...],
+    "shown": dict[int, Cards],
 }
-_READERS_OF = {
-    kind: [(i, _READERS[name]) for i, name in enumerate(names) if name in _READERS]
-    for kind, names in _NAMES.items()
-}
-_VIEWS = {kind for kind, names in _NAMES.items() if names[:2] == ["setup", "history"]}
-_MOVE_NAMES = KINDS | {LeaveGame: "leave", RequestStatus: "status"}
-_MOVES = {name: kind for kind, name in _MOVE_NAMES.items()}
-_NO_MOVE, _MENDED = "no move", "mended"
+
+
+class _MessageShape:
+    """How one class of message is sent."""
+
+    def __init__(self, kind: Any) -> None:
+        names = kind.__match_args__
+        self.kind, self.is_view = kind, issubclass(kind, View)
+        fields = [(name, _FIELD_TYPES.get(name, Any)) for name in names]
+        self.struct = msgspec.defstruct(kind.__name__, fields, array_like=True, tag=True)
+        # A view's first two fields, its setup and history, are written by the Wire.
+        self.values_of = attrgetter("__class__.__name__", *(names[2:] if self.is_view else names))
+
+
+_SHAPES = {kind.__name__: _MessageShape(kind) for kind in METHODS}
 
 
 class Wire:
-    """One end of a connection. A view carries only what the last did not, so both ends must see
-    the same messages; a fresh Wire for each message makes it stand alone."""
+    """One end of a connection.
+
+    A view carries only what the last one did not, so both ends must see the same messages. A
+    fresh Wire for each message makes it stand alone.
+    """
 
     def __init__(self) -> None:
-        self._setup: Setup | None = None
-        self._history: History = ()
+        self._setup: Setup | None = None  # of the last view
+        self._written = 0  # how many numbers of that hand's actions have been written
+        self._read = ActionLog()  # those that have been read
 
     def write(self, message: Any) -> list[Any]:
-        data = list(_VALUES[type(message)](message))
-        if type(message) in _VIEWS:
-            if message.setup is self._setup:
-                data[1:3] = None, message.history[len(self._history) :]
-            self._setup, self._history = message.setup, message.history
+        shape = _SHAPES[type(message).__name__]
+        data = list(shape.values_of(message))
+        if shape.is_view:
+            setup, numbers = message.setup, actions_of(message)
+            is_new = setup is not self._setup
+            data[1:1] = [setup, numbers] if is_new else [None, numbers[self._written :]]
+            self._setup, self._written = setup, len(numbers)
         return data
 
-    def read(self, data: list[Any]) -> Any:
-        kind, values = _KINDS[data[0]], data[1:]
-        for i, read in _READERS_OF[kind]:
-            values[i] = read(values[i])
-        if kind in _VIEWS:
-            if values[0]:
-                self._setup, self._history = read_setup(values[0]), ()
-            self._history += read_history(values[1])
-            values[:2] = self._setup, self._history
-        return kind(*values)
+    def read(self, data: Sequence[Any]) -> Any:
+        shape = _SHAPES[data[0]]
+        values = astuple(msgspec.convert(data, shape.struct, dec_hook=read_card, str_keys=True))
+        if not shape.is_view:
+            return shape.kind(*values)
+        setup, numbers = values[:2]
+        if setup is not None:
+            self._setup, self._read = setup, ActionLog()
+        self._read.extend(numbers)
+        view = shape.kind(self._setup, (), *values[2:])
+        show_actions(view, self._read)
+        return view
 
 
 def write_wants(wants: Iterable[type]) -> list[str]:
+    """The names of the notices that a bot has hooks for."""
     return [kind.__name__ for kind in wants]
 
 
@@ -70,35 +95,35 @@ def read_wants(names: list[Any]) -> frozenset[type]:
     return frozenset(kind for kind in HOOKS if kind.__name__ in names)
 
 
-def write_move(move: Move) -> tuple[str, Any]:
-    """A copied move, as its kind and what goes with that."""
-    if isinstance(move, Bet):
-        return BET, move.amount
-    if isinstance(move, Discard):
-        return DISCARD, move.cards
-    if isinstance(move, NoMove):
-        return _NO_MOVE, (move.shown, move.reason, move.cause)
-    if isinstance(move, Mended):
-        return _MENDED, (write_move(move.instead), move.shown, move.reason, move.cause)
-    return _MOVE_NAMES[type(move)], 0
+def _move_struct(kind: Any, **types: Any) -> Any:
+    fields = [(name, types.get(name, str)) for name in kind.__match_args__]
+    return msgspec.defstruct(kind.__name__, fields, array_like=True, tag=True)
+
+
+_PLAIN_MOVES = Call, Fold, Check, AllIn, LeaveGame, RequestStatus, NoMove
+_MOVE_STRUCTS = {_move_struct(kind): kind for kind in _PLAIN_MOVES}
+_MOVE_STRUCTS[_move_struct(Bet, amount=int)] = Bet
+_MOVE_STRUCTS[_move_struct(Discard, cards=tuple[str, ...])] = Discard
+_MOVE_STRUCTS[_move_struct(SubstituteMove, instead=Union[*_MOVE_STRUCTS])] = SubstituteMove
+# msgspec keeps what it has worked out about a struct, but not about a bare union.
+_ANSWER = msgspec.defstruct("Answer", [("move", Union[*_MOVE_STRUCTS])], array_like=True)
+
+
+def write_move(move: Any) -> list[Any]:
+    """`move` is one that `copy_move` has returned."""
+    data = [type(move).__name__]
+    for name in move.__match_args__:
+        value = getattr(move, name)
+        data.append(write_move(value) if isinstance(value, Move) else value)
+    return data
 
 
 def read_move(data: object) -> Move:
     """Raises ValueError for what `write_move` cannot have written."""
-    if isinstance(data, list) and len(data) == 2 and isinstance(data[0], str):
-        kind, detail = data
-        if kind in _MOVES:
-            move: Move = _MOVES[kind]()
-            return move
-        if kind == BET and isinstance(detail, int):
-            return Bet(detail)
-        if kind == DISCARD and isinstance(detail, list):
-            return Discard(detail)
-        if kind == _NO_MOVE and isinstance(detail, list):
-            shown, reason, cause = map(str, detail)
-            return NoMove(shown, reason, cause)
-        if kind == _MENDED and isinstance(detail, list):
-            instead, shown, reason, cause = detail
-            if isinstance(instead, list) and _MENDED not in instead:
-                return Mended(read_move(instead), str(shown), str(reason), cause=str(cause))
-    raise ValueError("not a move")
+    return _move_from(astuple(msgspec.convert([data], _ANSWER))[0])
+
+
+def _move_from(sent: Any) -> Move:
+    values = [_move_from(each) if type(each) in _MOVE_STRUCTS else each for each in astuple(sent)]
+    move: Move = _MOVE_STRUCTS[type(sent)](*values)
+    return move

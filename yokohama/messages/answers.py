@@ -36,7 +36,7 @@ class NoMove(Move):
 
 
 @define
-class Mended(Move):
+class SubstituteMove(Move):
     """What another engine would play in place of its bot's wrong answer. It counts as a fault."""
 
     instead: Move
@@ -61,9 +61,9 @@ def copy_move(move: Any) -> Move:
             return NoMove(f"Discard({describe(move.cards)})", str(error), "not cards")
     if type(move) is NoMove:
         return NoMove(clip(str(move.shown)), clip(str(move.reason)), clip(str(move.cause)))
-    if type(move) is Mended and type(move.instead) is not Mended:
+    if type(move) is SubstituteMove and type(move.instead) is not SubstituteMove:
         shown, reason, cause = map(clip, map(str, (move.shown, move.reason, move.cause)))
-        return Mended(copy_move(move.instead), shown, reason, cause=cause)
+        return SubstituteMove(copy_move(move.instead), shown, reason, cause=cause)
     for kind in _WITHOUT_FIELDS:
         if isinstance(move, kind):
             return kind()

@@ -3,14 +3,18 @@ cimport cython
 from yokohama cimport native
 from yokohama.messages.message cimport Message
 from yokohama.messages.moves cimport Bet, Call
+from yokohama.poker.actions cimport WIDTH, ActionLog
 from yokohama.poker.hand cimport Hand
 from yokohama.poker.seats cimport paid_in, seats_after
 
 cdef class View(Message):
-    cdef public object setup, history, street, board, pot, seat
-    cdef object __weakref__
+    cdef public object setup, street, board, pot, seat
+    cdef object _history, __weakref__
+    cdef ActionLog _actions
+    cdef Py_ssize_t _count
 
     cdef _set_table(self, setup, history, street, board, pot, seat)
+    cdef _set_from(self, Hand hand, seat)
 
 cdef class Status(View):
     cdef public object awards, shown
@@ -22,6 +26,13 @@ cdef class NextMove(View):
 
 cdef class NextDraw(View):
     cdef public object cards, timeout, retries_left, message
+
+cpdef show_actions(View view, ActionLog actions)
+
+cpdef list actions_of(View view)
+
+@cython.locals(status=Status)
+cpdef Status status_of(Hand hand, seat)
 
 @cython.locals(spot=NextMove)
 cpdef question(Hand hand, timeout, retries_left, refusal)

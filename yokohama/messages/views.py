@@ -11,6 +11,7 @@ from yokohama.cards.draw_advice import cards_to_discard
 from yokohama.messages.message import Message, described
 from yokohama.messages.moves import Bet, Call, Discard, Move
 from yokohama.messages.rebuilding import sampled
+from yokohama.poker.actions import WIDTH, ActionLog, log_of
 from yokohama.poker.hand import Hand
 from yokohama.poker.pots import Award, Pot, pots_of
 from yokohama.poker.seats import paid_in, seats_after
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from yokohama.messages.hand_state import HandState
 
 _TABLE = "setup", "history", "street", "board", "pot", "seat"
+_PLAIN = "setup", "street", "board", "pot", "seat"
 _RESULT = "awards", "shown"
 _OFFER = "to_call", "can_raise", "min_bet", "max_bet"
 _TERMS = "timeout", "retries_left", "message"
@@ -28,17 +30,36 @@ _TERMS = "timeout", "retries_left", "message"
 class View(Message):
     """The table as one seat sees it. What few bots read is worked out only when they do."""
 
-    __slots__ = (*_TABLE, "__weakref__")
+    # It has a `_history` or else, until that is read, the hand's `_actions` and their count then.
+    __slots__ = (*_PLAIN, "_history", "_actions", "_count", "__weakref__")
 
     def _set_table(
         self, setup: Setup, history: History, street: Street, board: Cards, pot: int, seat: int
     ) -> None:
         self.setup = setup
-        self.history = history
+        self._history = history
+        self._actions: ActionLog | None = None
+        self._count = 0
         self.street = street
         self.board = board
         self.pot = pot
         self.seat = seat
+
+    def _set_from(self, hand: Hand, seat: int) -> None:
+        self._set_table(hand.setup, (), hand.street, hand.board, hand.pot, seat)
+        show_actions(self, hand.actions)
+
+    @property
+    def history(self) -> History:
+        """Every action of the hand so far."""
+        if self._actions is not None:
+            self._history = self._actions.history(self._count)
+            self._actions = None
+        return self._history
+
+    @history.setter
+    def history(self, history: History) -> None:
+        self._history, self._actions = history, None
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -252,6 +273,26 @@ def _sample(spot: NextMove | NextDraw, rng: Random, ranges: Any) -> "HandState":
     return HandState(sampled(spot, rng, ranges), spot.timeout, spot.retries_left, spot.message)
 
 
+def show_actions(view: View, actions: ActionLog) -> None:
+    """Give a view the actions so far as its `history`, which is built only if it is read."""
+    view._actions, view._count = actions, actions.count
+
+
+def actions_of(view: View) -> list[int]:
+    """A view's history as the numbers of an ActionLog, without building it."""
+    if view._actions is None:
+        return log_of(view.history).numbers
+    return view._actions.numbers[: WIDTH * view._count]
+
+
+def status_of(hand: Hand, seat: int) -> Status:
+    """The table as it stands, with no result."""
+    status = Status.__new__(Status)
+    status._set_from(hand, seat)
+    status.awards, status.shown = (), {}
+    return status
+
+
 def question(hand: Hand, timeout: float, retries_left: int, refusal: str) -> NextMove | NextDraw:
     """The spot of the seat that has the turn."""
     seat = hand.turn
@@ -259,9 +300,9 @@ def question(hand: Hand, timeout: float, retries_left: int, refusal: str) -> Nex
     if hand.drawing:
         table = hand.setup, hand.history, hand.street, hand.board, hand.pot, seat
         return NextDraw(*table, hand.cards[seat], timeout, retries_left, refusal)
-    # Passing these to the constructor would add a fourteenth to the time of a hand.
+    # The constructor is passed by, because calling it with so many arguments is slow.
     spot = NextMove.__new__(NextMove)
-    spot._set_table(hand.setup, hand.history, hand.street, hand.board, hand.pot, seat)
+    spot._set_from(hand, seat)
     spot.cards, spot.to_call, spot.can_raise = hand.cards[seat], hand.to_call, hand.can_raise
     spot.min_bet, spot.max_bet = hand.min_bet, hand.max_bet
     spot.timeout, spot.retries_left, spot.message = timeout, retries_left, refusal

@@ -1,6 +1,7 @@
 cimport cython
 
 from yokohama cimport native
+from yokohama.poker.actions cimport ActionLog
 from yokohama.poker.seats cimport blind_seats, clockwise
 from yokohama.poker.structures cimport NoLimit
 
@@ -12,7 +13,7 @@ cdef int _size(int seats) noexcept
 cdef class Betting:
     cdef public object setup, posts, street, turn, pot, standing, to_call, min_bet, max_bet
     cdef public bint can_raise
-    cdef public tuple history
+    cdef readonly ActionLog actions
     cdef public list purses, bets, live
     cdef public NoLimit _structure
     cdef public int _able, _waiting, _barred
@@ -28,7 +29,6 @@ cdef class Betting:
     cpdef _clear_bets(self)
     cpdef _open_betting(self)
     cdef _chips_for(self, Py_ssize_t seat, str kind, amount)
-    @cython.locals(other=Py_ssize_t)
     cdef _fold(self, Py_ssize_t seat)
     cdef _raise(self, total)
     @cython.locals(seat=Py_ssize_t)

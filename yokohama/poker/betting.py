@@ -4,13 +4,15 @@
 each, decide the turn: `_able` are the live players who still have chips, `_waiting` those of them
 who have yet to answer the standing bet, and `_barred` those who may not raise.
 
-Chips stay Python integers when this is compiled: blinds that keep doubling pass 2**63.
+Chips stay Python integers when this is compiled: blinds that keep doubling pass 2**63, and so do
+the amounts that `verify` scales to whole chips.
 """
 
 from typing import NamedTuple
 
 from yokohama import native
 from yokohama.errors import IllegalMove, Phrase
+from yokohama.poker.actions import ActionLog
 from yokohama.poker.pots import Pot, build_pots
 from yokohama.poker.seats import blind_seats, clockwise
 from yokohama.poker.structures import STRUCTURES
@@ -25,7 +27,6 @@ from yokohama.poker.table import (
     FOLD,
     RAISE,
     RETURN,
-    Action,
     History,
     Setup,
     Street,
@@ -62,7 +63,7 @@ class Betting:
         self.live = list(clockwise(count, setup.button))
         self.street, self.street_number = _FIRST_STREET, 0
         self.raises = 0  # and bets, on this street
-        self.history: History = ()
+        self.actions = ActionLog()
         self.pot = 0
         self.bets = [0] * count  # on this street
         self.standing = 0  # the total that must be called
@@ -130,6 +131,10 @@ class Betting:
         return build_pots(paid, self.live, self.purses, sum(self._dead))
 
     @property
+    def history(self) -> History:
+        return self.actions.history(self.actions.count)
+
+    @property
     def is_all_in(self) -> bool:
         """Whether the betting is over for the whole hand, not only for this street."""
         return self.turn is None and self._too_few_can_bet()
@@ -137,17 +142,9 @@ class Betting:
     def _copy_to(self, twin: "Betting") -> None:
         twin.setup, twin.posts, twin._structure = self.setup, self.posts, self._structure
         twin.purses, twin.bets, twin.live = self.purses[:], self.bets[:], self.live[:]
-        twin.street, twin.street_number, twin.history = (
-            self.street,
-            self.street_number,
-            self.history,
-        )
-        twin.turn, twin.pot, twin.standing, twin.raises = (
-            self.turn,
-            self.pot,
-            self.standing,
-            self.raises,
-        )
+        twin.street, twin.street_number = self.street, self.street_number
+        twin.actions, twin.raises = self.actions.copy(), self.raises
+        twin.turn, twin.pot, twin.standing = self.turn, self.pot, self.standing
         twin.to_call, twin.min_bet, twin.max_bet = self.to_call, self.min_bet, self.max_bet
         twin.can_raise, twin.full_raise, twin._dead = self.can_raise, self.full_raise, self._dead
         twin._able, twin._waiting, twin._barred = self._able, self._waiting, self._barred
@@ -220,7 +217,7 @@ class Betting:
         return Phrase("cannot raise: the betting allows no more on this street")
 
     def _fold(self, seat: int) -> None:
-        self.live = [other for other in self.live if other != seat]
+        self.live.remove(seat)
         self._disable(seat)
         self._note(seat, FOLD, 0, self.bets[seat])
         self._offer()
@@ -343,8 +340,7 @@ class Betting:
         if chips:
             self.purses[seat] -= chips
             self.pot += chips
-        action = native.named_tuple(Action, (self.street, seat, kind, chips, total))
-        self.history = native.appended(self.history, action)
+        self.actions.add(self.street, seat, kind, chips, total)
 
 
 def _size(seats: int) -> int:

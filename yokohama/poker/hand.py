@@ -110,7 +110,7 @@ class Hand(Betting):
                 self.setup,
                 self.dealt,
                 self.board,
-                self.history,
+                tuple(self.actions.numbers),
                 self.exchanges,
                 awards,
                 shown,

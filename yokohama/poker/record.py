@@ -1,8 +1,10 @@
 """Everything about a finished hand, hidden cards included. Never given to a player."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from yokohama.cards.card import Cards
+from yokohama.poker.actions import history_of
 from yokohama.poker.pots import Award
 from yokohama.poker.table import History, Setup
 
@@ -19,11 +21,15 @@ class HandRecord(NamedTuple):
     setup: Setup
     dealt: tuple[Cards, ...]  # by seat
     board: Cards
-    history: History
+    actions: tuple[int, ...]  # the numbers of its ActionLog
     exchanges: tuple[Exchange, ...]
     awards: tuple[Award, ...]
     shown: tuple[int, ...]  # the seats that reached a showdown
     purses: tuple[int, ...]  # by seat, after the hand
+
+    @property
+    def history(self) -> History:
+        return _history(self.actions)
 
     @property
     def pot(self) -> int:
@@ -40,6 +46,11 @@ class HandRecord(NamedTuple):
             if exchange.seat == seat:
                 return replaced(self.dealt[seat], exchange)
         return self.dealt[seat]
+
+
+@lru_cache(maxsize=8)  # whoever reads a hand's history mostly does so several times
+def _history(actions: tuple[int, ...]) -> History:
+    return history_of(list(actions))
 
 
 def replaced(cards: Cards, exchange: Exchange) -> Cards:

@@ -10,7 +10,6 @@ from operator import index
 from typing import Any
 
 NO_ADDRESS = 0
-QUESTION = 0  # the purpose of a question. Each kind of notice has a higher number.
 
 _ALL_64 = 2**64 - 1
 _STEP = 0x9E3779B97F4A7C15

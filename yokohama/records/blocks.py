@@ -1,36 +1,29 @@
-"""Hands as the store keeps them: a zlib-compressed JSON list of [record, adjusted, remarks].
-
-Tuples are written as JSON arrays in the order of their fields, so that order is part of the format.
-"""
+"""Hands as the store keeps them: a block is a zlib-compressed JSON array of StoredHands."""
 
 import zlib
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import NamedTuple
 
-from msgspec import Meta
+import msgspec
 
 from yokohama.guard.faults import Remark
-from yokohama.poker.plain import read_record, to_json
+from yokohama.poker.plain import read_card, to_json
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import Street
-from yokohama.records.damage import Damage, checked, checked_json
+from yokohama.records.damage import Damage
 
 BLOCK_SIZE = 100  # hands
 
-# The shape of a hand in the JSON.
-_Cards = list[Annotated[str, Meta(pattern="^[2-9TJQKA][cdhs]$")]]
-_Stakes = tuple[int, int, int]
-_Rules = tuple[str, str, int, bool, list[int], list[int]]
-_Setup = tuple[int, int, list[str], list[int], int, _Stakes, _Rules]
-_History = list[tuple[Street, int, str, int, int]]
-_Exchanges = list[tuple[int, _Cards, _Cards]]
-_Awards = list[tuple[int, list[int], list[int], list[int]]]
-_Record = tuple[_Setup, list[_Cards], _Cards, _History, _Exchanges, _Awards, list[int], list[int]]
-_Remarks = list[tuple[str, str, str, int, int | None, int]]
-STORED_HAND = tuple[_Record, list[float] | None, _Remarks]
 
-# A hand to store: its record, its nets with luck removed if it had any, and its prints.
-Kept = tuple[HandRecord, tuple[float, ...] | None, tuple[Remark, ...]]
+class StoredHand(NamedTuple):
+    """It and its parts are arrays in the JSON, so the order of their fields is the format.
+
+    A field with a default can be added at the end, and hands that lack it still read. A note on a
+    decision belongs in such a field, with the `step` of its action, as a Remark has.
+    """
+
+    record: HandRecord
+    adjusted_net: tuple[float, ...] | None = None  # None if the estimator took nothing off
+    remarks: tuple[Remark, ...] = ()
 
 
 class Block(NamedTuple):
@@ -38,22 +31,16 @@ class Block(NamedTuple):
     data: bytes
 
 
-def pack(hands: Sequence[Kept]) -> Block:
+_read_hands = msgspec.json.Decoder(list[StoredHand], dec_hook=read_card).decode
+
+
+def pack(hands: Sequence[StoredHand]) -> Block:
     return Block(len(hands), zlib.compress(to_json(hands), 1))
 
 
-def unpack(data: bytes) -> list[Kept]:
+def unpack(data: bytes) -> list[StoredHand]:
     """Raises Damage unless `data` is a block."""
     try:
-        hands = checked_json(zlib.decompress(data), Any, "a block of hands")
-    except zlib.error as error:
+        return _read_hands(zlib.decompress(data))
+    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Damage(f"a block of hands: {error}") from None
-    try:
-        return [
-            (read_record(record), adjusted and tuple(adjusted), tuple(map(Remark._make, remarks)))
-            for record, adjusted, remarks in hands
-        ]
-    except (TypeError, ValueError, LookupError):
-        # Checked only now, as it is slow. If the data has the right shape, the bug is ours.
-        checked(hands, list[STORED_HAND], "a block of hands")
-        raise

@@ -1,4 +1,4 @@
-"""A played hand, for users. Their pickles name this module, so it must keep its path."""
+"""A played hand, for users."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.poker.pots import Award
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import History
-from yokohama.records.blocks import Kept
+from yokohama.records.blocks import StoredHand
 from yokohama.records.story import story
 
 
@@ -84,9 +84,9 @@ class PlayedHand:
         return story(self.id, self.record, self.faults + self.benched, self.remarks)
 
 
-def played_hand(id: int, heat: int, kept: Kept, faults: Sequence[Fault]) -> PlayedHand:
+def played_hand(id: int, heat: int, stored: StoredHand, faults: Sequence[Fault]) -> PlayedHand:
     """`faults` includes those of the kind BENCHED."""
-    record, adjusted, remarks = kept
+    record, net = stored.record, stored.adjusted_net or stored.record.net
     counted = tuple([each for each in faults if each.kind != BENCHED])
     benched = tuple([each for each in faults if each.kind == BENCHED])
-    return PlayedHand(id, heat, record, adjusted or record.net, counted, remarks, benched)
+    return PlayedHand(id, heat, record, net, counted, stored.remarks, benched)

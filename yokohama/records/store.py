@@ -314,5 +314,5 @@ def hands_of(data: bytes, heat: int, first: int, faults: Sequence[Fault]) -> Ite
     by_hand: dict[int | None, tuple[Fault, ...]] = {}
     for fault in faults:
         by_hand[fault.hand] = (*by_hand.get(fault.hand, ()), fault)
-    for hand, (record, adjusted, remarks) in enumerate(unpack(data), first):
-        yield played_hand(hand, heat, (record, adjusted, remarks), by_hand.get(hand, ()))
+    for hand, stored in enumerate(unpack(data), first):
+        yield played_hand(hand, heat, stored, by_hand.get(hand, ()))

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 from copy import copy
-from operator import mul, sub
-from typing import NamedTuple, NotRequired, Self, TypedDict
+from typing import NamedTuple, Self
 
 from yokohama.statistics.quantiles import t_quantile
+from yokohama.statistics.sums import Sums
 
 Interval = tuple[float, float]
 
@@ -15,34 +15,6 @@ class Unbounded(tuple[float, float]):
     """An interval that is all that the purses allow, because nothing narrower is known."""
 
     __slots__ = ()
-
-
-class Sums(TypedDict):
-    """One heat of one table, with an entry for each bot."""
-
-    sums: list[float]
-    products: list[list[float]]  # of each bot with those before it, and with itself
-    # Central fourth powers: of its difference from those before it, and of itself.
-    fourths: NotRequired[list[list[float]]]
-
-
-def summarise(columns: Sequence[Sequence[float]]) -> Sums:
-    """The sums of one heat, from a column of deals for each bot."""
-    sums = [round(math.fsum(column), 9) for column in columns]  # so that what cancels is 0
-    products = [
-        [math.fsum(map(mul, a, b)) for b in columns[: i + 1]] for i, a in enumerate(columns)
-    ]
-    centred = [[x - total / len(each) for x in each] for each, total in zip(columns, sums)]
-    fourths = [
-        [*(_fourths(list(map(sub, a, b))) for b in centred[:i]), _fourths(a)]
-        for i, a in enumerate(centred)
-    ]
-    return {"sums": sums, "products": products, "fourths": fourths}
-
-
-def _fourths(values: list[float]) -> float:
-    squares = list(map(mul, values, values))
-    return math.fsum(map(mul, squares, squares))
 
 
 class Spread(NamedTuple):

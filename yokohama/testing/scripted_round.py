@@ -75,7 +75,7 @@ class ScriptedRound:
                 self.asked.append(Asked(letter.step, answer))
                 self._follow(letter)
 
-            bot(Letter(copy(spot), *when, note, letter.address))
+            bot(Letter(copy(spot), *when, note, letter.rng_address))
 
         def receive(letter: Letter) -> None:
             if type(letter.message) not in QUESTIONS:
@@ -160,7 +160,7 @@ def unguarded(instance: LocalInstance) -> Tell:
 
     def receive(letter: Letter) -> None:
         if isinstance(rng := getattr(instance.player, "rng", None), SharedRandom):
-            rng.cursor.move_to(letter.address)
+            rng.cursor.move_to(letter.rng_address)
         move = instance.call(letter.purse, letter.message)
         if letter.reply:
             letter.reply(move if type(letter.message) in QUESTIONS else Heard("", False))

@@ -21,7 +21,7 @@ from yokohama.cards.card import RANKS, Cards
 from yokohama.errors import InputError
 from yokohama.guard.explain import BotError
 from yokohama.messages import Bet, Call, Fold, Move, NextMove, Status
-from yokohama.messages.answers import Mended
+from yokohama.messages.answers import SubstituteMove
 from yokohama.poker.seats import paid_in
 from yokohama.poker.table import BET, BETTING_MOVES, FOLD, RAISE
 from yokohama.poker.variants import variant_of
@@ -209,14 +209,20 @@ def read_move(action: str, spot: NextMove) -> Move:
     if letter in ("c", "k"):
         return Call()
     if letter == "f":
-        return Fold() if spot.to_call else Mended(Call(), shown, "a free fold is played as a check")
+        return (
+            Fold()
+            if spot.to_call
+            else SubstituteMove(Call(), shown, "a free fold is played as a check")
+        )
     is_limit, size = spot.setup.rules.limit_sizes, re.match(r".\s*([-+]?[0-9]{1,18})", action)
     if letter not in ("r", "b") or not (size or is_limit):
-        return Mended(Call(), shown, "that is not f, c or r with its size; it is played as a call")
+        return SubstituteMove(
+            Call(), shown, "that is not f, c or r with its size; it is played as a call"
+        )
     moves = [each for each in spot.history if each.street == spot.street]
     taken = sum(each.kind in BETTING_MOVES for each in moves)
     if not spot.can_raise or taken + len(spot.setup.names) > MAX_ACTIONS:
-        return Mended(Call(), shown, "it cannot raise here; that is played as a call")
+        return SubstituteMove(Call(), shown, "it cannot raise here; that is played as a call")
     if is_limit or not size:
         return Bet(spot.min_bet)
     earlier = paid_in(spot.history, len(spot.setup.names))[spot.seat] - spot.seats[spot.seat].bet
@@ -225,4 +231,4 @@ def read_move(action: str, spot: NextMove) -> Move:
         return Bet(total - earlier)
     total = least if total < least else most
     reason = f"a raise is to {least} to {most} for the whole hand; it is played as r{total}"
-    return Mended(Bet(total - earlier), shown, reason)
+    return SubstituteMove(Bet(total - earlier), shown, reason)

@@ -21,7 +21,7 @@ from yokohama.cards.card import Cards
 from yokohama.errors import InputError
 from yokohama.guard.explain import BotError
 from yokohama.messages import Bet, Call, Check, Fold, Move, NextMove, Status
-from yokohama.messages.answers import Mended
+from yokohama.messages.answers import SubstituteMove
 from yokohama.poker.seats import paid_in
 from yokohama.poker.table import BET, CALL, CHECK, FOLD, RAISE, Stakes, Street
 from yokohama.settings import Settings
@@ -247,4 +247,6 @@ def read_move(reply: str, spot: NextMove, instead: Move) -> Move:
     legal = ["F", "C"] if spot.to_call else ["K"]
     legal += [f"R{spot.min_bet} to R{spot.max_bet}"] * spot.can_raise
     played = "folds" if spot.to_call else "checks"
-    return Mended(instead, describe(reply), f"the legal moves are {', '.join(legal)}; it {played}")
+    return SubstituteMove(
+        instead, describe(reply), f"the legal moves are {', '.join(legal)}; it {played}"
+    )

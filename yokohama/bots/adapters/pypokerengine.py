@@ -22,7 +22,7 @@ from yokohama.bots.sources.files import FileSource
 from yokohama.bots.sources.source import Source
 from yokohama.errors import InputError
 from yokohama.messages import Bet, Call, Deal, Fold, Move, NextMove, StartGame, Status
-from yokohama.messages.answers import Mended
+from yokohama.messages.answers import SubstituteMove
 from yokohama.player import Player
 from yokohama.settings import Settings
 from yokohama.text import describe, suggest
@@ -210,18 +210,22 @@ def read_move(answer: Any, spot: NextMove, standing: int, least: int, told: Roun
         case [str(action), amount]:
             pass
         case _:
-            return Mended(Fold(), describe(answer), "that is not an action and its amount")
+            return SubstituteMove(Fold(), describe(answer), "that is not an action and its amount")
     all_in = spot.purse + spot.seats[spot.seat].bet
     if action == "fold":
         return Fold()
     is_number = issubclass(type(amount), Real)
     if action not in ("call", "raise") or not (amount is None or is_number):
-        return Mended(Fold(), describe(answer), 'the action is "fold", "call" or "raise"; it folds')
+        return SubstituteMove(
+            Fold(), describe(answer), 'the action is "fold", "call" or "raise"; it folds'
+        )
     if action == "call":
         if amount is None or amount == standing or min(amount, standing) >= all_in:
             return Call()
-        return Mended(Fold(), describe(answer), f"the amount of this call is {standing}; it folds")
+        return SubstituteMove(
+            Fold(), describe(answer), f"the amount of this call is {standing}; it folds"
+        )
     if amount is not None and amount != all_in and not told.least_raise() <= amount <= all_in:
         legal = f"a raise is from {least} to {all_in}" if least > 0 else "it cannot raise"
-        return Mended(Fold(), describe(answer), f"{legal}; it folds")
+        return SubstituteMove(Fold(), describe(answer), f"{legal}; it folds")
     return Bet(max(spot.min_bet, min(int(amount or 0), spot.max_bet))) if spot.can_raise else Call()

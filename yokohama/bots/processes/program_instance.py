@@ -10,7 +10,7 @@ from yokohama.guard.explain import BotError
 from yokohama.guard.instance import Equipment, RemoteInstance
 from yokohama.guard.policy import STRIKES
 from yokohama.messages import Deal, Fold, Move, NextMove, Status
-from yokohama.messages.answers import Mended
+from yokohama.messages.answers import SubstituteMove
 
 
 class ProgramInstance(RemoteInstance):
@@ -92,7 +92,7 @@ class ProgramInstance(RemoteInstance):
                 reason = f"after {STRIKES} faults in a row, it is not started again in this heat"
                 self.given_up = BotError(error.kind, reason)
             if kind is NextMove and type(move := self.default_move(message)) is not Fold:
-                return Mended(move, "", error.detail, error.kind)
+                return SubstituteMove(move, "", error.detail, error.kind)
             raise
         finally:
             self._pass_on_prints()
@@ -103,7 +103,9 @@ class ProgramInstance(RemoteInstance):
 
     def _answer(self, program: Program, spot: NextMove) -> Move:
         if self.given_up:
-            return Mended(self.default_move(spot), "", self.given_up.detail, self.given_up.kind)
+            return SubstituteMove(
+                self.default_move(spot), "", self.given_up.detail, self.given_up.kind
+            )
         if not program.is_alive:  # since earlier in this hand, which has been counted
             return self.default_move(spot)
         move = self.ask(program, spot)

@@ -13,11 +13,12 @@ from yokohama.experiments.labels import labels
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.experiments.report.parts import ReportPart, Section
-from yokohama.experiments.results import RAW, Comparison, Departure, Result, Standing
+from yokohama.experiments.results import Comparison, Departure, Result, Standing
 from yokohama.experiments.text_tables import TextTable
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
 from yokohama.settings import ComparisonSettings
+from yokohama.statistics.luck import RAW
 
 IN_TERMINAL = 8  # departures
 IN_CHART = 12

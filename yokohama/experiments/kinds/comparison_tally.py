@@ -14,8 +14,9 @@ from yokohama.experiments.kinds.departures import (
 )
 from yokohama.experiments.kinds.scoreboard import ALPHA, Signs, Summary
 from yokohama.experiments.kinds.versions import VersionsTally
-from yokohama.experiments.results import RAW, Comparison, Departure, Opponent
+from yokohama.experiments.results import Comparison, Departure, Opponent
 from yokohama.settings import ComparisonSettings
+from yokohama.statistics.luck import RAW
 from yokohama.statistics.moments import Moments
 
 

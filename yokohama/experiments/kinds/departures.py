@@ -5,7 +5,7 @@ from typing import NamedTuple, TypedDict
 
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import DISCARD, Action, seat_name
-from yokohama.statistics.moments import Sums, summarise
+from yokohama.statistics.sums import Sums, summarise
 
 EXAMPLES = 3
 

@@ -1,7 +1,7 @@
 cimport cython
 
 from yokohama cimport native
-from yokohama.poker.card_luck cimport CardLuck
+from yokohama.statistics.luck.estimator cimport Estimator
 
 cdef class Rotation:
     cdef tuple _names
@@ -13,10 +13,9 @@ cdef class Rotation:
     cpdef next_hand(self, game, purses)
 
 cdef class Scores:
-    cdef list _keys
+    cdef Py_ssize_t _deals
     cdef dict _raw, _adjusted
-    cdef CardLuck _luck
-    cdef bint _has_board
+    cdef Estimator _estimator
 
     @cython.locals(
         names=tuple, before=tuple, after=tuple, adjusted=tuple, raw=list, seat=Py_ssize_t,

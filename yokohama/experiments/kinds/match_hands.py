@@ -7,18 +7,19 @@ from typing import NamedTuple
 
 from yokohama import native
 from yokohama.experiments.kinds.scoreboard import Summary
-from yokohama.experiments.results import CARD_LUCK, RAW
-from yokohama.poker.card_luck import CardLuck
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import Setup
 from yokohama.poker.variants import VARIANTS
 from yokohama.settings import MatchSettings
-from yokohama.statistics.moments import summarise
+from yokohama.statistics.luck import RAW, match_estimator
+from yokohama.statistics.sums import summarise
 
 
-class Deal(NamedTuple):
+class MatchDeal(NamedTuple):
+    """One shuffle and seating, which each rotation plays."""
+
     seating: tuple[int, ...]  # by seat, each bot's place in the table's list
     deck: Deck
     luck_key: int
@@ -29,7 +30,9 @@ def deal_keys(chance: Chance, number: int, seats: int) -> tuple[int, ...]:
     return chance.at("keys", number).keys(1 + seats)
 
 
-def shuffle_deals(settings: MatchSettings, chance: Chance, seats: int, count: int) -> list[Deal]:
+def shuffle_deals(
+    settings: MatchSettings, chance: Chance, seats: int, count: int
+) -> list[MatchDeal]:
     """Without duplicates, a seating is rotated over fresh cards, which still evens the blinds."""
     shuffle, shares, deals = VARIANTS[settings.variant].shuffle, settings.shares_streams, []
     for number in range(1, count + 1):
@@ -38,7 +41,9 @@ def shuffle_deals(settings: MatchSettings, chance: Chance, seats: int, count: in
             seating = chance.at("seating", number).draw(range(seats), seats)
         deck, keys = shuffle(chance.at("deck", number), seats), deal_keys(chance, number, seats)
         deck = native.named_tuple(Deck, (deck.cards, deck.chance, keys[1:] if shares else ()))
-        deals.append(native.named_tuple(Deal, (seating[turn:] + seating[:turn], deck, keys[0])))
+        deals.append(
+            native.named_tuple(MatchDeal, (seating[turn:] + seating[:turn], deck, keys[0]))
+        )
     return deals
 
 
@@ -46,7 +51,7 @@ class Rotation:
     """Deals a heat's deals with everybody moved round by the same number of seats."""
 
     def __init__(
-        self, settings: MatchSettings, names: tuple[str, ...], deals: list[Deal], turn: int
+        self, settings: MatchSettings, names: tuple[str, ...], deals: list[MatchDeal], turn: int
     ) -> None:
         self._names = names
         self._deals = deals
@@ -72,19 +77,19 @@ class Scores:
     """Some bots' winnings in chips, in one heat. Each rotation has a run of places in the lists."""
 
     def __init__(
-        self, settings: MatchSettings, names: Sequence[str], deals: list[Deal], rotations: int
+        self, settings: MatchSettings, names: Sequence[str], deals: list[MatchDeal], rotations: int
     ) -> None:
-        self._keys = [deal.luck_key for deal in deals]
-        self._luck = CardLuck(settings.rules, len(deals[0].seating))
-        self._has_board = bool(VARIANTS[settings.variant].board_size)
+        self._deals, keys = len(deals), [deal.luck_key for deal in deals]
+        self._estimator = match_estimator(settings.rules, len(deals[0].seating), keys)
         self._raw = {name: [0] * len(deals) * rotations for name in names}
         self._adjusted = {name: [0.0] * len(deals) * rotations for name in names}
 
     def add(self, record: HandRecord) -> tuple[float, ...] | None:
+        """Count a hand, and return its nets less luck, or None if it had none."""
         setup, after = record.setup, record.purses
         names, before, deal = setup.names, setup.purses, setup.number - 1
-        place = (setup.game - 1) * len(self._keys) + deal
-        adjusted = self._luck.without_luck(record, self._keys[deal])
+        place = (setup.game - 1) * self._deals + deal
+        adjusted = self._estimator.adjusted_net(record)
         for seat in range(len(names)):
             raw = self._raw.get(names[seat])
             if raw is not None:
@@ -94,12 +99,11 @@ class Scores:
 
     def summary(self) -> Summary:
         estimates = {RAW: summarise([self._by_deal(each) for each in self._raw.values()])}
-        if self._has_board:
+        if self._estimator.name != RAW:
             columns = [self._by_deal(each) for each in self._adjusted.values()]
-            estimates[CARD_LUCK] = summarise(columns)
+            estimates[self._estimator.name] = summarise(columns)
         squares = [float(sum(map(mul, each, each))) for each in self._raw.values()]
-        return {"deals": len(self._keys), "estimates": estimates, "squares": squares}
+        return {"deals": self._deals, "estimates": estimates, "squares": squares}
 
     def _by_deal(self, hands: Sequence[float]) -> list[float]:
-        deals = len(self._keys)
-        return [math.fsum(hands[deal::deals]) for deal in range(deals)]
+        return [math.fsum(hands[deal :: self._deals]) for deal in range(self._deals)]

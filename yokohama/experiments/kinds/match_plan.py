@@ -9,7 +9,7 @@ from yokohama.actors.repository import Availability, NewPlayer
 from yokohama.actors.system import ActorSystem
 from yokohama.bots.entries import Bot
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.match_hands import Deal, Rotation, Scores, shuffle_deals
+from yokohama.experiments.kinds.match_hands import MatchDeal, Rotation, Scores, shuffle_deals
 from yokohama.experiments.kinds.match_tally import MatchTally
 from yokohama.experiments.kinds.rate_tally import RateTally
 from yokohama.experiments.plan import Plan, Progress
@@ -58,7 +58,7 @@ class RatePlan(Plan):
         self,
         recorder: HeatRecorder,
         places: Sequence[Place],
-        deals: list[Deal],
+        deals: list[MatchDeal],
         tick: Callable[[], None],
     ) -> list[NewPlayer]:
         """Every rotation of the deals, as games numbered from 1. Return who played them."""

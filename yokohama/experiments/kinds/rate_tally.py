@@ -11,12 +11,13 @@ from yokohama.experiments.kinds.layout import Layout
 from yokohama.experiments.kinds.match_hands import deal_keys
 from yokohama.experiments.kinds.scoreboard import ALPHA, Scoreboard, Signs, Summary
 from yokohama.experiments.labels import labels, listed
-from yokohama.experiments.results import RAW, Standing
+from yokohama.experiments.results import Standing
 from yokohama.experiments.tally import Tally
 from yokohama.experiments.units import unit_of
 from yokohama.poker.chance import Chance, heat_chance
 from yokohama.records.played import PlayedHand
 from yokohama.settings import MatchSettings
+from yokohama.statistics.luck import RAW
 from yokohama.statistics.moments import Estimate, Interval, Unbounded
 
 MIN_DEALS = 100  # at each table, before any verdict

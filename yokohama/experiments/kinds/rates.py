@@ -10,24 +10,16 @@ from yokohama.experiments.kinds.base import Kind
 from yokohama.experiments.kinds.rate_tally import RateTally
 from yokohama.experiments.labels import listed
 from yokohama.experiments.report.parts import Chart
-from yokohama.experiments.results import ALL_IN_LUCK, CARD_LUCK, METHOD, RAW, Result, Standing
+from yokohama.experiments.results import METHOD, Result, Standing
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
 from yokohama.records.store import Store
 from yokohama.settings import MatchSettings
 from yokohama.statistics.lives import MIN_HEATS
+from yokohama.statistics.luck import ESTIMATORS, RAW
 from yokohama.text import counted
 
 S = TypeVar("S", bound=MatchSettings)
 T = TypeVar("T", bound=RateTally)
-
-_LUCK = {
-    CARD_LUCK: "As each street was dealt, every pot times the change in a seat's share of it, "
-    "against the cards really held, times a fixed weight, was taken off as luck. That change "
-    "averages zero, so the estimate is unbiased.",
-    ALL_IN_LUCK: "Where no decision remained and cards were still to come, each pot counts at its "
-    "expected value over the undealt cards.",
-    RAW: "No luck was removed from the results.",
-}
 
 
 class RateKind(Kind[S, T]):
@@ -98,7 +90,7 @@ def rates_method(tally: RateTally) -> Iterator[str]:
         yield "Deals were not played again from other seats."
     if settings.shares_streams:
         yield "Whoever held a seat of a deal drew the same random numbers at the same decision."
-    yield _LUCK[board.best]
+    yield ESTIMATORS[board.best].explanation
     yield f"Bots were made afresh every {settings.heat_size:,} deals (a heat)."
     yield "Intervals are Student's t over deals or, given ten heats, over heats if that is wider."
     if board.method < METHOD:

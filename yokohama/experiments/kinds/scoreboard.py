@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypedDict
 
-from yokohama.experiments.results import ALL_IN_LUCK, CARD_LUCK, METHOD, RAW
-from yokohama.poker.variants import VARIANTS
+from yokohama.experiments.results import METHOD
 from yokohama.settings import MatchSettings
 from yokohama.statistics.lives import (
     MIN_HEATS,
@@ -15,17 +14,18 @@ from yokohama.statistics.lives import (
     times_needed,
     with_heats,
 )
+from yokohama.statistics.luck import RAW, AllInLuck, match_estimate
 from yokohama.statistics.moments import (
     Estimate,
     Moments,
     Part,
     Spread,
-    Sums,
     combined,
     estimate_sum,
     unseen_margin,
 )
 from yokohama.statistics.quantiles import always_valid_tail, t_quantile
+from yokohama.statistics.sums import Sums
 
 ALPHA = 0.05
 AMPLE_FREEDOM = 9  # from ten heats: fewer estimate the spread between heats badly
@@ -58,7 +58,7 @@ class Scoreboard:
         self.method = METHOD
         self.remembering: Collection[str] = ()
         self.carrying: Collection[str] = ()  # state from one life to another
-        self.best = CARD_LUCK if VARIANTS[settings.variant].board_size else RAW
+        self.best = match_estimate(settings.rules)
         self.rare_pot = 100.0 * settings.most_lost  # in bb/100, if it came in every hand
         self.is_watched = settings.until_decided or settings.extended
         self._tables = tables
@@ -78,7 +78,7 @@ class Scoreboard:
         """Work figures out as they were in that stored format."""
         self.method = method
         if method == 1:
-            self.best = RAW if self.best == RAW else ALL_IN_LUCK
+            self.best = RAW if self.best == RAW else AllInLuck.name
             self.rare_pot = 0.0
 
     def add(self, table: int, summary: Summary) -> None:

@@ -10,9 +10,9 @@ from yokohama.errors import InputError
 from yokohama.experiments.kinds.tournament_tally import TournamentTally
 from yokohama.experiments.plan import HeatInterrupted, Plan, Progress
 from yokohama.experiments.recorder import HeatRecorder
-from yokohama.poker.luck import expected_net
 from yokohama.records.heat import Heat
 from yokohama.settings import TournamentSettings
+from yokohama.statistics.luck import AllInLuck
 from yokohama.tables.ledger import places
 
 
@@ -39,7 +39,7 @@ class TournamentPlan(Plan):
     def actors(self, recorder: HeatRecorder) -> ActorSystem:
         chance = self.chance(recorder.heat.index)
         if recorder.shows_hands:
-            recorder.score = lambda record: expected_net(record, chance.at(record.setup.game))
+            recorder.score = AllInLuck(chance).adjusted_net
         return ActorSystem(
             self.settings,
             chance,

@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report.parts import Chart
 from yokohama.experiments.report.totals import AverageLife, HandTotals
-from yokohama.experiments.results import RAW
+from yokohama.statistics.luck import RAW
 from yokohama.statistics.moments import Interval, Unbounded
 
 # Okabe and Ito's colours, which most colour-blind readers can tell apart, and two more.

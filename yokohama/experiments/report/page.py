@@ -15,7 +15,6 @@ from yokohama.experiments.labels import short_names
 from yokohama.experiments.report import breakdowns, charts
 from yokohama.experiments.report.parts import Handout
 from yokohama.experiments.report.totals import HandTotals
-from yokohama.experiments.results import RAW
 from yokohama.experiments.tallied import Tallied
 from yokohama.experiments.text_tables import TextTable
 from yokohama.experiments.units import Unit, unit_of
@@ -25,6 +24,7 @@ from yokohama.records.file_format import Header
 from yokohama.records.files import HTML, check_replaceable, replacing
 from yokohama.records.played import PlayedHand
 from yokohama.records.scenes import scenes
+from yokohama.statistics.luck import RAW
 from yokohama.text import printable
 
 DETAILED = 30  # players, from the top of the standings

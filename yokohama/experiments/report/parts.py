@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from yokohama.experiments.results import ALL_IN_LUCK
 from yokohama.experiments.text_tables import TextTable
+from yokohama.statistics.luck import AllInLuck
 
 
 @frozen
@@ -52,7 +52,9 @@ class ReportPart:
     title: str
     sections: Sequence[Section]  # put before those that every report has
     method: Sequence[str]  # sentences on how the run was played and measured
-    estimate: str = ALL_IN_LUCK  # what was done to its hands' `adjusted_net`, if they have a board
+    estimate: str = (
+        AllInLuck.name
+    )  # what was done to its hands' `adjusted_net`, if they have a board
     in_chips: bool = False  # whether winnings over time are in chips, rather than big blinds
     has_timeline: bool = True  # whether the order of its hands means anything
     handouts: Sequence[Handout] = ()

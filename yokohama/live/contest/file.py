@@ -15,7 +15,7 @@ from yokohama.experiments.kinds.tournament_tally import Finish
 from yokohama.guard.faults import Fault
 from yokohama.live.contest.places import PRIZES, Placing, placings, prizes_in_words
 from yokohama.live.storage import Documents, sole_use
-from yokohama.records.blocks import Kept, pack
+from yokohama.records.blocks import StoredHand, pack
 from yokohama.records.file_format import Header, StoredBot
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
@@ -135,7 +135,7 @@ class ContestFile:
             self._documents.write("entrants", self.entrants)
             self._write()
 
-    def save_with_hand(self, hand: Kept, faults: Sequence[Fault]) -> None:
+    def save_with_hand(self, hand: StoredHand, faults: Sequence[Fault]) -> None:
         store = self._store
         with self._documents.transaction():
             numbered = [fault._replace(hand=store.hands + 1) for fault in faults]

@@ -13,11 +13,12 @@ from yokohama.live.contest.roster import Roster
 from yokohama.live.messages import WEB, ContestSummary, Snapshot, Standing, TableUpdate, Winner
 from yokohama.live.scheduler import Context, NextHand, Refusal, Scheduler
 from yokohama.poker.chance import Chance
-from yokohama.poker.luck import expected_net
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import Setup
+from yokohama.records.blocks import StoredHand
 from yokohama.records.store import Store
 from yokohama.schema import unstructure
+from yokohama.statistics.luck import AllInLuck
 
 ANNOUNCE_SECONDS = 0.4  # between standings in mid-game, which are costly for a large field
 REST_PACES = 3  # between hands
@@ -74,8 +75,8 @@ class Contest(Scheduler):
         for fault in faults:
             if fault.kind != BENCHED:
                 progress.faults[fault.player] = progress.faults.get(fault.player, 0) + 1
-        adjusted = expected_net(record, Chance.from_seed(self._seed).at("luck", setup.game))
-        self._file.save_with_hand((record, adjusted, tuple(remarks)), faults)
+        adjusted = AllInLuck(Chance.from_seed(self._seed).at("luck")).adjusted_net(record)
+        self._file.save_with_hand(StoredHand(record, adjusted, tuple(remarks)), faults)
         self._is_stale = True
 
     def lease_ended(self, game: int) -> None:

@@ -123,8 +123,8 @@ def _folds_after(old: OldFile, heat: int, benched: dict[tuple[str, int], int]) -
     query = "SELECT first_hand, data FROM blocks WHERE first_hand BETWEEN ? AND ?"
     for row in old.db.execute(query, (int(before) + 1, int(before + hands))).fetchall():
         first, data = checked(row, tuple[int, bytes], "a block of hands")
-        for hand, (record, _, _) in enumerate(unpack(data), first):
-            setup = record.setup
+        for hand, stored in enumerate(unpack(data), first):
+            record, setup = stored.record, stored.record.setup
             for name in (setup.names[each.seat] for each in record.history if each.kind == "fold"):
                 if hand > benched.get((name, setup.game), benched.get((name, 0), hand)):
                     yield name

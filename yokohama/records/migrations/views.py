@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 
+from yokohama.poker.actions import log_of
 from yokohama.records.checksums import checksum
 from yokohama.records.migrations.old_file import OldFile
 
@@ -27,7 +28,7 @@ _TRACEBACK = "id", "text"
 _MADE = {  # the columns that are new, or differ
     ("faults", "id"): "rowid",
     ("faults", "cause"): "cause_of(kind, detail)",
-    ("blocks", "data"): "with_whole_rules(data)",
+    ("blocks", "data"): "upgraded_block(data)",
 }
 
 
@@ -35,7 +36,7 @@ def view_large_tables(old: OldFile) -> None:
     db = old.db
     db.create_function("checksum_of", -1, lambda *row: checksum(row), deterministic=True)
     db.create_function("cause_of", 2, _cause_of, deterministic=True)
-    db.create_function("with_whole_rules", 1, _with_whole_rules, deterministic=True)
+    db.create_function("upgraded_block", 1, _upgraded_block, deterministic=True)
 
     def view(table: str, old_columns: Sequence[str], new_columns: Sequence[str]) -> None:
         values = ", ".join(_MADE.get((table, name), name) for name in new_columns)
@@ -66,16 +67,18 @@ def _cause_of(kind: object, detail: object) -> str:
 
 
 @lru_cache(maxsize=1)  # each block is asked for twice: for itself, and for its checksum
-def _with_whole_rules(data: bytes) -> bytes:
+def _upgraded_block(data: bytes) -> bytes:
     try:
-        text = zlib.decompress(data)
-        if b"false]" not in text and b"true]" not in text:  # no rules end at `suitless`
-            return data
-        hands = json.loads(text)
-        for (setup, *_), *_ in hands:
+        hands = json.loads(zlib.decompress(data))
+        for record, *_ in hands:
+            setup, _, _, history, *_ = record
+            record[3] = log_of(history).numbers
             rules = setup[-1]
             rules[1] = {False: "no-limit", True: "contest"}.get(rules[1], rules[1])
             rules += [[]] * (6 - len(rules))  # the sizes and caps of limit betting
     except (zlib.error, TypeError, ValueError, LookupError, RecursionError):
         return data  # it is damaged, which whoever reads it will say
-    return zlib.compress(json.dumps(hands, separators=(",", ":")).encode(), 1)
+    text = json.dumps(hands, separators=(",", ":"), ensure_ascii=False)
+    # msgspec refuses half a surrogate pair, so it is spelled out, as `encodable` does.
+    text = re.sub("[\ud800-\udfff]", lambda half: f"\\\\u{ord(half[0]):04x}", text)
+    return zlib.compress(text.encode(), 1)

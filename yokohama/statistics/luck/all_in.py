@@ -3,15 +3,33 @@
 from collections import Counter
 
 from yokohama.cards.card import MASKS, mask_of
+from yokohama.poker.actions import STREET, STREETS, WIDTH
 from yokohama.poker.chance import Chance
 from yokohama.poker.pots import split
 from yokohama.poker.record import HandRecord
 from yokohama.poker.variants import VARIANTS
+from yokohama.statistics.luck.estimator import Estimator
 
 SAMPLES = 64  # boards, which leave 1/64 of the variance of the one that was dealt
 
 
-def expected_net(record: HandRecord, chance: Chance) -> tuple[float, ...] | None:
+class AllInLuck(Estimator):
+    """For tournaments and contests, where a hand's luck also changes the hands after it."""
+
+    name = "all-in luck removed"
+    explanation = (
+        "Where no decision remained and cards were still to come, each pot counts at its "
+        "expected value over the undealt cards."
+    )
+
+    def __init__(self, chance: Chance) -> None:
+        self._chance = chance  # for sampling boards
+
+    def adjusted_net(self, record: HandRecord) -> tuple[float, ...] | None:
+        return _expected_net(record, self._chance)
+
+
+def _expected_net(record: HandRecord, chance: Chance) -> tuple[float, ...] | None:
     """Each seat's net, averaged over the cards still to come; None if there were none.
 
     A last card is enumerated. Anything longer is sampled uniformly, so the mean is unbiased.
@@ -19,7 +37,8 @@ def expected_net(record: HandRecord, chance: Chance) -> tuple[float, ...] | None
     """
     if not record.shown or not record.board:
         return None
-    variant, street = VARIANTS[record.setup.rules.variant], record.history[-1].street
+    setup = record.setup
+    variant, street = VARIANTS[setup.rules.variant], STREETS[record.actions[STREET - WIDTH]]
     if street is variant.streets[-1][0]:
         return None
     known = variant.board_on(street, record.board)
@@ -29,8 +48,8 @@ def expected_net(record: HandRecord, chance: Chance) -> tuple[float, ...] | None
     rest = [MASKS[card] for card in variant.deck_for(len(dealt)) if not MASKS[card] & out]
     runouts = rest
     if to_come > 1:
-        runouts = _sample(rest, to_come, chance.at("luck", record.setup.number))
-    score = variant.ranking(record.setup.rules)
+        runouts = _sample(rest, to_come, chance.at(setup.game).at("luck", setup.number))
+    score = variant.ranking(setup.rules)
     scores = {seat: [score(dealt[seat], board + run) for run in runouts] for seat in record.shown}
 
     gains = [0] * len(dealt)  # over what was really won, summed over the boards

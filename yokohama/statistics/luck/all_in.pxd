@@ -2,8 +2,15 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from yokohama.cards.card cimport mask_of
+from yokohama.poker.actions cimport STREET, STREETS, WIDTH
+from yokohama.statistics.luck.estimator cimport Estimator
 
-cpdef expected_net(record, chance)
+cdef class AllInLuck(Estimator):
+    cdef object _chance
+
+    cpdef adjusted_net(self, record)
+
+cdef _expected_net(record, chance)
 
 @cython.locals(runout=uint64_t, card=uint64_t, drawn=int, index=Py_ssize_t, runouts=list)
 cdef list _sample(list cards, int size, chance)

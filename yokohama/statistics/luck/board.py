@@ -8,15 +8,18 @@ A share is counted over every board, or else a uniform sample. Samples depend on
 key and the hand so far, so two hands that are played alike have exactly the same luck.
 """
 
-from yokohama import native
-from yokohama.cards.card import MASKS, Cards, mask_of
+from collections.abc import Sequence
+
+from yokohama.cards.card import MASKS, mask_of
 from yokohama.cards.evaluator import score, score_together
 from yokohama.compiled import COMPILED, float_zeros, zeros
+from yokohama.poker.actions import CHIPS, KIND, NUMBER_OF, SEAT, STREET, WIDTH
 from yokohama.poker.pots import build_pots
 from yokohama.poker.record import HandRecord
 from yokohama.poker.streams import mix
 from yokohama.poker.table import FOLD, MAX_SEATS, Rules, Street
 from yokohama.poker.variants import VARIANTS
+from yokohama.statistics.luck.estimator import Estimator
 
 # Boards in a sample: the error grows with the pot, so that is where the time is spent.
 LEAST_BOARDS = 4
@@ -28,15 +31,24 @@ WEIGHTS = {Street.FLOP: 1.5, Street.TURN: 1.75, Street.RIVER: 1.4}
 
 _WHOLE = 2520  # a pot, in parts that up to nine seats can share equally
 _PARTS = [_WHOLE // max(1, sharing) for sharing in range(MAX_SEATS + 1)]
+_FOLD = NUMBER_OF[FOLD]
 _ALL_64 = 2**64 - 1
 _MULTIPLIER = 6364136223846793005
 _INCREMENT = 1442695040888963407
 
 
-class CardLuck:
-    """It keeps one hand's working in itself, so it is for one thread at a time."""
+class CardLuck(Estimator):
+    """For matches. Its attributes hold the working of the hand that it is adjusting."""
 
-    def __init__(self, rules: Rules, seats: int) -> None:
+    name = "card luck removed"
+    explanation = (
+        "As each street was dealt, every pot times the change in a seat's share of it, "
+        "against the cards really held, times a fixed weight, was taken off as luck. That change "
+        "averages zero, so the estimate is unbiased."
+    )
+
+    def __init__(self, rules: Rules, seats: int, keys: Sequence[int]) -> None:
+        """`keys` has 64 random bits for each deal, from which its boards are sampled."""
         variant = VARIANTS[rules.variant]
         deck = variant.deck_for(seats)
         if not COMPILED:  # compiled, these are C arrays
@@ -45,8 +57,9 @@ class CardLuck:
             self._paid, self._parts = zeros(MAX_SEATS), zeros(MAX_SEATS)
             self._playing = zeros(MAX_SEATS)
             self._luck = float_zeros(MAX_SEATS)
-        self._seats = seats
-        self._streets = variant.streets
+            self._boards_by_size = zeros(6)
+        self._seats, self._keys = seats, keys
+        self._streets = tuple([(NUMBER_OF[street], size) for street, size in variant.streets])
         self._weights = tuple([WEIGHTS.get(street, 1.0) for street, _ in variant.streets])
         self._ranking = variant.ranking(rules)
         self._is_usual = self._ranking is score_together  # which can be called in C
@@ -54,35 +67,37 @@ class CardLuck:
         for at, card in enumerate(deck):
             self._deck[at] = MASKS[card]
 
-    def without_luck(self, record: HandRecord, key: int) -> tuple[float, ...] | None:
-        """Each seat's net less its luck, or None if no board was dealt."""
-        board, history, setup = record.board, record.history, record.setup
+    def adjusted_net(self, record: HandRecord) -> tuple[float, ...] | None:
+        board, actions, setup = record.board, record.actions, record.setup
         if not board:
             return None
         dealt, before, after = record.dealt, setup.purses, record.purses
-        if len(dealt) != self._seats:  # C arrays have no bounds checks
+        if len(dealt) != self._seats or len(board) > 5:  # C arrays have no bounds checks
             raise ValueError("this hand is from another table")
-        self._key, self._out, self._blind = key, 0, setup.stakes.unit
+        self._key, self._out, self._blind = self._keys[setup.number - 1], 0, setup.stakes.unit
+        for size in range(len(board)):
+            card = MASKS[board[size]]
+            self._boards_by_size[size + 1] = self._boards_by_size[size] | card
         for seat in range(self._seats):
             self._held[seat] = mask_of(dealt[seat])
             self._out |= self._held[seat]
             self._paid[seat] = 0
             self._luck[seat] = 0.0
-        live, step = (1 << self._seats) - 1, 0
+        live, at = (1 << self._seats) - 1, 0
         for number in range(len(self._streets) - 1):
             street, known = self._streets[number]
-            while step < len(history) and history[step][0] is street:
-                _, seat, kind, chips, _ = native.fields_of(history[step])
+            while at < len(actions) and actions[at + STREET] == street:
+                seat, kind, chips = actions[at + SEAT], actions[at + KIND], actions[at + CHIPS]
                 self._paid[seat] += chips
-                if kind == FOLD:
+                if kind == _FOLD:
                     live &= ~(1 << seat)
-                step += 1
+                at += WIDTH
             if known == len(board):
                 break
             # With no action to come, the streets' changes add up to one.
-            is_last = step == len(history)
+            is_last = at == len(actions)
             shown = len(board) if is_last else self._streets[number + 1][1]
-            self._add_street(before, live, board[:known], board[:shown], self._weights[number + 1])
+            self._add_street(before, live, known, shown, self._weights[number + 1])
             if is_last:
                 break
         nets = []
@@ -92,12 +107,14 @@ class CardLuck:
         return tuple(nets)
 
     def _add_street(
-        self, purses: tuple[int, ...], live: int, known: Cards, shown: Cards, weight: float
+        self, purses: tuple[int, ...], live: int, known: int, shown: int, weight: float
     ) -> None:
+        """Add the luck of the board's growing from `known` cards to `shown`."""
         pot, has_all_in = 0, False
         for seat in range(self._seats):
             pot += self._paid[seat]
-            has_all_in = has_all_in or self._paid[seat] == purses[seat]
+            purse = purses[seat]
+            has_all_in = has_all_in or self._paid[seat] == purse
         if has_all_in:
             for pot, seats in self._side_pots(purses, live):
                 self._add_shares(seats, shown, pot, 1.0)
@@ -112,9 +129,9 @@ class CardLuck:
         pots = build_pots(paid, [seat for seat in range(self._seats) if live >> seat & 1], left)
         return [(pot.amount, sum([1 << seat for seat in pot.seats])) for pot in pots]
 
-    def _add_shares(self, live: int, cards: Cards, pot: int, weight: float) -> None:
-        """Add to each seat's luck its share of `pot`, given these cards of the board."""
-        board, missing = mask_of(cards), self._board_size - len(cards)
+    def _add_shares(self, live: int, size: int, pot: int, weight: float) -> None:
+        """Add to each seat's luck its share of `pot`, given the board's first `size` cards."""
+        board, missing = self._boards_by_size[size], self._board_size - size
         self._players = self._boards = 0
         for seat in range(self._seats):
             self._playing[self._players], self._parts[seat] = self._held[seat], 0

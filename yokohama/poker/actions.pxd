@@ -1,0 +1,24 @@
+cimport cython
+
+from yokohama cimport native
+
+cdef tuple STREETS, KINDS
+cdef dict NUMBER_OF
+cdef Py_ssize_t WIDTH, STREET, SEAT, KIND, CHIPS, TOTAL
+
+@cython.final
+cdef class ActionLog:
+    cdef readonly list numbers
+    cdef readonly Py_ssize_t count
+    cdef tuple _built
+
+    @cython.locals(numbers=list)
+    cpdef add(self, street, seat, kind, chips, total)
+    cpdef extend(self, list numbers)
+    @cython.locals(built=tuple, more=tuple)
+    cpdef tuple history(self, Py_ssize_t count)
+    @cython.locals(twin=ActionLog)
+    cpdef ActionLog copy(self)
+
+@cython.locals(history=list, step=Py_ssize_t, at=Py_ssize_t)
+cpdef tuple history_of(list numbers)

@@ -1,1 +1,0 @@
-from yokohama cimport native

@@ -1,0 +1,2 @@
+cdef class Estimator:
+    cpdef adjusted_net(self, record)
