@@ -16,10 +16,9 @@ from support.contest import config, host, on_turn, passive
 from support.live import Entrant, client, serve
 
 from yokohama import IllegalMove, load_run
-from yokohama.live.messages import HandUpdate, Turn, decode, encode
+from yokohama.live.messages import HandUpdate, Turn
 from yokohama.live.web.contest_moves import contest_move
 from yokohama.live.web.contest_state import state_in_hand
-from yokohama.live.web.hand_state import HandState
 from yokohama.messages import Bet
 from yokohama.messages.answers import NoMove, play
 from yokohama.messages.views import question
@@ -107,7 +106,7 @@ def test_a_bet_is_received_exactly_when_the_rules_take_it(betting, purses, amoun
         if hand.turn is None:
             return
         turn = Turn.at(question(hand, 1, 0, ""), "", 0, "")
-        view = HandState(decode(encode(HandUpdate.of(hand, "", "", list(names), turn=turn))))
+        view = HandUpdate.of(hand, "", "", list(names), turn)
         state = state_in_hand(view, names[hand.turn])
         move = contest_move(view, turn, "raise" if hand.to_call else "bet", str(chips))
         if not isinstance(move, NoMove):

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from support.repository import Repository, setup_of
+from support.repository import Repository
 
 from yokohama import load_run
 from yokohama.live.contest.file import open_store
@@ -38,7 +38,7 @@ def play_out(repository, hands=1000):
     """Finish hands, in the order of their grants. Return their setups."""
     played, grants = [], repository.poll().grants
     while grants and len(played) < hands:
-        played.append(setup_of(grants[0]))
+        played.append(grants[0].setup)
         grants += repository.finish(grants.pop(0))
     return played
 
@@ -47,7 +47,7 @@ def test_a_table_that_has_played_its_game_waits_for_the_rest_of_the_wave(start):
     repository = start("abcd", seats=2, game_length=1)
     first, second = repository.poll().grants
     assert not repository.finish(first)
-    wave = map(setup_of, repository.finish(second))
+    wave = [each.setup for each in repository.finish(second)]
     assert [(each.game, each.number) for each in wave] == [(3, 2), (4, 2)]
     assert sorted(each.table for each in host(repository, "status").contest.standings) == [
         1,
@@ -62,7 +62,7 @@ def test_max_hands_ends_it_in_mid_game_with_winners(start):
     assert not host(repository, "status").winners
     assert [(each.game, each.number) for each in play_out(repository)] == [(1, 1), (1, 2), (2, 3)]
     report = host(repository, "status")
-    assert report.contest.game_over and [each.place for each in report.winners] == [1, 2]
+    assert report.contest.phase == "over" and [each.place for each in report.winners] == [1, 2]
     assert all(each.game_id == f"id-{each.name}" for each in report.winners)
 
 
@@ -75,7 +75,7 @@ def test_a_pause_outlasts_the_hand_in_play_and_a_restart(start):
     assert repository.ask(HostCommand("guess", "resume")) == WrongToken()
     assert not repository.poll().grants
     host(repository, "resume")
-    assert [setup_of(each).number for each in repository.poll().grants] == [2]
+    assert [each.setup.number for each in repository.poll().grants] == [2]
 
 
 def test_a_table_rests_between_hands(start):
@@ -122,7 +122,7 @@ def test_a_tie_goes_by_the_hand_shown_and_then_by_lot():
         assert [each.tie_break for each in placed] == ["", BY_HAND, BY_LOT, BY_LOT, BY_HAND]
         orders.add("".join(each.account.name for each in placed[1:]))
     assert orders == {"bacd", "bcad"}
-    assert [each.place for each in placings(accounts, shown, "", True)] == [1, 2, 2, 2, 2]
+    assert [each.place for each in placings(accounts, shown, None, True)] == [1, 2, 2, 2, 2]
 
 
 def test_the_stored_contest_has_three_winners_and_says_how(start):

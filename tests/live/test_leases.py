@@ -1,7 +1,7 @@
 from contextlib import ExitStack
 
 import pytest
-from support.repository import Clock, Repository, result_of, setup_of
+from support.repository import Clock, Repository, result_of
 
 from yokohama.live.leases import LEASE_SECONDS, Leases
 from yokohama.live.messages import WEB, HandUpdate, JoinRoom
@@ -69,7 +69,7 @@ def test_a_result_delivered_twice_is_settled_once_and_acknowledged_twice(reposit
     first, second = repository.poll(results=results), repository.poll(results=results)
     assert first.ended == second.ended == results_shown(repository) == [grant.lease]
     assert sorted(repository.purses.values()) == [995, 1005]
-    assert [setup_of(each).number for each in first.grants + second.grants] == [2]
+    assert [each.setup.number for each in first.grants + second.grants] == [2]
 
 
 def test_a_late_result_does_not_count_even_when_the_same_hand_is_leased_again(repository):

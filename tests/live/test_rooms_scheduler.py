@@ -2,7 +2,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from support.repository import Repository, setup_of
+from support.repository import Repository
 
 from yokohama import InputError
 from yokohama.live.messages import (
@@ -92,7 +92,7 @@ def test_two_missed_turns_in_a_row_sit_a_person_out_until_they_sit_in(start):
 def test_a_hand_without_a_turn_does_not_excuse_a_missed_one(start):
     repository = start("ab")
     [grant] = repository.poll().grants
-    absent = setup_of(grant).names[setup_of(grant).button]
+    absent = grant.setup.names[grant.setup.button]
     for _ in range(2):  # in the second hand the other folds first
         [grant] = repository.finish(grant, timed_out=absent)
     assert not repository.finish(grant, timed_out=absent)
@@ -124,7 +124,7 @@ def test_added_bots_go_with_the_last_person_and_registered_ones_play_on(start):
     repository.ask(RegisterBots(["rock", "rock"], "traditional"))
     repository.tell(LeaveRoom("a"))
     [grant] = repository.poll().grants
-    assert sorted(setup_of(grant).names) == ["Rock", "Rock-2"]
+    assert sorted(grant.setup.names) == ["Rock", "Rock-2"]
     assert repository.bots.keys == set(grant.keys) == set(repository.purses)
 
 
@@ -134,7 +134,7 @@ def test_a_restart_voids_the_hand_in_play_and_deals_it_again(start):
     after = start()
     [again] = after.finish(in_play)
     assert again.setup == in_play.setup and after.purses == before.purses
-    assert join(after, "d", "new").game == setup_of(again).game + 1
+    assert join(after, "d", "new").game == again.setup.game + 1
 
 
 def test_a_restart_drops_those_who_were_leaving(start):

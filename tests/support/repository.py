@@ -6,16 +6,15 @@ from yokohama.live.broker import Broker
 from yokohama.live.messages import (
     REPOSITORY,
     WEB,
+    CommandRequest,
+    EnginePoll,
     HandResult,
     HandUpdate,
-    Poll,
-    Request,
     SendSnapshot,
 )
 from yokohama.live.repository import RepositoryService
-from yokohama.live.scheduler import Context
+from yokohama.live.scheduler import SchedulerContext
 from yokohama.poker.chance import Chance
-from yokohama.poker.plain import read_setup
 from yokohama.poker.table import FOLD
 from yokohama.poker.variants import VARIANTS
 
@@ -58,7 +57,7 @@ class FakeBots:
 
 
 class Repository:
-    """`make_scheduler` is given the Context. `heard` has the messages to each other service."""
+    """`make_scheduler` takes the context. `heard` has the messages to each other service."""
 
     def __init__(self, make_scheduler, pace=0):
         self.clock, self.broker, self.bots = Clock(), Broker(), FakeBots()
@@ -66,7 +65,7 @@ class Repository:
         for topic, messages in self.heard.items():
             self.broker.subscribe(topic, messages.append)
         [rock] = enter(as_entries(["rock"]))
-        self.context = Context(self.broker, self.bots, {"rock": rock}, pace, self.clock)
+        self.context = SchedulerContext(self.broker, self.bots, {"rock": rock}, pace, self.clock)
         self.service = RepositoryService(make_scheduler(self.context))
         self.broker.subscribe(REPOSITORY, self.service.receive)
 
@@ -78,7 +77,7 @@ class Repository:
         self.broker.publish(REPOSITORY, message)
 
     def ask(self, command):
-        self.tell(Request("client", 0, command))
+        self.tell(CommandRequest("client", 0, command))
         return self.heard["client"].pop().outcome
 
     def snapshot(self):
@@ -86,7 +85,7 @@ class Repository:
         return self.heard[WEB].pop()
 
     def poll(self, playing=(), results=None):
-        self.tell(Poll("engine", list(playing), results or {}))
+        self.tell(EnginePoll("engine", list(playing), results or {}))
         return self.heard["engine"].pop()
 
     def wait(self, seconds):
@@ -98,13 +97,9 @@ class Repository:
         return self.poll(results={grant.lease: result_of(grant, **how)}).grants
 
 
-def setup_of(grant):
-    return read_setup(grant.setup)
-
-
 def result_of(grant, timed_out=(), move=FOLD):
     """The hand in which everybody makes one move throughout, but those who time out fold."""
-    setup = setup_of(grant)
+    setup = grant.setup
     variant = VARIANTS[setup.rules.variant]
     hand = variant.new_hand(setup, variant.shuffle(Chance.from_seed("1"), len(setup.names)))
     while hand.turn is not None:

@@ -23,7 +23,6 @@ with atheris.instrument_imports(include=["yokohama"]):
     from yokohama.guard.wire import read_move, write_move
     from yokohama.live.messages import HandUpdate, PlayerMove, Turn, decode, encode
     from yokohama.live.web.contest_moves import contest_move
-    from yokohama.live.web.hand_state import HandState
     from yokohama.live.web.room_moves import read_frame, room_move
     from yokohama.messages.answers import Mended, copy_move
     from yokohama.records.phh.reader import tables_in
@@ -34,7 +33,7 @@ ROOT = Path(__file__).parents[2]
 SPOT = spot_after("", "2c 3c 4c 5c 7d", variant="draw")
 TURN = {"id": "", "seat": 0, "timeout": 1, "ends": 1, "min_bet": 2, "max_bet": 198}
 VIEW = {"setup": SPOT.setup, "history": SPOT.history, "street": "hole", "cards": [SPOT.cards]}
-HAND = HandState(HandUpdate(lease="", engine="", keys=[], board=(), **VIEW))
+HAND = HandUpdate(lease="", engine="", keys=[], board=(), **VIEW)
 SPOTS = [
     spot_after("raise 6", "AhKh", purses=[200, 200]),
     spot_after("all-in", "AhKh", purses=[200, 200]),

@@ -10,11 +10,11 @@ from yokohama.live.broker import Broker
 from yokohama.live.leases import LEASE_SECONDS
 from yokohama.live.messages import (
     REPOSITORY,
+    EnginePoll,
     Grant,
     Message,
     PlayerLeft,
     PlayerMove,
-    Poll,
     PollReply,
 )
 from yokohama.live.service_actor import ServiceActor, Tick
@@ -26,11 +26,11 @@ POLL_SECONDS = 0.05
 
 
 class _HandEnded:
-    """Poll now, without waiting for the timer."""
+    """Tells the engine to poll now, without waiting for the timer."""
 
 
 class LiveEngine(ServiceActor):
-    """A poll renews the leases in play, and carries each result until its lease is said to end."""
+    """Each poll renews the leases in play, and resends a result until the repository has it."""
 
     def __init__(self, runtime: Runtime, broker: Broker) -> None:
         self._broker = broker
@@ -60,7 +60,7 @@ class LiveEngine(ServiceActor):
     def _poll(self) -> None:
         results = {lease: table.result for lease, table in self._tables.items() if table.is_done}
         playing = [lease for lease in self._tables if lease not in results]
-        self._broker.publish(REPOSITORY, Poll(self._topic, playing, results))
+        self._broker.publish(REPOSITORY, EnginePoll(self._topic, playing, results))
 
     def _drop(self, leases: list[str]) -> None:
         for lease in leases:

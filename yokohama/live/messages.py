@@ -6,26 +6,30 @@ repeated. After changing one, raise `VERSION`.
 A player's key is the id of a seat in the rooms, and the player's name in a contest.
 """
 
-from typing import Any, Self, TypeAlias
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Literal, Self
 
 import msgspec
 from msgspec.structs import replace
 
+from yokohama.cards.card import Card, Cards
 from yokohama.guard.faults import Fault
+from yokohama.live.contest.summary import ContestSummary, RosterLine, Winner
 from yokohama.messages import NextDraw, NextMove
 from yokohama.poker.hand import Hand
+from yokohama.poker.record import HandRecord
+from yokohama.poker.seats import seats_after
+from yokohama.poker.table import History, Seat, Setup, Street
+from yokohama.records.scenes import Scene, last_scene, scene
+from yokohama.settings import TournamentSettings
 from yokohama.text import encodable
 
-VERSION = 3  # part of each Redis channel's name, so that different versions do not mix
+VERSION = 4  # part of each Redis channel's name, so that different versions do not mix
 
 # The topics. Each engine, web server and `register` command also has one of its own.
 REPOSITORY = "repository"
 WEB = "web"  # every web server hears it
-
-# These are carried as they are, and arrive as nested lists.
-Plain: TypeAlias = Any  # a value of the rules, which the receiver reads with poker/plain.py
-WiredMessage: TypeAlias = Any  # a message for a player, as guard/wire.py writes it
-WiredMove: TypeAlias = Any  # a player's move, likewise
 
 
 class _Part(msgspec.Struct, frozen=True):
@@ -68,36 +72,58 @@ class ForcedFold(_Part, frozen=True):
     name: str
     step: int  # the fold's place in the history
     reason: str  # without the list of legal moves
-    kind: str  # of fault, which is all that the others are told
+    kind: str  # of fault. The other players are told only this
 
 
-class HandUpdate(_Message, frozen=True, kw_only=True):
-    """A hand so far, with every hidden card. The repository sends the last, which has `record`."""
+class HandUpdate(_Message, frozen=True, kw_only=True, eq=False, dict=True):
+    """A hand so far. It has every hidden card, so no client gets it unfiltered.
+
+    The repository sends the last one, which has `record`, once it has stored the result.
+    """
 
     lease: str
     engine: str  # its topic
     keys: list[str]  # by seat
-    setup: Plain
-    history: Plain
-    street: Plain
-    board: Plain
-    cards: list[Plain]  # by seat
+    setup: Setup
+    history: History
+    street: Street
+    board: Cards
+    cards: list[Cards]  # by seat
     left: list[str] = []  # the keys of those who have left the table
     forced_folds: list[ForcedFold] = []
     turn: Turn | None = None
-    record: Plain = None
+    record: HandRecord | None = None
 
     @classmethod
-    def of(cls, hand: Hand, lease: str, engine: str, keys: list[str], **more: Any) -> Self:
-        table: dict[str, Plain] = {
-            "history": hand.history,
-            "street": hand.street,
-            "board": hand.board,
-        }
-        cards = list(hand.cards)
+    def of(
+        cls, hand: Hand, lease: str, engine: str, keys: list[str], turn: Turn | None = None
+    ) -> Self:
         return cls(
-            lease=lease, engine=engine, keys=keys, setup=hand.setup, cards=cards, **table | more
+            lease=lease,
+            engine=engine,
+            keys=keys,
+            setup=hand.setup,
+            history=hand.history,
+            street=hand.street,
+            board=hand.board,
+            cards=list(hand.cards),
+            turn=turn,
         )
+
+    @cached_property
+    def seats(self) -> tuple[Seat, ...]:
+        return seats_after(self.setup, self.history, self.street)
+
+    @cached_property
+    def scene(self) -> Scene:
+        """What anybody may see."""
+        if self.record:
+            return last_scene(self.record, self.record.shown)
+        turn = self.turn.seat if self.turn else None
+        return scene(self.setup, self.history, self.street, self.board, {}, turn)
+
+    def turn_of(self, key: str) -> Turn | None:
+        return self.turn if self.turn and self.keys[self.turn.seat] == key else None
 
 
 # From an engine to the repository
@@ -108,7 +134,7 @@ class HandResult(_Part, frozen=True):
     faults: list[Fault]
 
 
-class Poll(_Message, frozen=True):
+class EnginePoll(_Message, frozen=True):
     """Renews leases, reports hands, and asks for more. `PollReply` answers it."""
 
     engine: str
@@ -126,7 +152,7 @@ class BotMessage(_Message, frozen=True, kw_only=True):
     purse: int
     number: int  # of the hand
     step: int  # how many actions the hand has so far
-    message: WiredMessage
+    message: list[Any]  # written and read by guard/wire.py, as for an isolated bot
 
 
 # To an engine
@@ -136,14 +162,14 @@ class Grant(_Part, frozen=True, kw_only=True):
     """A lease, with all that it takes to play its hand."""
 
     lease: str
-    setup: Plain
+    setup: Setup
     keys: list[str]  # by seat
     bots: dict[str, list[str]]  # by key: the notices that each of the repository's bots wants
     timeout: float
     retries: int
     seed: str | None
     pace: float
-    all_in_stands_pat: bool  # at the draw, where they would otherwise be folded
+    all_in_stands_pat: bool  # at the draw, an all-in player who gives no answer is not folded
 
 
 class PollReply(_Message, frozen=True):
@@ -157,7 +183,7 @@ class PlayerMove(_Message, frozen=True):
     lease: str
     key: str
     turn: str
-    move: WiredMove
+    move: Sequence[Any] | None  # written and checked by guard/wire.py
     fault: Fault | None = None  # in place of a bot's move
 
 
@@ -168,11 +194,12 @@ class PlayerLeft(_Message, frozen=True):
     key: str
 
 
-# From the repository to the web servers. Chair, Standing, ContestSummary, Winner and RosterLine go
-# on to clients field for field, so the names of their fields are public.
+# From the repository to the web servers
 
 
 class Chair(_Part, frozen=True, kw_only=True):
+    """A player in a room. Clients get it field for field, so the names are public."""
+
     id: str
     name: str
     money: int
@@ -201,42 +228,6 @@ class TableUpdate(_Message, frozen=True):
     number: int = 0  # within the wave
 
 
-class Standing(_Part, frozen=True, kw_only=True):
-    name: str
-    place: int
-    purse: int
-    table: int | None  # its number within the wave
-    faults: int
-    left: bool  # or was removed
-    tie_break: str
-
-
-class ContestSummary(_Part, frozen=True, kw_only=True):
-    id: str
-    registration_open: bool
-    started: bool
-    paused: bool
-    game_over: bool
-    variant: str
-    wave: int
-    hands: int
-    stakes: dict[str, int]
-    standings: list[Standing]
-
-
-class Winner(_Part, frozen=True):
-    place: int
-    name: str
-    game_id: str | None  # None for a bot that runs in the repository
-    tie_break: str
-
-
-class RosterLine(_Part, frozen=True):
-    name: str
-    game_id: str | None
-    seconds_since_poll: float | None
-
-
 class ContestUpdate(_Message, frozen=True):
     contest: ContestSummary
 
@@ -261,19 +252,23 @@ class Snapshot(_Message, frozen=True):
     bot_names: list[str] = []  # the bots that can be added to a room
     contest: ContestSummary | None = None
     keys: dict[str, EntrantKey] = {}  # by entrant
-    settings: dict[str, Any] | None = None  # the contest's
+    settings: TournamentSettings | None = None  # the contest's
 
 
 # Between web servers, since an entrant's next request may go to another
 
 
 class TurnShown(_Message, frozen=True):
+    """A poll has shown this turn to the entrant, who may therefore play it."""
+
     server: str
     name: str
     turn: str
 
 
 class TurnPlayed(_Message, frozen=True):
+    """The entrant has sent a move for this turn, so a second one is refused."""
+
     server: str
     name: str
     turn: str
@@ -300,7 +295,7 @@ class LeaveRoom(_Message, frozen=True):
 class StillConnected(_Message, frozen=True):
     """Each web server sends this every second, even with no keys."""
 
-    keys: list[str]  # in a contest, of those who have polled since the last
+    keys: list[str]  # of the connected; in a contest, of those who polled in that second
 
 
 class SitIn(_Message, frozen=True):
@@ -339,8 +334,8 @@ RoomCommand = JoinRoom | LeaveRoom | StillConnected | SitIn | AddBot | RemoveBot
 Command = RoomCommand | RegisterBots | RegisterEntrant | HostCommand
 
 
-class Request(_Message, frozen=True):
-    """A command whose sender wants a `Reply`, on the topic `reply_to`."""
+class CommandRequest(_Message, frozen=True):
+    """A command whose sender wants a `CommandReply`, on the topic `reply_to`."""
 
     reply_to: str
     id: int
@@ -365,7 +360,7 @@ class WrongToken(_Message, frozen=True):
 
 class RoomJoined(_Message, frozen=True):
     game: int
-    seat: str  # "new"; "kept", while its player was away and sat out; or "same"
+    seat: Literal["new", "kept", "same"]  # "kept" if its player had been away, and sat out
 
 
 class BotsRegistered(_Message, frozen=True):
@@ -381,19 +376,21 @@ class HostReport(_Message, frozen=True):
 Outcome = Done | Refused | WrongToken | RoomJoined | BotsRegistered | HostReport
 
 
-class Reply(_Message, frozen=True):
+class CommandReply(_Message, frozen=True):
     id: int
     outcome: Outcome
 
 
-ToRepository = Poll | BotMessage | SendSnapshot | Request | LeaveRoom | StillConnected
+ToRepository = EnginePoll | BotMessage | SendSnapshot | CommandRequest | LeaveRoom | StillConnected
 ToEngine = PollReply | PlayerMove | PlayerLeft
 ToWeb = HandUpdate | TableUpdate | ContestUpdate | EntrantKeyed | Snapshot | TurnShown | TurnPlayed
-Message = ToRepository | ToEngine | ToWeb | Reply
+Message = ToRepository | ToEngine | ToWeb | CommandReply
 
-# JSON, because stakes can outgrow MessagePack's 64 bits. A Card needs the hook.
+# JSON, because stakes can outgrow MessagePack's 64 bits. The hooks are for Card.
 _encoder = msgspec.json.Encoder(enc_hook=str.__str__)
-_decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
+_decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(
+    Message, dec_hook=lambda _, name: Card(name)
+)
 
 
 def encode(message: Message) -> bytes:
@@ -404,7 +401,7 @@ def encode(message: Message) -> bytes:
 
 
 def decode(data: bytes) -> Message:
-    """Raises msgspec.DecodeError or UnicodeDecodeError for what is no message of ours."""
+    """Raises msgspec.DecodeError or UnicodeDecodeError if `data` is not one of these messages."""
     return _decoder.decode(data)
 
 

@@ -20,7 +20,7 @@ from yokohama.live.contest.scheduler import Contest
 from yokohama.live.rooms.file import open_rooms_file
 from yokohama.live.rooms.room import KIND_OF
 from yokohama.live.rooms.scheduler import Rooms
-from yokohama.live.scheduler import Context, Scheduler
+from yokohama.live.scheduler import Scheduler, SchedulerContext
 from yokohama.live.server_bots import ServerBots
 from yokohama.live.storage import sole_use
 from yokohama.poker.chance import Chance, seed_text
@@ -65,7 +65,7 @@ def open_scheduler(
     make_bots: Callable[[Chance], ServerBots],
     url: str,
 ) -> Iterator[Scheduler]:
-    """`url` is the web server's address, or empty if that is another process."""
+    """Open the rooms or the contest. `url` is the web server's, or empty if it runs elsewhere."""
     is_contest = options.config is not None
     settings, seed, bots = _read(options)
     if is_contest and len(bots) > MAX_PLAYERS:
@@ -74,7 +74,7 @@ def open_scheduler(
     pace = float(not is_contest) if options.pace is None else options.pace
     path = Path(options.out) if options.out else None
     with closing(make_bots(Chance.from_seed(seed))) as server_bots:
-        context = Context(broker, server_bots, by_name, pace)
+        context = SchedulerContext(broker, server_bots, by_name, pace)
         if not is_contest:
             with sole_use(path) if path else nullcontext(), open_rooms_file(path) as file:
                 yield Rooms(context, file, settings.timeout, seed)

@@ -54,7 +54,7 @@ class RedisBroker(Broker):
             self._unsent.put((self._prefix + topic, encode(message)))
 
     def _check_options(self) -> None:
-        """redis-py passes on whatever follows the address's ?, and fails only on connecting."""
+        """Refuse a bad option in the URL's query now. redis-py would fail only on connecting."""
         pool = self._redis.connection_pool
         try:
             pool.connection_class(**pool.connection_kwargs)

@@ -10,22 +10,21 @@ from yokohama.live.messages import (
     WEB,
     BotMessage,
     Command,
+    CommandReply,
+    CommandRequest,
+    EnginePoll,
     Grant,
     HandResult,
     LeaveRoom,
     Message,
     Outcome,
-    Poll,
     PollReply,
     Refused,
-    Reply,
-    Request,
     SendSnapshot,
     StillConnected,
 )
-from yokohama.live.scheduler import NextHand, Refusal, Scheduler
+from yokohama.live.scheduler import CommandError, ReadyHand, Scheduler
 from yokohama.live.service_actor import ServiceActor, Tick
-from yokohama.poker.plain import read_record
 from yokohama.runtime.base import Runtime
 
 TICK_SECONDS = 0.1
@@ -59,14 +58,14 @@ class RepositoryService:
 
     def receive(self, message: Message) -> None:
         match message:
-            case Poll():
+            case EnginePoll():
                 self._broker.publish(message.engine, self._poll(message))
             case BotMessage():
                 self._context.bots.deliver(message)
             case SendSnapshot():
                 self._send_snapshot()
-            case Request():
-                reply = Reply(message.id, self._handle(message.command))
+            case CommandRequest():
+                reply = CommandReply(message.id, self._handle(message.command))
                 self._broker.publish(message.reply_to, reply)
             case LeaveRoom() | StillConnected():
                 self._handle(message)
@@ -85,10 +84,10 @@ class RepositoryService:
     def _handle(self, command: Command) -> Outcome:
         try:
             return self._scheduler.handle(command)
-        except Refusal as refusal:
-            return Refused(str(refusal), refusal.is_temporary)
+        except CommandError as error:
+            return Refused(str(error), error.is_temporary)
 
-    def _poll(self, poll: Poll) -> PollReply:
+    def _poll(self, poll: EnginePoll) -> PollReply:
         lost = [lease_id for lease_id in poll.playing if not self._leases.renew(lease_id)]
         for lease_id, result in poll.results.items():
             if lease := self._leases.get(lease_id):
@@ -97,7 +96,7 @@ class RepositoryService:
         grants = [grant for hand in hands if (grant := self._grant(poll.engine, hand))]
         return PollReply(grants, ended=[*poll.results, *lost])
 
-    def _grant(self, engine: str, hand: NextHand) -> Grant | None:
+    def _grant(self, engine: str, hand: ReadyHand) -> Grant | None:
         lease = self._leases.grant(engine, hand.setup, hand.keys)
         if lease is None:
             return None
@@ -116,10 +115,10 @@ class RepositoryService:
 
     def _end(self, lease: Lease, result: HandResult | None) -> None:
         setup = lease.setup
-        if result and self._leases.settle(lease, record := read_record(result.hand.record)):
+        if result and (record := result.hand.record) and self._leases.settle(lease, record):
             faults, remarks = self._context.bots.take_logs(lease.keys, setup.number)
             self._scheduler.store_hand(record, [*result.faults, *faults], remarks)
-            self._broker.publish(WEB, result.hand)  # only now, so that none is shown and then lost
+            self._broker.publish(WEB, result.hand)  # after storing, so a shown result is never lost
         else:
             logs.emit(logging.WARNING, "hand_void", game=setup.game, hand=setup.number)
         self._leases.end(lease)

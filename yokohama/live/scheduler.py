@@ -1,4 +1,4 @@
-"""What the repository asks of the rooms or a contest, and what it gives them."""
+"""The interface between the repository and its scheduler, which runs the rooms or a contest."""
 
 import unicodedata
 from abc import ABC, abstractmethod
@@ -18,7 +18,7 @@ from yokohama.poker.table import Setup
 from yokohama.tables.ledger import Ledger
 
 
-class Refusal(YokohamaError):
+class CommandError(YokohamaError):
     """A command that cannot be carried out. The text is for the person who gave it."""
 
     def __init__(self, text: str, *, is_temporary: bool = False) -> None:
@@ -26,7 +26,7 @@ class Refusal(YokohamaError):
         self.is_temporary = is_temporary  # the same command will soon work
 
 
-class NextHand(NamedTuple):
+class ReadyHand(NamedTuple):
     """A hand that is ready to be played."""
 
     setup: Setup
@@ -37,7 +37,7 @@ class NextHand(NamedTuple):
     all_in_stands_pat: bool = False
 
 
-class Context:
+class SchedulerContext:
     """What the repository shares with its scheduler. Only the repository's thread touches it."""
 
     def __init__(
@@ -58,40 +58,44 @@ class Context:
 
     def find_bot(self, name: str) -> Bot:
         if name not in self.bots_by_name:
-            raise Refusal(f"there is no such bot here: choose from {', '.join(self.bots_by_name)}")
+            raise CommandError(
+                f"there is no such bot here: choose from {', '.join(self.bots_by_name)}"
+            )
         return self.bots_by_name[name]
 
 
 class Scheduler(ABC):
     """Decides who plays whom and when, and stores the results. The repository calls it."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: SchedulerContext) -> None:
         self.context = context
         self.accounts = context.ledger.accounts
 
     @abstractmethod
-    def next_hands(self) -> Iterator[NextHand]:
+    def next_hands(self) -> Iterator[ReadyHand]:
         """The next hand of each table that is ready and has no lease."""
 
     @abstractmethod
     def store_hand(
         self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]
     ) -> None:
-        """The ledger has just settled this hand."""
+        """Store a hand that the ledger has just settled."""
 
     @abstractmethod
     def lease_ended(self, game: int) -> None:
-        """Called whether or not the hand counted."""
+        """A table's hand is over, whether it was stored or is void."""
 
     @abstractmethod
-    def table_update(self, game: int) -> TableUpdate: ...
+    def table_update(self, game: int) -> TableUpdate:
+        """One table as it now stands, for the web servers."""
 
     @abstractmethod
-    def snapshot(self) -> Snapshot: ...
+    def snapshot(self) -> Snapshot:
+        """Everything as it now stands, for the web servers."""
 
     @abstractmethod
     def handle(self, command: Command) -> Outcome:
-        """Raises Refusal."""
+        """Carry out a command. Raises CommandError if it cannot be."""
 
     @abstractmethod
     def tick(self) -> None:

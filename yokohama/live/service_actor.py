@@ -14,7 +14,7 @@ class Tick:
 
 
 class ServiceActor(Actor):
-    """Hears one topic of the broker, and a timer. It outlasts a message that it cannot handle."""
+    """Handles one topic of the broker, and a timer. An exception is logged, and it carries on."""
 
     def serve(self, runtime: Runtime, broker: Broker, topic: str, tick_seconds: float) -> None:
         self._tick_seconds = tick_seconds
@@ -29,7 +29,7 @@ class ServiceActor(Actor):
         try:
             self.handle(message)
         except RunError as error:
-            self.runtime.fail(error)  # what is in memory is now ahead of the disk
+            self.runtime.fail(error)  # storing failed, so memory and disk no longer agree
         except Exception as error:
             self.runtime.crashed(self, error)
 

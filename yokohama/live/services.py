@@ -15,11 +15,11 @@ from yokohama.live.engine import LiveEngine
 from yokohama.live.messages import (
     REPOSITORY,
     BotsRegistered,
+    CommandReply,
+    CommandRequest,
     Message,
     Refused,
     RegisterBots,
-    Reply,
-    Request,
 )
 from yokohama.live.options import RepositoryOptions, open_scheduler
 from yokohama.live.repository import LiveRepository
@@ -78,7 +78,7 @@ def register_bots(broker_url: str, names: list[str], copies: int, variant: str |
     replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
     broker.subscribe(topic, replies.put)
     broker.start()
-    request = Request(topic, 1, RegisterBots(names, kind))
+    request = CommandRequest(topic, 1, RegisterBots(names, kind))
     try:
         if broker.connected.wait(5):
             broker.publish(REPOSITORY, request)
@@ -86,9 +86,9 @@ def register_bots(broker_url: str, names: list[str], copies: int, variant: str |
     except queue.Empty:
         raise RunError("no repository answered: start yokohama repository on that broker") from None
     match reply:
-        case Reply(outcome=BotsRegistered(registered)):
+        case CommandReply(outcome=BotsRegistered(registered)):
             return registered
-        case Reply(outcome=Refused(reason)):
+        case CommandReply(outcome=Refused(reason)):
             raise InputError(reason)
     raise RunError("the repository's answer made no sense: use the same version of Yokohama")
 

@@ -1,4 +1,4 @@
-"""`serve`, apart from the services so that a bot's `from yokohama import *` does not load them."""
+"""`serve`. It imports the services only when called, so `from yokohama import *` stays quick."""
 
 from os import PathLike
 from typing import Any
@@ -13,16 +13,17 @@ def serve(
     port: int = 8000,
     broker: str | None = None,
     trust_proxy: str | None = None,
-    **offer: Any,
+    **keywords: Any,
 ) -> None:
     """Serve rooms, or the contest in `config`, until Ctrl-C.
 
-    `offer` takes `bots`, `copies`, `out`, `seed`, `start_at`, `timeout`, `load_timeout`, `pace`,
-    `isolate` and `memory_mb`.
+    The arguments are the options of `yokohama serve`. The other keywords are `bots`, `copies`,
+    `out`, `seed`, `start_at`, `timeout`, `load_timeout`, `pace`, `isolate` and `memory_mb`.
+    Raises InputError for a bad one, and RunError if the play cannot be stored.
     """
     from yokohama.live.options import RepositoryOptions
     from yokohama.live.services import run_services
 
-    check_keys(offer, RepositoryOptions)
-    options = RepositoryOptions(config=config, **offer)
+    check_keys(keywords, RepositoryOptions)
+    options = RepositoryOptions(config=config, **keywords)
     run_services(broker, options, has_engine=True, address=(host, port), trust_proxy=trust_proxy)

@@ -1,17 +1,20 @@
-"""What the repository keeps on disk: JSON documents by key, in one SQLite table."""
+"""What the repository keeps on disk: JSON documents by name, in one SQLite table."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
+from msgspec import DecodeError
+from msgspec.json import decode, encode
 
 from yokohama.errors import InputError, RunError
 from yokohama.records.checksums import LIVE_COLUMNS
 from yokohama.records.files import cannot_write
+
+T = TypeVar("T")
 
 
 class Documents:
@@ -30,15 +33,23 @@ class Documents:
             remedy = "free some space, and start again with the same --out"
             raise RunError(f"cannot store the play: {error}; {remedy}") from None
 
-    def read(self) -> dict[str, Any]:
-        return {key: json.loads(value) for key, value in self._db.execute("SELECT * FROM live")}
+    def names(self) -> list[str]:
+        return [name for (name,) in self._db.execute("SELECT key FROM live")]
 
-    def write(self, key: str, value: object) -> None:
+    def read(self, name: str, kind: type[T], default: T) -> T:
+        """The document, or `default` if there is none. Raises InputError if it is not a `kind`."""
+        row = self._db.execute("SELECT value FROM live WHERE key = ?", [name]).fetchone()
+        try:  # the hook builds a Counter
+            return decode(row[0], type=kind, dec_hook=lambda cls, x: cls(x)) if row else default
+        except DecodeError as error:
+            raise InputError(f"the stored {name} is damaged ({error}): change --out") from None
+
+    def write(self, name: str, value: object) -> None:
         """Call it inside a transaction. None deletes."""
         if value is None:
-            self._db.execute("DELETE FROM live WHERE key = ?", [key])
+            self._db.execute("DELETE FROM live WHERE key = ?", [name])
         else:
-            self._db.execute("REPLACE INTO live VALUES (?, ?)", (key, json.dumps(value)))
+            self._db.execute("REPLACE INTO live VALUES (?, ?)", (name, encode(value).decode()))
 
 
 @contextmanager

@@ -35,7 +35,6 @@ from yokohama.messages.answers import play, spell
 from yokohama.player import QUESTIONS
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck, Hand
-from yokohama.poker.plain import read_setup
 from yokohama.poker.record import HandRecord
 from yokohama.poker.seats import seats_after
 from yokohama.poker.table import ALL_IN, PLAYING, Seat, Setup
@@ -44,8 +43,8 @@ from yokohama.runtime.base import Runtime
 
 REPEAT_SECONDS = 1.0
 BOT_GRACE = 10.0  # seconds beyond its timeout, which the repository enforces
-PERSON_GRACE = 0.25  # for the turn to travel out and the move to travel back
-STREET_PACES = 0.7  # the pause after a round of betting
+PERSON_GRACE = 0.25  # seconds for the turn to travel out and the move to travel back
+STREET_PACES = 0.7  # the pause after a round of betting, as a multiple of --pace
 
 
 class LiveTable:
@@ -56,7 +55,7 @@ class LiveTable:
     """
 
     def __init__(self, runtime: Runtime, broker: Broker, engine: str, grant: Grant) -> None:
-        self.setup = read_setup(grant.setup)
+        self.setup = grant.setup
         self.result: HandResult | None = None
         self.is_done = False
         self._broker = broker
@@ -66,7 +65,7 @@ class LiveTable:
         self._void = threading.Event()
         self._faults: list[Fault] = []
         self._left: set[str] = set()
-        self._moves: queue.SimpleQueue[PlayerMove | None] = queue.SimpleQueue()  # None only wakes
+        self._moves: queue.SimpleQueue[PlayerMove | None] = queue.SimpleQueue()  # None wakes
         self._hand: Hand | None = None
         self._state: HandUpdate | None = None
         self._published = time.monotonic()
@@ -87,6 +86,7 @@ class LiveTable:
         return self.setup, shuffle(self.setup, chance)
 
     def hand(self, record: HandRecord) -> None:
+        """Keep the finished hand as `result`, for the engine's next poll."""
         assert self._state
         last = replace(self._state, record=record, turn=None, forced_folds=list(self._forced_folds))
         self.result = HandResult(last, self._faults)
@@ -118,6 +118,7 @@ class LiveTable:
             guard.inbox.close()
 
     def repeat(self) -> None:
+        """Publish the state again if it is a second old, since a message may be lost."""
         with self._lock:
             if self._state and time.monotonic() - self._published > REPEAT_SECONDS:
                 self._publish(self._state)
@@ -206,15 +207,14 @@ class LiveTable:
         self._refusal = error.reason.text()
 
     def stepped(self, hand: Hand) -> None:
+        """The Round calls this after each step. Fold those who have left, and note the state."""
         self._hand = hand
         if self._left:
             for seat in self._seats_to_forfeit(seats_after(self.setup, hand.history, hand.street)):
                 if hand.turn is not None and not hand.drawing:
                     hand.forfeit(seat)
-        grant, left, folds = self._grant, list(self._left), list(self._forced_folds)
-        state = HandUpdate.of(
-            hand, grant.lease, self._engine, grant.keys, left=left, forced_folds=folds
-        )
+        state = HandUpdate.of(hand, self._grant.lease, self._engine, self._grant.keys)
+        state = replace(state, left=list(self._left), forced_folds=list(self._forced_folds))
         if hand.turn is not None:
             with self._lock:
                 self._state = state  # the question that follows publishes it

@@ -38,7 +38,7 @@ class Extent(NamedTuple):
 class _Progress(TypedDict):
     """The part of a contest's saved state that a reader needs."""
 
-    is_over: bool
+    phase: str
     verdict: str
 
 
@@ -146,7 +146,7 @@ class Store:
             if text is None:
                 return False, ""
             progress = checked_json(text, _Progress, "the contest")
-            return progress["is_over"], progress["verdict"]
+            return progress["phase"] == "over", progress["verdict"]
 
     def add_hands(self, heat: int, blocks: Sequence[Block], faults: Sequence[Fault]) -> None:
         """Write hands after the last, inside the caller's transaction."""

@@ -6,13 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
-from attrs import Factory, asdict, define, evolve
+from attrs import evolve
+from msgspec import Struct
 
 from yokohama.errors import InputError, YokohamaError
 from yokohama.guard.faults import Fault
+from yokohama.live.contest.phase import Phase
 from yokohama.live.contest.places import PRIZES, Placing, placings, prizes_in_words
+from yokohama.live.messages import EntrantKey
 from yokohama.live.storage import Documents, sole_use
 from yokohama.records.blocks import Kept, pack
 from yokohama.records.file_format import Header, StoredBot
@@ -21,35 +24,25 @@ from yokohama.records.store import Store
 from yokohama.schema import structure, unstructure
 from yokohama.settings import TournamentSettings
 from yokohama.tables.ledger import Account, Exit, Ledger, State
-from yokohama.tables.seating import Positions
 from yokohama.tables.waves import Table, Waves
 
 
-class Entrant(TypedDict):
-    game_id: str
-    key_hash: str
+class Progress(Struct):
+    """How far a contest has got, apart from its purses and tables."""
 
-
-@define
-class Progress:
-    """The file stores these fields by name."""
-
-    is_open: bool = True
-    is_started: bool = False
-    is_paused: bool = False
-    is_over: bool = False
-    games: int = 0  # so far
-    faults: dict[str, int] = Factory(dict)  # by player
-    id: str = Factory(lambda: secrets.token_hex(8))  # by which an open page notices a new contest
+    id: str  # random, so that an open page notices a new contest
+    lot: str | None  # the seed of the draw that orders ties. With None they share a place
+    phase: Phase = Phase.REGISTERING
+    games: int = 0  # how many tables have been seated so far
     first_game: int = 0  # of this wave
-    lot: str = ""  # orders ties. Without it they share a place
-    shown: dict[str, int] = Factory(dict)  # the score of the hand with which each went out
-    left: dict[str, int] = Factory(dict)  # the hand after which each left; 0 if they were removed
-    verdict: str = ""
+    faults: dict[str, int] = {}  # by player
+    shown: dict[str, int] = {}  # the score of the hand with which each player went out
+    left: dict[str, int] = {}  # the hand after which each left; 0 if they were removed
+    verdict: str = ""  # how any tie for a prize was broken
 
 
 def open_store(path: Path, settings: TournamentSettings, seed: str | None) -> Store:
-    """The settings and the seed are for a new file. One that exists keeps its own."""
+    """Open the contest at `path`, or create it. An existing one keeps its settings and seed."""
     if not path.exists():
         Store.create(path, Header("contest", seed or "", unstructure(settings), [])).close()
         path.chmod(0o600)  # it will hold the game_ids, with which prizes are claimed
@@ -60,7 +53,7 @@ def open_store(path: Path, settings: TournamentSettings, seed: str | None) -> St
 
 
 def unfinished_contests(*folders: Path) -> Iterator[tuple[Path, Store]]:
-    """Those with players and no server, the newest first."""
+    """The unfinished contests in `folders` that have players and no server, the newest first."""
     found = [path for folder in folders for path in folder.glob("*.sqlite") if path.is_file()]
     served = [path for path in found if Path(f"{path}.lock").exists()]
     for path in sorted(served, key=lambda each: each.stat().st_mtime, reverse=True):
@@ -80,22 +73,17 @@ class ContestFile:
         self.settings = structure(store.header.settings, TournamentSettings)
         self.seed = store.header.seed or None
         self.bots = [bot for bot in store.header.bots if bot.digest]  # entrants have no code
-        stored = self._documents.read()
-        self.is_new = not stored
+        self.is_new = not self._documents.names()
         self._folded_hands = sum((heat.folded_hands for heat in store.heats(Any)), Counter[str]())
-        self.entrants: dict[str, Entrant] = stored.get("entrants", {})  # by name
-        progress = stored.get("progress", {})
-        self.waves = Waves(progress.pop("wave", 0), Counter(progress.pop("waits", {})))
-        self.waves.big_blinds.update(progress.pop("big_blinds", ()))
-        self.progress = Progress(**progress)
-        self.tables: dict[int, Table] = {}  # by game
-        for game, table in stored.get("tables", {}).items():
-            last = table.pop("positions")
-            self.tables[int(game)] = Table(**table, positions=Positions(*last) if last else None)
-        ledger.clock = stored.get("clock", 0)
-        for name, (purse, out) in stored.get("accounts", {}).items():
+        read, lot = self._documents.read, self.seed or secrets.token_hex(16)
+        self.entrants = read("entrants", dict[str, EntrantKey], {})  # by name
+        self.progress = read("progress", Progress, Progress(secrets.token_hex(8), lot))
+        self.waves = read("waves", Waves, Waves())
+        self.tables = read("tables", dict[int, Table], {})  # by game
+        ledger.clock = read("clock", int, 0)
+        for name, (purse, out) in read("accounts", dict[str, tuple[int, Exit | None]], {}).items():
             state = State.OUT_OF_MONEY if out else State.AVAILABLE
-            ledger.accounts[name] = Account(name, purse, state, Exit(*out) if out else None)
+            ledger.accounts[name] = Account(name, purse, state, out)
 
     @property
     def hands(self) -> int:
@@ -107,11 +95,11 @@ class ContestFile:
             evolve(each, exit=Exit(progress.left[name], True, 0)) if name in progress.left else each
             for name, each in self._ledger.accounts.items()
         ]
-        return placings(accounts, progress.shown, progress.lot, progress.is_over)
+        return placings(accounts, progress.shown, progress.lot, progress.phase is Phase.OVER)
 
     def winners(self) -> list[Placing]:
-        """None until it is over. Nobody who was removed, or left, has a prize."""
-        placed = self.placings() if self.progress.is_over else []
+        """Empty until the contest is over. Nobody who was removed, or left, has a prize."""
+        placed = self.placings() if self.progress.phase is Phase.OVER else []
         return [x for x in placed if x.place <= PRIZES and x.account.name not in self.progress.left]
 
     def save(self) -> None:
@@ -141,8 +129,8 @@ class ContestFile:
         self._checkpoint_if_over()
 
     def _checkpoint_if_over(self) -> None:
-        """So that the file is whole by itself, for the host to copy."""
-        if self.progress.is_over:
+        """Move the -wal file's contents into the main file, so that the host can copy that."""
+        if self.progress.phase is Phase.OVER:
             with suppress(sqlite3.Error):
                 self._store.db.execute("PRAGMA busy_timeout = 1000")
                 self._store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
@@ -151,10 +139,9 @@ class ContestFile:
         documents, accounts = self._documents, self._ledger.accounts
         placed = self.placings()
         self.progress.verdict = prizes_in_words(self.winners())
-        waves = {"wave": self.waves.count, "waits": self.waves.waits}
-        waves["big_blinds"] = sorted(self.waves.big_blinds)
-        documents.write("progress", asdict(self.progress) | waves)
-        documents.write("tables", {game: asdict(table) for game, table in self.tables.items()})
+        documents.write("progress", self.progress)
+        documents.write("waves", self.waves)
+        documents.write("tables", self.tables)
         documents.write(
             "accounts", {name: (each.purse, each.exit) for name, each in accounts.items()}
         )

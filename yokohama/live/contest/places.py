@@ -1,4 +1,4 @@
-"""A contest's places. Each prize needs one winner, so equals are told apart."""
+"""A contest's places. Each prize needs one winner, so ties are broken."""
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
@@ -31,9 +31,12 @@ def last_hands_shown(record: HandRecord) -> dict[str, int]:
 
 
 def placings(
-    accounts: Iterable[Account], shown: Mapping[str, int], lot: str, is_over: bool
+    accounts: Iterable[Account], shown: Mapping[str, int], lot: str | None, is_over: bool
 ) -> list[Placing]:
-    """With no `lot`, equals share a place. So do those who are still playing."""
+    """Everybody's place. A tie goes by the scores in `shown`, then by a draw seeded with `lot`.
+
+    Equals share a place while they are still playing, or if there is no `lot`.
+    """
 
     def merit(account: Account) -> tuple[int, bytes]:
         return shown.get(account.name, -1), sha256(f"{lot}/{account.name}".encode()).digest()

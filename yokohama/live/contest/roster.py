@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from yokohama.bots.entries import Bot
 from yokohama.errors import InputError
 from yokohama.experiments.stored_bots import load_stored_bot, stored_bots
-from yokohama.live.contest.file import ContestFile, Entrant
-from yokohama.live.messages import WEB, EntrantKey, EntrantKeyed, RosterLine
-from yokohama.live.scheduler import Context, Refusal, unused_name
+from yokohama.live.contest.file import ContestFile
+from yokohama.live.contest.phase import Phase
+from yokohama.live.contest.summary import RosterLine
+from yokohama.live.messages import WEB, EntrantKey, EntrantKeyed
+from yokohama.live.scheduler import CommandError, SchedulerContext, unused_name
 from yokohama.records.file_format import StoredBot
 from yokohama.tables.ledger import Account
 from yokohama.text import say
@@ -16,9 +18,9 @@ MAX_PLAYERS = 1000  # entrants and bots
 
 
 class Roster:
-    """Each change is stored at once. The web servers check keys against the hashes from here."""
+    """Adds and removes players, stores each change, and gives the web servers the keys' hashes."""
 
-    def __init__(self, context: Context, file: ContestFile) -> None:
+    def __init__(self, context: SchedulerContext, file: ContestFile) -> None:
         self._context = context
         self._file = file
         self._accounts = context.ledger.accounts
@@ -28,33 +30,33 @@ class Roster:
     def register(self, name: str, game_id: str, key_hash: str) -> None:
         self.require_places(1)
         if unused_name(name, list(self._accounts)) != name:
-            raise Refusal("That name is taken: choose another.")
-        if any(each["game_id"] == game_id for each in self._entrants.values()):
-            raise Refusal("That game_id is taken: choose another.")
-        self._entrants[name] = Entrant(game_id=game_id, key_hash=key_hash)
+            raise CommandError("That name is taken: choose another.")
+        if any(each.game_id == game_id for each in self._entrants.values()):
+            raise CommandError("That game_id is taken: choose another.")
+        self._entrants[name] = EntrantKey(game_id, key_hash)
         self._accounts[name] = Account(name, self._file.settings.purse)
         self._file.save_with_players([StoredBot(name, None, "", "{}", None)])
         self._publish_key(name)
 
     def replace_key(self, name: str, key_hash: str) -> None:
         if name not in self._entrants:
-            raise Refusal("No entrant has that name: give it as the standings do.")
-        self._entrants[name]["key_hash"] = key_hash
+            raise CommandError("No entrant has that name: give it as the standings do.")
+        self._entrants[name] = EntrantKey(self._entrants[name].game_id, key_hash)
         self._file.save_with_players([])
         self._publish_key(name)
 
     def forget(self, name: str) -> None:
-        """Before the start. The name and the game_id are free again."""
+        """Remove a player before the start, which frees their name and game_id."""
         self._entrants.pop(name, None)
         self._polled.pop(name, None)
         self._context.bots.remove(name, self._accounts.pop(name).purse)
         self._file.save_without_player(name)
 
     def require_places(self, more: int) -> None:
-        if not self._file.progress.is_open:
-            raise Refusal("Registration is closed.")
+        if self._file.progress.phase is not Phase.REGISTERING:
+            raise CommandError("Registration is closed.")
         if len(self._accounts) + more > MAX_PLAYERS:
-            raise Refusal(f"The contest is full: it takes {MAX_PLAYERS} players.")
+            raise CommandError(f"The contest is full: it takes {MAX_PLAYERS} players.")
 
     def enter_bots(self, bots: Sequence[Bot]) -> list[str]:
         rows = []
@@ -81,11 +83,8 @@ class Roster:
     def heard_from(self, names: Iterable[str]) -> None:
         self._polled.update(dict.fromkeys(self._entrants.keys() & names, self._context.clock()))
 
-    def keys(self) -> dict[str, EntrantKey]:
-        return {name: EntrantKey(**each) for name, each in self._entrants.items()}
-
     def game_id(self, name: str) -> str | None:
-        return self._entrants[name]["game_id"] if name in self._entrants else None
+        return self._entrants[name].game_id if name in self._entrants else None
 
     def lines(self) -> list[RosterLine]:
         now = self._context.clock()
@@ -97,5 +96,5 @@ class Roster:
         self._context.bots.add(name, name, bot, purse, timeout)
 
     def _publish_key(self, name: str) -> None:
-        key = EntrantKey(**self._entrants[name])
+        key = self._entrants[name]
         self._context.broker.publish(WEB, EntrantKeyed(name, key, self._accounts[name].purse))

@@ -1,41 +1,40 @@
 """Runs a contest: the host's commands, and waves of tables until it is over."""
 
 import hmac
-import secrets
 from collections.abc import Iterator, Sequence
 
 from yokohama.bots.entries import Bot
 from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.live import messages
 from yokohama.live.contest.file import ContestFile
+from yokohama.live.contest.phase import CHANGES, Phase
 from yokohama.live.contest.places import last_hands_shown
 from yokohama.live.contest.roster import Roster
-from yokohama.live.messages import WEB, ContestSummary, Snapshot, Standing, TableUpdate, Winner
-from yokohama.live.scheduler import Context, NextHand, Refusal, Scheduler
+from yokohama.live.contest.summary import ContestStanding, ContestSummary, Winner
+from yokohama.live.messages import WEB, Snapshot, TableUpdate
+from yokohama.live.scheduler import CommandError, ReadyHand, Scheduler, SchedulerContext
 from yokohama.poker.chance import Chance
 from yokohama.poker.luck import expected_net
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import Setup
 from yokohama.records.store import Store
-from yokohama.schema import unstructure
 
 ANNOUNCE_SECONDS = 0.4  # between standings in mid-game, which are costly for a large field
-REST_PACES = 3  # between hands
-_COMMANDS = "status, open, close, start, pause, resume, remove and new-key"
+REST_PACES = 3  # the pause between hands, as a multiple of --pace
 
 
 class Contest(Scheduler):
-    """Players go by name."""
+    """The scheduler of a contest. A player's key in the ledger is their name."""
 
     def __init__(
         self,
-        context: Context,
+        context: SchedulerContext,
         store: Store,
         bots: Sequence[Bot],
         token: str,
         start_at: int | None,
     ) -> None:
-        """`bots` are entered unless the file holds a contest already."""
+        """Begin a contest with `bots`, or carry on the one that `store` holds, with its own."""
         super().__init__(context)
         self._file = file = ContestFile(store, context.ledger)
         self._settings, self._seed = file.settings, file.seed
@@ -47,21 +46,20 @@ class Contest(Scheduler):
         self._announced = context.clock()
         self._is_stale = False  # the standings have changed since they were announced
         if file.is_new:
-            self._progress.lot = self._seed or secrets.token_hex(16)
             self._roster.enter_bots(bots)
-        elif not self._progress.is_over:
+        elif self._progress.phase is not Phase.OVER:
             self._roster.restart_bots({bot.name: bot for bot in bots})
             self._close_idle_tables()
         self._start_if_full()
 
-    def next_hands(self) -> Iterator[NextHand]:
-        if self._progress.is_paused:
+    def next_hands(self) -> Iterator[ReadyHand]:
+        if self._progress.phase is not Phase.PLAYING:
             return
         now, settings, leases = self.context.clock(), self._settings, self.context.leases
         for game in self._tables:
             is_ready = now >= self._rests_until.get(game, 0) and not leases.of_game(game)
             if is_ready and (setup := self._next_setup(game)):
-                yield NextHand(setup, setup.names, settings.timeout, settings.retries, self._seed)
+                yield ReadyHand(setup, setup.names, settings.timeout, settings.retries, self._seed)
 
     def store_hand(
         self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]
@@ -95,14 +93,14 @@ class Contest(Scheduler):
         return Snapshot(
             list(map(self.table_update, self._tables)),
             contest=self._summary(),
-            keys=self._roster.keys(),
-            settings=unstructure(self._settings),
+            keys=self._file.entrants,
+            settings=self._settings,
         )
 
     def tick(self) -> None:
         for name in self.context.bots.leavers():
             self.context.bots.remove(name, self.accounts[name].purse)
-            if self._is_in(name) and not self._progress.is_over:
+            if self._is_in(name) and self._progress.phase is not Phase.OVER:
                 self._take_out(name, self.context.ledger.clock)
         if self._is_stale and self.context.clock() - self._announced > ANNOUNCE_SECONDS:
             self._announce()
@@ -132,7 +130,7 @@ class Contest(Scheduler):
                 elif command.command != "status":
                     self._change_phase(command.command)
                 return messages.HostReport(self._summary(), self._winners(), self._roster.lines())
-        raise Refusal("this server runs a contest, and has no rooms")
+        raise CommandError("this server runs a contest, and has no rooms")
 
     def _is_in(self, name: str) -> bool:
         return self.accounts[name].purse > 0 and name not in self._progress.left
@@ -151,33 +149,31 @@ class Contest(Scheduler):
     def _start_if_full(self) -> None:
         self._is_stale = True
         is_full = self._start_at and len(self.accounts) >= self._start_at
-        if is_full and not self._progress.is_started:
+        if is_full and not self._progress.phase.has_started:
             self._change_phase("start")
 
     def _change_phase(self, command: str) -> None:
-        progress = self._progress
-        if command in ("open", "close", "start") and progress.is_started:
-            raise Refusal("The contest has started, so registration stays closed.")
-        if command in ("open", "close"):
-            progress.is_open = command == "open"
-        elif command in ("pause", "resume"):
-            progress.is_paused = command == "pause"
-        elif command == "start":
-            if len(self.accounts) < 2:
-                raise Refusal("A contest needs two players: wait for another, or add a bot.")
-            progress.is_open, progress.is_started = False, True
+        if command not in CHANGES:
+            raise CommandError(f"The commands are status, {', '.join(CHANGES)}, remove, new-key.")
+        (allowed_in, leads_to), now = CHANGES[command], self._progress.phase
+        if now not in allowed_in:
+            why = "is over" if now is Phase.OVER else "has not started"
+            why = "has started" if now in (Phase.PLAYING, Phase.PAUSED) else why
+            raise CommandError(f"The contest {why}, so {command} is not possible.")
+        if command == "start" and len(self.accounts) < 2:
+            raise CommandError("A contest needs two players: wait for another, or add a bot.")
+        self._progress.phase = leads_to
+        if command == "start":
             self._next_wave()
-        else:
-            raise Refusal(f"The commands are {_COMMANDS}.")
         self._file.save()
         self._announce()
 
     def _remove(self, name: str) -> None:
         if name not in self.accounts:
-            raise Refusal("No player has that name: give it as the standings do.")
-        if self._progress.is_over:
-            raise Refusal("The contest is over, so its places stand.")
-        if self._progress.is_started:
+            raise CommandError("No player has that name: give it as the standings do.")
+        if self._progress.phase is Phase.OVER:
+            raise CommandError("The contest is over, so its places stand.")
+        if self._progress.phase.has_started:
             self._take_out(name, 0)
         else:
             self._roster.forget(name)
@@ -212,7 +208,9 @@ class Contest(Scheduler):
         progress, players = self._progress, list(filter(self._is_in, self.accounts))
         hand_count, chance = self.context.ledger.clock, Chance.from_seed(self._seed)
         tables = self._file.waves.seat(players, hand_count, self._settings, chance)
-        progress.is_over, progress.first_game = not tables, progress.games + 1
+        progress.first_game = progress.games + 1
+        if not tables:
+            progress.phase = Phase.OVER
         for table in tables:
             progress.games += 1
             self._tables[progress.games] = table
@@ -235,7 +233,7 @@ class Contest(Scheduler):
             for name in filter(self._is_in, table.chairs)
         }
         standings = [
-            Standing(
+            ContestStanding(
                 name=account.name,
                 place=place,
                 purse=account.purse,
@@ -248,10 +246,7 @@ class Contest(Scheduler):
         ]
         return ContestSummary(
             id=progress.id,
-            registration_open=progress.is_open,
-            started=progress.is_started,
-            paused=progress.is_paused,
-            game_over=progress.is_over,
+            phase=progress.phase,
             variant=self._settings.variant,
             wave=self._file.waves.count,
             hands=self._file.hands,

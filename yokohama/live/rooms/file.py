@@ -4,11 +4,13 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from attrs import asdict
 
 from yokohama.errors import InputError
-from yokohama.live.rooms.room import Room, RoomPlayer
+from yokohama.live.rooms.room import Room
 from yokohama.live.storage import Documents
 
 FORMAT = 1
@@ -22,16 +24,15 @@ class RoomsFile:
 
     def __init__(self, documents: Documents) -> None:
         self._documents = documents
-        stored = documents.read()
-        self.issued: int = stored.get("issued", 0)  # the sum of all purses, as a check on them
-        self.last_game: int = stored.get("last game", 0)
+        self.issued = documents.read("issued", int, 0)  # the sum of all purses, as a check on them
+        self.last_game = documents.read("last game", int, 0)
 
     def read_rooms(self) -> Iterator[tuple[Room, dict[str, int]]]:
         """Each room, with its purses by key."""
-        for name, data in self._documents.read().items():
+        for name in self._documents.names():
             if name.startswith("room "):
-                purses, chairs = data.pop("purses"), data.pop("chairs")
-                yield Room(**data, chairs=[each and RoomPlayer(**each) for each in chairs]), purses
+                data = self._documents.read(name, dict[str, Any], {})
+                yield msgspec.convert(data, Room), data["purses"]
 
     def save_room(self, room: Room, purses: Mapping[str, int]) -> None:
         """An empty room is deleted."""

@@ -64,13 +64,13 @@ class Room:
         return [each for each in self.chairs if each]
 
     def matches(self, kind: str, name: str) -> bool:
-        """An empty name asks for any public room."""
+        """True if this room suits a request. An empty name asks for any public room."""
         return self.kind == kind and (
             normalized(self.id) == normalized(name) if name else self.is_public
         )
 
     def seat(self, player: RoomPlayer) -> None:
-        """As far as can be from the others, so that a few players are spread round the table."""
+        """Take the chair farthest from the others, so that a few are spread round the table."""
         size, taken = len(self.chairs), [i for i, each in enumerate(self.chairs) if each]
 
         def gap(chair: int) -> int:
@@ -94,6 +94,7 @@ class Room:
         return Setup(self.game, self.hands + 1, names, chips, button, stakes, rules), keys
 
     def played(self, record: HandRecord, faults: Sequence[Fault]) -> None:
+        """Note a finished hand: the button's place, people's missed turns and bots' faults."""
         setup, by_name = record.setup, {each.name: each for each in self.players}
         chair_of = {each.name: i for i, each in enumerate(self.chairs) if each}
         positions = Positions.of(setup.names, setup.button)

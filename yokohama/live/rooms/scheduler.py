@@ -9,7 +9,14 @@ from yokohama.live import messages
 from yokohama.live.messages import WEB, Chair, RoomSummary, Snapshot, TableUpdate
 from yokohama.live.rooms.file import RoomsFile
 from yokohama.live.rooms.room import GAME_TYPES, Room, RoomPlayer
-from yokohama.live.scheduler import Context, NextHand, Refusal, Scheduler, normalized, unused_name
+from yokohama.live.scheduler import (
+    CommandError,
+    ReadyHand,
+    Scheduler,
+    SchedulerContext,
+    normalized,
+    unused_name,
+)
 from yokohama.live.server_bots import MAX_BOTS
 from yokohama.poker.record import HandRecord
 from yokohama.settings import RETRIES
@@ -19,14 +26,16 @@ PURSE = 1000
 AWAY_SECONDS = 10.0  # without a connection, after which a person sits out
 ABSENCE_SECONDS = 300.0  # after which the seat is given up
 MISSED_TURNS = 2  # in a row, after which a person sits out
-REST_PACES = 3.5  # between hands, and one more after a showdown
+REST_PACES = 3.5  # the pause between hands, as a multiple of --pace. A showdown adds one
 MAX_ROOMS = 500
 
 
 class Rooms(Scheduler):
     """A purse belongs to a seat: it is issued on sitting down, and taken back on leaving."""
 
-    def __init__(self, context: Context, file: RoomsFile, timeout: float, seed: str | None) -> None:
+    def __init__(
+        self, context: SchedulerContext, file: RoomsFile, timeout: float, seed: str | None
+    ) -> None:
         super().__init__(context)
         self._file = file
         self._timeout = timeout
@@ -37,14 +46,14 @@ class Rooms(Scheduler):
         for room, purses in file.read_rooms():
             self._reopen(room, purses)
 
-    def next_hands(self) -> Iterator[NextHand]:
+    def next_hands(self) -> Iterator[ReadyHand]:
         now = self.context.clock()
         for room in self._rooms.values():
             if not self.context.leases.of_game(room.game) and now >= room.rests_until:
                 ready = [each for each in room.players if self._is_dealt_in(each)]
                 if len(ready) > 1 and any(each.keeps_room_open for each in ready):
                     setup, keys = room.next_setup(self._purses(ready))
-                    yield NextHand(setup, keys, self._timeout, RETRIES, self._seed, True)
+                    yield ReadyHand(setup, keys, self._timeout, RETRIES, self._seed, True)
 
     def store_hand(
         self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]
@@ -113,7 +122,7 @@ class Rooms(Scheduler):
             case messages.RegisterBots():
                 return messages.BotsRegistered(self._register(command.bot_names, command.kind))
             case _:
-                raise Refusal("this server has rooms, and no contest")
+                raise CommandError("this server has rooms, and no contest")
         return messages.Done()
 
     def _purses(self, players: Sequence[RoomPlayer]) -> dict[str, int]:
@@ -139,32 +148,30 @@ class Rooms(Scheduler):
 
     def _require_seat(self, key: str) -> tuple[Room, RoomPlayer]:
         if key not in self._seated:
-            raise Refusal("take a seat first")
+            raise CommandError("take a seat first")
         return self._seated[key]
 
     def _join(self, join: messages.JoinRoom) -> messages.RoomJoined:
         if join.key in self._seated:
             room, player = self._seated[join.key]
             if room.matches(join.kind, join.room):
-                seat = "kept" if player.is_away else "same"
-                player.is_leaving = player.is_away = False
+                was_away, player.is_leaving, player.is_away = player.is_away, False, False
                 self._sit_in(room, player)
-                return messages.RoomJoined(room.game, seat)
+                return messages.RoomJoined(room.game, "kept" if was_away else "same")
             self._leave(join.key)
             if join.key in self._seated:
-                raise Refusal("your last hand is still being played", is_temporary=True)
+                raise CommandError("your last hand is still being played", is_temporary=True)
         room = self._find_or_open(join.kind, join.room, free_chairs=1)
         self._seat(room, RoomPlayer(join.key, join.name))
         return messages.RoomJoined(room.game, "new")
 
     def _find_or_open(self, kind: str, name: str, free_chairs: int) -> Room:
         """The room of that name or, with no name, a public one that has the free chairs."""
-        # A stored file may have two rooms whose names differ only in letter case.
-        for room in sorted(self._rooms.values(), key=lambda each: each.id != name):
+        for room in self._rooms.values():
             if room.matches(kind, name) and (name or room.chairs.count(None) >= free_chairs):
                 return room
         if len(self._rooms) >= MAX_ROOMS:
-            raise Refusal(f"the server has its most rooms, {MAX_ROOMS}: join one of them")
+            raise CommandError(f"the server has its most rooms, {MAX_ROOMS}: join one of them")
         taken = {normalized(room.id) for room in self._rooms.values()}
         game = self._file.next_game()
         while f"public-{game}" in taken:
@@ -180,17 +187,17 @@ class Rooms(Scheduler):
         try:
             self._open_account(room, player, PURSE)
         except RunError as error:
-            raise Refusal(str(error)) from None
+            raise CommandError(str(error)) from None
         room.seat(player)
         self._file.issued += PURSE
         self._changed(room)
 
     def _free_a_chair(self, room: Room) -> None:
-        """Or an author who keeps restarting a client would fill the room with its old seats."""
+        """Unseat whoever has been away longest, so that abandoned seats cannot fill a room."""
         idle = [each for each in room.players if self.accounts[each.id].state is not State.PLAYING]
         away = [each for each in idle if each.is_away]
         if not away:
-            raise Refusal("this room is full: try another, or watch")
+            raise CommandError("this room is full: try another, or watch")
         self._unseat(room, min(away, key=lambda each: each.last_seen))
 
     def _open_account(self, room: Room, player: RoomPlayer, purse: int) -> None:
@@ -204,7 +211,7 @@ class Rooms(Scheduler):
     def _add_bot(self, room: Room, name: str, is_resident: bool) -> str:
         bot = self.context.find_bot(name)
         if self.context.bots.count >= (most := self.context.bots.limit_for(bot)):
-            raise Refusal(f"the server has its most bots, {most}: remove one")
+            raise CommandError(f"the server has its most bots, {most}: remove one")
         player = RoomPlayer(f"bot-{secrets.token_hex(6)}", bot.name, name, is_resident)
         self._seat(room, player)
         return player.name
@@ -214,7 +221,7 @@ class Rooms(Scheduler):
         for name in names:
             self.context.find_bot(name)
         if self.context.bots.count + len(names) > MAX_BOTS:
-            raise Refusal(f"the server takes at most {MAX_BOTS} bots: register fewer")
+            raise CommandError(f"the server takes at most {MAX_BOTS} bots: register fewer")
         return [
             self._add_bot(self._find_or_open(kind, "", free_chairs=2), name, is_resident=True)
             for name in names

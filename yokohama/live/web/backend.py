@@ -10,8 +10,16 @@ from starlette.exceptions import HTTPException
 from yokohama.guard.wire import write_move
 from yokohama.live import messages
 from yokohama.live.broker import Broker
-from yokohama.live.messages import REPOSITORY, WEB, Message, PlayerMove, Snapshot, TableUpdate
-from yokohama.live.web.hand_state import HandState
+from yokohama.live.messages import (
+    REPOSITORY,
+    WEB,
+    HandUpdate,
+    Message,
+    PlayerMove,
+    Snapshot,
+    TableUpdate,
+)
+from yokohama.live.scheduler import normalized
 from yokohama.messages import Move
 from yokohama.messages.answers import copy_move
 
@@ -21,7 +29,7 @@ NOT_ANSWERING = "The repository is not answering: try again in a moment."
 
 
 class Observer:
-    """Hears from a Backend, after that has updated its copy."""
+    """A Backend calls these methods as messages arrive from the other services."""
 
     def on_message(self, message: Message) -> None:
         """Any message that is not about one table or a reply."""
@@ -29,7 +37,7 @@ class Observer:
     def on_table(self, table: TableUpdate) -> None:
         """A table is new or has changed."""
 
-    def on_hand(self, hand: HandState) -> None:
+    def on_hand(self, hand: HandUpdate) -> None:
         """A hand's state, which may be a repeat."""
 
     def on_void(self, game: int) -> None:
@@ -47,7 +55,7 @@ class Backend:
         self.id = f"web.{secrets.token_hex(8)}"  # also its topic
         self.bot_names: list[str] = []
         self.tables: dict[int, TableUpdate] = {}  # by game
-        self.hands: dict[int, HandState] = {}  # each table's latest
+        self.hands: dict[int, HandUpdate] = {}  # each table's latest
         self.observers: list[Observer] = []
         self._ready = asyncio.Event()
         self._last_snapshot = float("-inf")
@@ -71,6 +79,11 @@ class Backend:
     def rooms(self) -> dict[int, messages.RoomSummary]:
         return {game: table.room for game, table in self.tables.items() if table.room}
 
+    def games_named(self, name: str) -> dict[str, int]:
+        """The game numbers of the rooms of that name, by kind of room."""
+        wanted = normalized(name.strip())
+        return {x.kind: game for game, x in self.rooms().items() if normalized(x.id) == wanted}
+
     def tell(self, message: messages.ToRepository) -> None:
         self.broker.publish(REPOSITORY, message)
 
@@ -79,7 +92,7 @@ class Backend:
         number = next(self._request_ids)
         self._waiting[number] = asyncio.Future()
         try:
-            self.tell(messages.Request(self.id, number, command))
+            self.tell(messages.CommandRequest(self.id, number, command))
             return await asyncio.wait_for(self._waiting[number], REPLY_SECONDS)
         except TimeoutError:
             raise HTTPException(503, NOT_ANSWERING) from None
@@ -94,7 +107,7 @@ class Backend:
             except TimeoutError:
                 raise HTTPException(503, NOT_ANSWERING) from None
 
-    def send_move(self, hand: HandState, turn: messages.Turn, move: Move) -> None:
+    def send_move(self, hand: HandUpdate, turn: messages.Turn, move: Move) -> None:
         message = PlayerMove(hand.lease, hand.keys[turn.seat], turn.id, write_move(copy_move(move)))
         self._moves[hand.setup.game] = message
         self.broker.publish(hand.engine, message)
@@ -105,11 +118,11 @@ class Backend:
 
     def _receive(self, message: Message) -> None:
         match message:
-            case messages.Reply():
+            case messages.CommandReply():
                 if (future := self._waiting.get(message.id)) and not future.done():
                     future.set_result(message.outcome)
             case messages.HandUpdate():
-                self._update_hand(HandState(message))
+                self._update_hand(message)
             case TableUpdate():
                 self._update_table(message)
             case _:
@@ -126,7 +139,7 @@ class Backend:
             self._update_table(table)
         self._ready.set()
 
-    def _update_hand(self, hand: HandState) -> None:
+    def _update_hand(self, hand: HandUpdate) -> None:
         game = hand.setup.game
         table, last, move = self.tables.get(game), self.hands.get(game), self._moves.get(game)
         if not table or table.lease != hand.lease:
@@ -135,7 +148,7 @@ class Backend:
             return  # the engine's repeat has arrived after the repository's result
         self.hands[game] = hand
         if hand.turn and move and hand.turn.id == move.turn:
-            self.broker.publish(hand.engine, move)  # it did not arrive
+            self.broker.publish(hand.engine, move)  # the same turn is still open, so it was lost
         for observer in self.observers:
             observer.on_hand(hand)
 

@@ -5,26 +5,27 @@ import hmac
 import json
 
 from yokohama.live import messages
-from yokohama.live.messages import WEB, ContestSummary, EntrantKey, Message, Standing, Turn
+from yokohama.live.contest.phase import Phase
+from yokohama.live.contest.summary import ContestStanding, ContestSummary
+from yokohama.live.messages import WEB, EntrantKey, HandUpdate, Message, Turn
 from yokohama.live.web.backend import Backend, Observer
 from yokohama.live.web.contest_moves import contest_move, receipt
 from yokohama.live.web.contest_state import EMPTY_STATE, RESULTS_KEPT, state_in_hand, winnings
-from yokohama.live.web.hand_state import HandState, Json
 from yokohama.live.web.practice import Practice
+from yokohama.live.web.schemas import Json
 from yokohama.poker.variants import VARIANTS
-from yokohama.schema import structure
 from yokohama.settings import TournamentSettings
 
 _NO_KEY = EntrantKey("", "-" * 64)
 
 
 def key_hash(game_id: str, key: str) -> str:
-    """A key has 192 random bits, so one quick hash is enough to keep it."""
+    """What is stored in place of a key. It has 192 random bits, so it needs no slow hash."""
     return hashlib.sha256(json.dumps([game_id, key]).encode()).hexdigest()
 
 
 class ContestClients(Observer):
-    """Answers the entrants' polls, and passes on their moves. Everything goes by name."""
+    """Answers the entrants' polls, and passes on their moves. Its dicts are by entrant's name."""
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
@@ -33,7 +34,7 @@ class ContestClients(Observer):
         self._keys: dict[str, EntrantKey] = {}
         self._polled: set[str] = set()
         self._practices: dict[str, Practice] = {}
-        self._standings: dict[str, Standing] = {}
+        self._standings: dict[str, ContestStanding] = {}
         self._game_of: dict[str, int] = {}
         self._purses: dict[str, int] = {}  # fresher than the standings
         self._results: dict[str, list[str]] = {}
@@ -79,8 +80,8 @@ class ContestClients(Observer):
                     shown = messages.TurnShown(self.backend.id, name, turn.id)
                     self.backend.broker.publish(WEB, shown)
         is_placed = standing and (standing.table or standing.left)
-        state["waiting"] = bool(contest.started and state["stack"] and not is_placed)
-        if contest.game_over:
+        state["waiting"] = bool(contest.phase.has_started and state["stack"] and not is_placed)
+        if contest.phase is Phase.OVER:
             places = [f"{each.place}. {each.name}" for each in contest.standings]
             state |= {"game_over": True, "waiting": False, "winning_summary": places}
         state["message"] = self._status_line(contest, name, state)
@@ -116,11 +117,10 @@ class ContestClients(Observer):
             case messages.Snapshot():
                 self._keys = dict(message.keys)
                 self._practices = {n: p for n, p in self._practices.items() if n in self._keys}
-                given = message.settings
-                self.settings = structure(given, TournamentSettings) if given else None
+                self.settings = message.settings
                 self._set_contest(message.contest)
 
-    def on_hand(self, hand: HandState) -> None:
+    def on_hand(self, hand: HandUpdate) -> None:
         if not self.contest:
             return
         self._game_of.update(dict.fromkeys(hand.keys, hand.setup.game))
@@ -137,13 +137,13 @@ class ContestClients(Observer):
         is_new = not contest or not self.contest or contest.id != self.contest.id
         if is_new:
             self._results, self._why_folded, self._game_of = {}, {}, {}
-        if is_new or (contest and contest.started):
+        if is_new or (contest and contest.phase.has_started):
             self._practices.clear()
         self.contest = contest
         self._standings = {each.name: each for each in contest.standings} if contest else {}
         self._purses = {name: each.purse for name, each in self._standings.items()}
 
-    def _hand_of(self, name: str) -> HandState | None:
+    def _hand_of(self, name: str) -> HandUpdate | None:
         hand = self.backend.hands.get(self._game_of.get(name, 0))
         return hand if hand and not hand.record and name in hand.keys else None
 
@@ -153,18 +153,18 @@ class ContestClients(Observer):
         return turn if turn and self._played.get(name) != turn.id else None
 
     def _status_line(self, contest: ContestSummary, name: str, state: Json) -> str:
-        if not contest.started:
+        if not contest.phase.has_started:
             return "The contest has not started."
         standing = self._standings.get(name)
         if standing and standing.left:
             line = "The host has removed you from the contest."
-        elif contest.game_over and standing and standing.tie_break:
+        elif contest.phase is Phase.OVER and standing and standing.tie_break:
             line = f"The contest is over. A tie for your place went by {standing.tie_break}."
-        elif contest.game_over:
+        elif contest.phase is Phase.OVER:
             line = "The contest is over."
         elif not state["stack"] and not state["hand"]:
             line = "You are out of chips, and out of the contest."
-        elif contest.paused and not state["hand"]:
+        elif contest.phase is Phase.PAUSED and not state["hand"]:
             line = "The contest is paused."
         else:
             line = "Your table waits for the others." if state["waiting"] else ""

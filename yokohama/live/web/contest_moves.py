@@ -3,14 +3,12 @@
 import re
 from typing import NamedTuple, Self
 
-from yokohama.live.messages import Turn
-from yokohama.live.web.hand_state import HandState
+from yokohama.live.messages import HandUpdate, Turn
+from yokohama.live.web.schemas import ACTIONS
 from yokohama.messages import Bet, Call, Check, Discard, Fold, Move
 from yokohama.messages.answers import NoMove
 from yokohama.poker.structures import STRUCTURES
 from yokohama.text import describe
-
-ACTIONS = ("check", "call", "fold", "bet", "raise", "replacement")
 
 
 class Offer(NamedTuple):
@@ -24,7 +22,7 @@ class Offer(NamedTuple):
     is_closed: bool = False  # a raise is refused, rather than cut down to a call
 
     @classmethod
-    def of(cls, hand: HandState, turn: Turn) -> Self:
+    def of(cls, hand: HandUpdate, turn: Turn) -> Self:
         own, rules = hand.seats[turn.seat], hand.setup.rules
         least = turn.min_bet - own.bet - turn.to_call if turn.can_raise else 0
         is_closed = not turn.can_raise and not STRUCTURES[rules.betting].cuts_down_bets
@@ -33,7 +31,7 @@ class Offer(NamedTuple):
 
 
 def why_malformed(action: str, parameters: str) -> str:
-    """Why a move could never be legal, or nothing."""
+    """Why a move could never be legal. Empty if it could."""
     if action not in ACTIONS:
         return f"{describe(action)} is not one of {', '.join(ACTIONS)}"
     if action in ("bet", "raise") and not re.fullmatch(r"[0-9]{1,18}(\.0*)?", parameters):
@@ -48,7 +46,7 @@ def why_malformed(action: str, parameters: str) -> str:
 
 
 def why_illegal(offer: Offer, action: str, parameters: str) -> str:
-    """Why a well-formed move cannot be played on this turn, or nothing."""
+    """Why a well-formed move cannot be played on this turn. Empty if it can."""
     if action != "fold" and offer.drawing != (action == "replacement"):
         return "it is time to replace cards" if offer.drawing else "it is time to bet"
     if action in ("call", "raise") and not offer.to_call:
@@ -67,8 +65,8 @@ def why_illegal(offer: Offer, action: str, parameters: str) -> str:
     return ""
 
 
-def contest_move(hand: HandState, turn: Turn, action: str, parameters: str) -> Move:
-    """A NoMove's reason is in the terms of the contest's API."""
+def contest_move(hand: HandUpdate, turn: Turn, action: str, parameters: str) -> Move:
+    """The Move that an entrant asks for or, if it is wrong, a NoMove that says why in API terms."""
     reason = why_malformed(action, parameters)
     if reason := reason or why_illegal(Offer.of(hand, turn), action, parameters):
         return NoMove(describe(f"{action} {parameters}".strip()), reason)

@@ -3,8 +3,11 @@
 import json
 from functools import lru_cache
 
+from msgspec import to_builtins
+
+from yokohama.live.messages import HandUpdate
 from yokohama.live.web.contest_moves import Offer
-from yokohama.live.web.hand_state import HandState, Json
+from yokohama.live.web.schemas import GameState, Json
 from yokohama.poker.record import HandRecord
 from yokohama.poker.structures import STRUCTURES
 from yokohama.poker.table import ANTE, DISCARD, FOLDED, Street
@@ -13,28 +16,7 @@ from yokohama.records.story import phrase
 from yokohama.text import counted
 
 RESULTS_KEPT = 10
-EMPTY_STATE: Json = {
-    "play": False,
-    "replacement": False,
-    "current_player": "",
-    "hand": [],
-    "stack": 0,
-    "pot": 0,
-    "bet": 0,
-    "min_bet": 0,
-    "min_raise": 0,
-    "max_bet": 0,
-    "max_raise": 0,
-    "max_replace": 0,
-    "betting_summary": [],
-    "replacement_summary": [],
-    "round_summary": [],
-    "waiting": False,
-    "practice": False,
-    "game_over": False,
-    "winning_summary": [],
-    "message": "",
-}
+EMPTY_STATE: Json = to_builtins(GameState())
 
 
 def winnings(record: HandRecord) -> list[str]:
@@ -52,7 +34,7 @@ def winnings(record: HandRecord) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _shared_state(hand: HandState) -> Json:
+def _shared_state(hand: HandUpdate) -> Json:
     """The part of the state that the whole table shares."""
     names, turn = hand.setup.names, hand.turn
     betting, replacing = [], []
@@ -72,7 +54,7 @@ def _shared_state(hand: HandState) -> Json:
 
 
 @lru_cache(maxsize=1024)
-def state_in_hand(hand: HandState, name: str) -> Json:
+def state_in_hand(hand: HandUpdate, name: str) -> Json:
     """Cached, because an entrant polls many times between two steps of a hand."""
     seat, seats = hand.keys.index(name), hand.seats
     own = seats[seat]

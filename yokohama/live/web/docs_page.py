@@ -10,8 +10,8 @@ from starlette.exceptions import HTTPException
 
 from yokohama.live.web.contest_clients import ContestClients
 from yokohama.live.web.contest_rules import rules_in_words
-from yokohama.live.web.hand_state import Json
 from yokohama.live.web.pages import HEADERS, STATIC
+from yokohama.live.web.schemas import COMPONENTS, Json
 from yokohama.poker.variants import VARIANTS
 
 CLIENTS = "client.py", "client.sh"
@@ -26,7 +26,7 @@ def add_docs(app: FastAPI, clients: ContestClients) -> None:
     samples = {name: (files("yokohama.examples") / name).read_text("utf-8") for name in CLIENTS}
 
     async def own_routes() -> tuple[Json, list[str]]:
-        """The OpenAPI document for the contest or else the rooms, and the rules."""
+        """The OpenAPI document, cut down to the routes of what this server runs, and its rules."""
         await clients.backend.wait_ready()
         whole, settings = app.openapi(), clients.settings
         rules = list(rules_in_words(settings)) if settings else _ABOUT_ROOMS
@@ -38,7 +38,8 @@ def add_docs(app: FastAPI, clients: ContestClients) -> None:
         if settings and not VARIANTS[settings.variant].has_draw:
             del paths["/sandbox/replacement_turn"]
         info = whole["info"] | {"description": "\n".join(f"- {rule}" for rule in rules)}
-        return whole | {"info": info, "paths": paths, "servers": [{"url": "."}]}, rules
+        own = {"info": info, "paths": paths, "components": {"schemas": COMPONENTS}}
+        return whole | own | {"servers": [{"url": "."}]}, rules
 
     @app.get("/openapi.json", include_in_schema=False)
     async def openapi() -> JSONResponse:
@@ -56,9 +57,7 @@ def add_docs(app: FastAPI, clients: ContestClients) -> None:
                 swagger_ui_parameters={"validatorUrl": None},
             )
         document, rules = await own_routes()
-        page = template.render(
-            paths=document["paths"], rules=rules, samples=samples if clients.settings else {}
-        )
+        page = template.render(document, rules=rules, samples=samples if clients.settings else {})
         return HTMLResponse(page, headers=HEADERS)
 
     @app.get("/docs/{name}", include_in_schema=False)

@@ -11,7 +11,7 @@ from yokohama.text import say
 
 ADDRESS_RATE = 200  # requests a second that carry no key
 _FORWARDED = "x-forwarded-for", "x-forwarded-proto", "x-real-ip"
-_untrusted: list[str] = []  # the one proxy that has been mentioned
+_untrusted: list[str] = []  # the first untrusted proxy, so that the warning is printed once
 
 
 class RateLimit:
@@ -38,7 +38,7 @@ class RateLimit:
 
 
 def address_of(connection: HTTPConnection) -> str:
-    """The client's, if it came through a trusted proxy: uvicorn has seen to that."""
+    """The client's address. Behind a trusted proxy, uvicorn takes it from X-Forwarded-For."""
     address = connection.client.host if connection.client else ""
     if address not in connection.headers.get("x-forwarded-for", address) and not _untrusted:
         _untrusted.append(address)
@@ -55,11 +55,12 @@ def is_secure(connection: HTTPConnection) -> bool:
 
 
 def is_own_origin(connection: HTTPConnection) -> bool:
-    """A browser says which site a request came from. A bot says nothing, and is let in."""
+    """True unless a browser says that another site sent the request. A bot sends no Origin."""
     origin, host = _origin(connection), connection.headers.get("host", "").lower()
     if "origin" not in connection.headers or origin.partition("://")[2] == host:
         return True
-    # nginx's $host has no port. Another site's page can add no header, and we serve no TLS.
+    # A proxy may drop the port from Host, as nginx's $host does. A request has come through one if
+    # it has forwarded headers, which a page cannot add, or used TLS, which we do not serve.
     is_proxied = origin.startswith("https:") or any(h in connection.headers for h in _FORWARDED)
     return is_proxied and bool(re.fullmatch(rf"https?://{re.escape(host)}:[0-9]+", origin))
 

@@ -3,10 +3,10 @@
 from time import monotonic
 
 from yokohama.bots.sources.installed import InstalledSource
-from yokohama.live.messages import HandUpdate, Turn, decode, encode
+from yokohama.live.messages import HandUpdate, Turn
 from yokohama.live.web.contest_moves import contest_move, receipt
 from yokohama.live.web.contest_state import RESULTS_KEPT, state_in_hand, winnings
-from yokohama.live.web.hand_state import HandState, Json
+from yokohama.live.web.schemas import Json
 from yokohama.messages import Fold, Move
 from yokohama.messages.answers import NoMove, play
 from yokohama.messages.views import question
@@ -17,7 +17,6 @@ from yokohama.poker.variants import new_hand, shuffle
 from yokohama.settings import TournamentSettings
 from yokohama.text import counted
 
-HANDS, MAX_HANDS = 20, 1000
 OPPONENTS = "caller", "mixer", "maniac"
 
 
@@ -99,13 +98,11 @@ class Practice:
                 return
             self._deal()
 
-    def _as_published(self) -> HandState:
+    def _as_published(self) -> HandUpdate:
         """Through an engine's message, so that the contest's own code makes the state."""
         hand = self._hand
         turn = Turn.at(question(hand, self._settings.timeout, 0, ""), "", 0, "")
-        update = decode(encode(HandUpdate.of(hand, "", "", list(hand.setup.names), turn=turn)))
-        assert isinstance(update, HandUpdate)
-        return HandState(update)
+        return HandUpdate.of(hand, "", "", list(hand.setup.names), turn)
 
 
 def _opponents(entrant: str, most: int) -> dict[str, Player]:

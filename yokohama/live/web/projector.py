@@ -1,8 +1,8 @@
 """The tables of a contest as an audience sees them."""
 
-from yokohama.live.messages import Message, Snapshot
+from yokohama.live.messages import HandUpdate, Message, Snapshot
 from yokohama.live.web.backend import Backend, Observer
-from yokohama.live.web.hand_state import HandState, Json
+from yokohama.live.web.schemas import Json
 
 
 class Projector(Observer):
@@ -11,7 +11,7 @@ class Projector(Observer):
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._contest_id = ""
-        self._results: dict[tuple[int, int], HandState] = {}  # by wave and table
+        self._results: dict[tuple[int, int], HandUpdate] = {}  # by wave and table
         backend.observers.append(self)
 
     def tables(self) -> list[Json]:
@@ -27,7 +27,7 @@ class Projector(Observer):
                 self._results.clear()
             self._contest_id = message.contest.id
 
-    def on_hand(self, hand: HandState) -> None:
+    def on_hand(self, hand: HandUpdate) -> None:
         table = self._backend.tables[hand.setup.game]
         if hand.record and table.wave:
             self._results[table.wave, table.number] = hand
@@ -35,6 +35,6 @@ class Projector(Observer):
                 del self._results[where]
 
 
-def _shown(wave: int, table: int, hand: HandState) -> Json:
+def _shown(wave: int, table: int, hand: HandUpdate) -> Json:
     shown = {"wave": wave, "table": table, "hand": hand.setup.number, "scene": hand.scene}
     return shown | ({"net": hand.record.net} if hand.record else {})

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from yokohama.live.messages import Chair, RoomSummary, TableUpdate
+from yokohama.live.messages import Chair, HandUpdate, RoomSummary, TableUpdate
 from yokohama.live.web.backend import Backend, Observer
-from yokohama.live.web.hand_state import HandState, Json
 from yokohama.live.web.room_events import Event, HandEvents
 from yokohama.live.web.room_moves import room_move
+from yokohama.live.web.schemas import Json
 
 _SPECTATOR = {"id": "spectator", "name": "Spectator", "money": 0}
 MAX_UNSENT = 1000  # frames, after which a client that does not read is dropped
@@ -24,7 +24,7 @@ class Client:
         self.key = key
         self.wants_scenes = wants_scenes
         self.game = 0
-        self.answered = ""  # the last turn
+        self.answered = ""  # the id of the last turn that it played
         self.outbox: asyncio.Queue[str | None] = asyncio.Queue()
         self.overflowed = asyncio.Event()
 
@@ -38,7 +38,7 @@ class Client:
         self.send(_encode({"message_type": "error", "error": error, **more}))
 
     def close(self, *, for_good: bool = True) -> None:
-        """A close without a `disconnect` tells the client to try again."""
+        """Close after the frames that wait. Unless `for_good`, the client should reconnect."""
         if for_good:
             self.send(_encode({"message_type": "disconnect"}))
         self.outbox.put_nowait(None)
@@ -107,7 +107,7 @@ class RoomClients(Observer):
             if client.key and client.key not in new:
                 client.close()
 
-    def on_hand(self, hand: HandState) -> None:
+    def on_hand(self, hand: HandUpdate) -> None:
         game = hand.setup.game
         if game in self._rooms:
             if game not in self._events or self._events[game].lease != hand.lease:
@@ -125,7 +125,7 @@ class RoomClients(Observer):
             client.close()
 
     def _send(
-        self, clients: Sequence[Client], events: Sequence[Event], hand: HandState | None = None
+        self, clients: Sequence[Client], events: Sequence[Event], hand: HandUpdate | None = None
     ) -> None:
         """For the page, the last public event also carries the table as it should now be drawn."""
         last = next((event for event in reversed(events) if event.public), None)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from yokohama.cards.card import Cards
 from yokohama.cards.hand_words import in_full
 from yokohama.cards.ranking import best_hand
-from yokohama.live.messages import Turn
+from yokohama.live.messages import HandUpdate, Turn
 from yokohama.live.rooms.room import KIND_OF
-from yokohama.live.web.hand_state import HandState, Json
+from yokohama.live.web.schemas import Json
 from yokohama.poker.pots import Award, Pot, pots_of
 from yokohama.poker.record import HandRecord
 from yokohama.poker.seats import seats_after
@@ -34,7 +34,7 @@ _SUITS = "scdh"
 
 
 class Event(NamedTuple):
-    """`public` goes to all, with a player's `private` fields added. With none, only they get it."""
+    """A frame. Everybody gets `public`, if any; a player in `private` gets those fields too."""
 
     public: Json | None
     private: dict[str, Json] = {}  # noqa: RUF012
@@ -54,9 +54,9 @@ def _score(cards: Cards, board: Cards, rivals: Iterable[Cards] = ()) -> Json:
 
 
 class HandEvents:
-    """One hand's events so far. A state that was missed is made up for by the next."""
+    """One hand's events so far. They come from its history, so a lost update loses none."""
 
-    def __init__(self, hand: HandState) -> None:
+    def __init__(self, hand: HandUpdate) -> None:
         self.lease = hand.lease
         self.is_over = False
         self._hand = hand
@@ -66,7 +66,7 @@ class HandEvents:
         self._turn = ""
         self._returned: list[Json] = []  # for the next pots-update
 
-    def advance(self, hand: HandState) -> list[Event]:
+    def advance(self, hand: HandUpdate) -> list[Event]:
         self._hand = hand
         events = list(self._new_events())
         self._past += events
@@ -78,7 +78,7 @@ class HandEvents:
         return events
 
     def replay(self) -> list[Event]:
-        """For a client that arrives in mid-hand."""
+        """All the events so far, for a client that arrives in mid-hand."""
         turn = self._hand.turn
         return [*self._past, *([self._question(turn)] if turn else [])]
 

@@ -4,23 +4,23 @@ import json
 import re
 from contextlib import suppress
 
-from yokohama.live.messages import Turn
-from yokohama.live.web.hand_state import HandState, Json
+from yokohama.live.messages import HandUpdate, Turn
+from yokohama.live.web.schemas import Json
 from yokohama.messages import Bet, Discard, Fold, Move
 from yokohama.messages.answers import NoMove
 from yokohama.text import describe
 
 
 def read_frame(data: str | bytes) -> Json:
-    """Always has a `message_type`, which is None for what cannot be read."""
+    """The frame as a dict, whose `message_type` is None if the frame cannot be read."""
     with suppress(ValueError, RecursionError):
         if isinstance(frame := json.loads(data), dict):
             return {"message_type": None} | frame
     return {"message_type": None}
 
 
-def room_move(hand: HandState, turn: Turn, frame: Json) -> Move:
-    """For a `bet` or a `cards-change`. A NoMove uses up a retry."""
+def room_move(hand: HandUpdate, turn: Turn, frame: Json) -> Move:
+    """The Move of a `bet` or `cards-change` frame, or a NoMove that says what is wrong."""
     if frame["message_type"] == "bet":
         return _bet(hand, turn, frame.get("bet"))
     cards, places = hand.cards[turn.seat], frame.get("cards")
@@ -29,7 +29,7 @@ def room_move(hand: HandState, turn: Turn, frame: Json) -> Move:
     return NoMove(describe(places), f"cards must list positions from 0 to {len(cards) - 1}")
 
 
-def _bet(hand: HandState, turn: Turn, chips: object) -> Move:
+def _bet(hand: HandUpdate, turn: Turn, chips: object) -> Move:
     """The protocol counts the chips added now, where a Bet gives the total on this street."""
     if isinstance(chips, str) and (whole := re.fullmatch(r" *(-?[0-9]{1,30})(\.0*)? *", chips)):
         chips = int(whole[1])

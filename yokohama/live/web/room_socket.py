@@ -7,7 +7,6 @@ from fastapi import WebSocket, WebSocketDisconnect
 from starlette.exceptions import HTTPException
 
 from yokohama.live.messages import JoinRoom, LeaveRoom, Refused, RoomJoined
-from yokohama.live.scheduler import normalized
 from yokohama.live.web.limits import RateLimit
 from yokohama.live.web.room_clients import Client, RoomClients
 from yokohama.live.web.room_moves import read_frame
@@ -49,9 +48,7 @@ async def _enter_room(
     await backend.wait_ready()
     seat = ""
     if watched is not None:
-        games = {room.id: game for game, room in backend.rooms().items() if room.kind == kind}
-        alike = {normalized(name): game for name, game in games.items()}
-        game = games.get(watched) or alike.get(normalized(watched.strip()))
+        game = backend.games_named(watched).get(kind)
     elif session:
         outcome = await backend.ask(JoinRoom(session.key, session.name, kind, session.room))
         if isinstance(outcome, Refused):

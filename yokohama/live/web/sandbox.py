@@ -2,7 +2,7 @@
 
 from yokohama.live.web.contest_moves import Offer, move_of, why_illegal, why_malformed
 from yokohama.live.web.contest_state import EMPTY_STATE
-from yokohama.live.web.hand_state import Json
+from yokohama.live.web.schemas import Json
 from yokohama.poker.structures import STRUCTURES
 from yokohama.poker.table import Rules
 from yokohama.poker.variants import VARIANTS
@@ -19,7 +19,7 @@ _COUNTS = "no", "one", "two", "three", "four"
 
 
 def current_turn(rules: Rules) -> Json:
-    """Bo has bet 50, and has 640 more."""
+    """Ann's state when Bo has bet 50, and has 640 more."""
     variant, is_cut = VARIANTS[rules.variant], STRUCTURES[rules.betting].cuts_down_bets
     won = '["2c", "2d", "2h", "9s", "Jd"]' if variant.has_draw else '["2c", "2d"]'
     state = EMPTY_STATE | {

@@ -10,6 +10,7 @@ from yokohama.records import checksums
 from yokohama.records.blocks import unpack
 from yokohama.records.damage import Damage, checked, checked_json
 from yokohama.records.file_format import TABLES, StoredBot
+from yokohama.records.migrations.contest import copy_contest
 from yokohama.records.migrations.old_file import OldFile
 
 _QUESTIONS = "('next_move', 'next_draw')"
@@ -36,8 +37,8 @@ def copy_small_tables(old: OldFile) -> None:
     _copy(old, "bots", bots)
     if not old.has_table("bot_files"):
         _copy(old, "bot_files", [])
-    if old.has_table("live") and not old.has_checksums:
-        _copy_contest(old)
+    if old.has_table("live"):
+        copy_contest(old, created)
 
     names, heats = sorted(bot.name for bot in bots), []
     pairs = list(combinations(names, 2)) if kind == "league" else []
@@ -61,18 +62,6 @@ def _copy(old: OldFile, table: str, rows: Iterable[Sequence[object]]) -> None:
     old.db.execute(f"CREATE TEMP TABLE {table} ({TABLES[table]})")
     for row in map(checksums.sealed, rows):
         old.db.execute(f"REPLACE INTO temp.{table} VALUES ({', '.join('?' * len(row))})", row)
-
-
-def _copy_contest(old: OldFile) -> None:
-    documents = checksums.contest_documents(old.db)
-    if "progress" in documents:
-        progress = checked_json(documents["progress"], _Json, "the contest")
-        tables = checked_json(documents.get("tables", "{}"), _Json, "the contest")
-        first_game = min((int(game) for game in tables if game.isdecimal()), default=0)
-        documents["progress"] = json.dumps(progress | {"first_game": first_game, "verdict": ""})
-    old.db.execute(f"CREATE TEMP TABLE live ({checksums.LIVE_COLUMNS})")
-    old.db.executemany("INSERT INTO temp.live VALUES (?, ?)", documents.items())
-    checksums.seal_contest(old.db)
 
 
 def _with_named_estimates(summary: _Json, seats: int, what: str) -> _Json:
