@@ -6,6 +6,8 @@ import pykka
 import pytest
 from hypothesis import HealthCheck, settings
 
+from yokohama.runtime.watchdog import abandoned_threads
+
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 if threading.current_thread() is threading.main_thread():
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -34,7 +36,8 @@ def _no_actor_is_left_running():
     yield
     assert not pykka.ActorRegistry.get_all()  # which the threaded runtime's actors enter
     for thread in set(threading.enumerate()) - before:
-        if thread.name.split("-")[0] in OUR_THREADS and thread.name != "yokohama-kept":
+        is_ours = thread.name.split("-")[0] in OUR_THREADS and not getattr(thread, "is_kept", False)
+        if is_ours or thread in abandoned_threads:
             thread.join(10)
             assert not thread.is_alive(), thread.name
 

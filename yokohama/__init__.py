@@ -12,7 +12,8 @@ from yokohama.compiled import COMPILED
 __version__ = "0.3.0"
 
 _HOMES = {
-    "errors": "IllegalMove InputError Interrupted RunError YokohamaError",
+    "errors": "IllegalMove InputError RunError YokohamaError",
+    "experiments.interrupted": "Interrupted",
     "cards.card": "Card parse_cards",
     "cards.ranking": "Category best_hand",
     "cards.ranges": "Range",
@@ -117,7 +118,7 @@ if TYPE_CHECKING:
     from yokohama.cards.preflop import preflop_strength, preflop_top
     from yokohama.cards.ranges import Range
     from yokohama.cards.ranking import Category, best_hand
-    from yokohama.errors import IllegalMove, InputError, Interrupted, RunError, YokohamaError
+    from yokohama.errors import IllegalMove, InputError, RunError, YokohamaError
     from yokohama.experiments.api import (
         run_comparison,
         run_league,
@@ -125,6 +126,7 @@ if TYPE_CHECKING:
         run_sweep,
         run_tournament,
     )
+    from yokohama.experiments.interrupted import Interrupted
     from yokohama.experiments.open_tournament import Tournament
     from yokohama.experiments.results import Comparison, League, Pairing, Result, Standing, Sweep
     from yokohama.experiments.resuming import resume

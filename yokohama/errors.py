@@ -1,10 +1,7 @@
 """Every error that Yokohama raises on purpose, sorted by whose it is."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from yokohama.experiments.results import Result
+from typing import NamedTuple
 
 
 class YokohamaError(Exception):
@@ -49,11 +46,3 @@ class IllegalMove(YokohamaError):
 
 class RunError(YokohamaError):
     """A run cannot go on: the disk is full, or a heat keeps killing its worker."""
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `result` holds the standings so far."""
-
-    def __init__(self, result: "Result") -> None:
-        super().__init__()
-        self.result = result

@@ -38,7 +38,10 @@ def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
 
 
 def check_keys(given: Iterable[str], *classes: type) -> None:
-    """Refuse a key that is no field of any of the attrs classes."""
+    """Raise InputError for a key that is no field of any of the attrs classes.
+
+    msgspec's `forbid_unknown_fields` is for Structs only, and cannot suggest a near key.
+    """
     known = [name for cls in classes for name in attrs.fields_dict(cls)]
     offered = [name for name in known if name not in OWN_SETTINGS]
     for key in given:

@@ -15,6 +15,7 @@ from yokohama.guard.protocol import Letter
 from yokohama.live.server_bots import LOG_LENGTH, _BotLog
 from yokohama.messages import StopRound
 from yokohama.runtime.threaded import ThreadedRuntime
+from yokohama.runtime.watchdog import abandoned_threads
 from yokohama.testing import spot
 
 
@@ -84,7 +85,7 @@ def test_a_call_that_outlasts_the_load_timeout_is_stopped_and_the_bot_is_benched
     before = set(threading.enumerate())
     with Table(load_timeout=0.3) as table:
         kinds = [table.ask().kind]
-        [late] = [x for x in set(threading.enumerate()) - before if x.name == "yokohama-stuck"]
+        [late] = [x for x in set(threading.enumerate()) - before if x in abandoned_threads]
         kinds += [table.ask().kind for _ in range(4)]
         late.join(10)
         assert not late.is_alive()

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from tempfile import TemporaryDirectory
 
+import psutil
 import pytest
 from support.commands import ROOT
 
@@ -71,8 +72,12 @@ def test_a_windows_network_path_is_no_host_to_sqlite():
 
 @pytest.fixture
 def mounts(monkeypatch, tmp_path):
-    monkeypatch.setattr(connection, "MOUNTS", tmp_path / "mounts")
-    return tmp_path / "mounts"
+    """The table of mounts that psutil reads on Linux."""
+    if not psutil.LINUX:
+        pytest.skip("it stands in for /proc")
+    monkeypatch.setattr(psutil, "PROCFS_PATH", str(tmp_path))
+    (tmp_path / "self").mkdir()
+    return tmp_path / "self/mounts"
 
 
 def test_the_nearest_mount_decides_whether_a_disk_is_shared(mounts):

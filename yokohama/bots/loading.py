@@ -18,7 +18,7 @@ from yokohama.guard.explain import is_ours, remedy
 from yokohama.guard.scope import Scope, show_caller
 from yokohama.player import METHODS, Player
 from yokohama.runtime import capture, kept_thread
-from yokohama.runtime.watchdog import raise_in
+from yokohama.runtime.watchdog import abandoned_threads, raise_in
 from yokohama.text import clip, describe, suggest
 
 _CALLED = *METHODS.values(), "on_start", "on_stop", "on_receive", "on_failure"
@@ -90,7 +90,7 @@ def _run_for(seconds: float, job: kept_thread.Job, outcome: list[Any]) -> None:
     finally:
         if not outcome:
             outcome.append(LateImport(seconds, sys._current_frames().get(thread.ident or 0)))
-            thread.name = "yokohama-stuck"
+            abandoned_threads.add(thread)
             raise_in(thread)
 
 

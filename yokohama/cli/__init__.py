@@ -88,10 +88,12 @@ def _crashed(error: Exception) -> int:
 def _exit(status: int) -> NoReturn:
     import threading
 
-    others = {thread.name for thread in threading.enumerate()} - {"MainThread"}
+    from yokohama.runtime.kept_thread import is_idle
+
+    others = set(threading.enumerate()) - {threading.main_thread()}
     if not others:
         gc.freeze()  # or the interpreter looks through every import once more
-    elif others != {"yokohama-kept"}:
+    elif not all(map(is_idle, others)):
         from yokohama.bots.ending import end_process
 
         # A thread that a bot started, or is stuck in, would hold up an ordinary exit.

@@ -14,7 +14,7 @@ from yokohama import logs
 from yokohama.cli import streams
 from yokohama.cli.options import start_logs
 from yokohama.cli.summary import show_result
-from yokohama.errors import Interrupted
+from yokohama.experiments.interrupted import Interrupted
 from yokohama.experiments.results import Result
 from yokohama.records.played import PlayedHand
 from yokohama.text import printable, quoted

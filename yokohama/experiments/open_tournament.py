@@ -9,7 +9,8 @@ from attrs import evolve
 from yokohama import sigterm
 from yokohama.actors.repository import Withdraw
 from yokohama.bots.entries import Bot, BotLike, enter
-from yokohama.errors import InputError, Interrupted
+from yokohama.errors import InputError
+from yokohama.experiments.interrupted import Interrupted
 from yokohama.experiments.kinds.tournament_plan import TournamentPlan
 from yokohama.experiments.plan import HeatInterrupted
 from yokohama.experiments.recorder import HeatRecorder, OnHand

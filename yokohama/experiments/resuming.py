@@ -10,11 +10,12 @@ from attrs import evolve
 import yokohama
 from yokohama import sigterm
 from yokohama.bots.entries import Bot, BotLike
-from yokohama.errors import InputError, Interrupted
+from yokohama.errors import InputError
 from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import Resumed, run_plan
 from yokohama.experiments.extension import Extension
 from yokohama.experiments.grades import write_grades
+from yokohama.experiments.interrupted import Interrupted
 from yokohama.experiments.results import League, Result
 from yokohama.experiments.stored import load_run
 from yokohama.experiments.stored_bots import load_stored_bots, require_unchanged

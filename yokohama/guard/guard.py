@@ -24,8 +24,8 @@ from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.notices import StartGame
 from yokohama.player import METHODS
 from yokohama.poker.streams import SharedRandom
+from yokohama.runtime.actor import Envelope, is_stop, refuse
 from yokohama.runtime.base import Runtime
-from yokohama.runtime.envelopes import Envelope, is_stop, refuse
 from yokohama.runtime.inbox import Tell
 from yokohama.runtime.watchdog import Abandoned, LeftBehind
 from yokohama.text import encodable

@@ -18,7 +18,7 @@ from yokohama.messages.answers import copy_move
 from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.views import NextDraw, NextMove
 from yokohama.player import HOOKS, METHODS, Player, equip, notices_wanted, overrides
-from yokohama.runtime.envelopes import Envelope, open_envelope
+from yokohama.runtime.actor import Envelope, open_envelope
 from yokohama.runtime.watchdog import Abandoned
 from yokohama.settings import LOAD_SECONDS
 from yokohama.text import describe

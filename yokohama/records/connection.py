@@ -8,7 +8,6 @@ from pathlib import Path, PurePath
 
 from yokohama.errors import InputError
 
-MOUNTS = Path("/proc/self/mounts")
 _SHARED = re.compile(
     r"(fuse\.)?(nfs4?|cifs|smb.*|lustre|gpfs|beegfs|ceph.*|panfs|wekafs|glusterfs|pvfs2|afs|gfs2"
     r"|ocfs2|sshfs|juicefs|9p|virtiofs|vboxsf)"
@@ -62,20 +61,17 @@ def address(path: PurePath) -> str:
 
 
 def is_on_shared_disk(path: PurePath) -> bool:
-    """Known on Linux and Windows, where resolving a path turns a mapped drive into its share."""
-    if path.drive.startswith("\\\\"):
+    """True if `path`, which is resolved, is on a file system that other machines may mount."""
+    import psutil
+
+    if path.drive.startswith("\\\\"):  # on Windows, resolving turns a mapped drive into its share
         return True
     try:
-        mounts = [line.split(b" ") for line in MOUNTS.read_bytes().splitlines()]
-    except OSError:
+        kinds = {each.mountpoint: each.fstype for each in psutil.disk_partitions(all=True)}
+    except OSError:  # a container without /proc
         return False
-    kinds = {_unescaped(folder): os.fsdecode(kind) for _, folder, kind, *_ in mounts}
     kind = next((kinds[str(each)] for each in path.parents if str(each) in kinds), "")
     return bool(_SHARED.fullmatch(kind))
-
-
-def _unescaped(folder: bytes) -> str:
-    return os.fsdecode(re.sub(rb"\\([0-7]{3})", lambda code: bytes([int(code[1], 8)]), folder))
 
 
 def _open(path: Path, query: str) -> sqlite3.Connection:

@@ -13,6 +13,8 @@ from yokohama.guard.explain import is_ours
 from yokohama.guard.faults import Fault
 
 _GRAVE = "timeout", "crash"
+# A traceback arrives from other processes, and is stored, as Python's own text. The standard
+# library writes that, but cannot read it back.
 _FRAME = re.compile(r'^  File "(.*)", line (\d+), in ', re.MULTILINE)
 
 

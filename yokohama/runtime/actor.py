@@ -1,25 +1,91 @@
-"""Our actors, which are pykka's ThreadingActors.
+"""Our actors, which are pykka's ThreadingActors, and the envelopes that pykka's refs send them.
+
+This is the only module that touches pykka's private parts, and the reason for its exact pin.
 
 On the threaded runtime an actor has pykka's own thread, loop, queue and ref, and is in pykka's
 registry. On the simulated one its queue is an Inbox, and the runtime's one loop calls the same
 hooks in the same order. That one stays out of the registry, which is slow to leave.
 """
 
+import queue
 import threading
 import uuid
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import pykka
+from pykka._envelope import Envelope as Envelope
+from pykka.messages import _ActorStop
 
 from yokohama.errors import RunError
-from yokohama.runtime.envelopes import Future, stop_request
-from yokohama.runtime.inbox import Inbox, Tell
+from yokohama.runtime.watchdog import WatchedLoop
 
 if TYPE_CHECKING:
     from yokohama.runtime.base import Runtime
+    from yokohama.runtime.inbox import Tell
 
 _IDENTITY = "actor_urn", "actor_inbox", "actor_stopped", "_actor_ref"
+
+
+class Future(pykka.ThreadingFuture[Any]):
+    """Refuses a wait that could never end: on the very thread that would have to answer."""
+
+    answered_by: WatchedLoop | None = None
+
+    def get(self, *, timeout: float | None = None) -> Any:
+        loop = self.answered_by
+        if (
+            self._result is None
+            and loop
+            and loop.thread is threading.current_thread()
+            and not loop.ended.is_set()
+        ):
+            raise RuntimeError(
+                "this ask would wait for ever, as its answer needs this same thread: use tell or "
+                "block=False, or the threaded runtime to ask another bot"
+            )
+        return super().get(timeout=timeout)
+
+
+def stop_request() -> Envelope[Any]:
+    return Envelope(_ActorStop())
+
+
+def answered_here(envelope: Envelope[Any]) -> None:
+    """For a process whose main thread handles every message."""
+    if isinstance(envelope.reply_to, Future):
+        envelope.reply_to.answered_by = loop = WatchedLoop(None, lambda: None, lambda _: None)
+        loop.thread = threading.main_thread()
+
+
+def is_stop(envelope: Envelope[Any]) -> bool:
+    return isinstance(envelope.message, _ActorStop)
+
+
+def open_envelope(actor: pykka.Actor, envelope: Envelope[Any]) -> None:
+    """Handle it as pykka does: an exception goes to whoever asked, and is raised if nobody did."""
+    if envelope.reply_to is None:
+        actor._handle_receive(envelope.message)
+        return
+    with suppress(queue.Full):  # it was refused while the actor was busy
+        try:
+            answer = actor._handle_receive(envelope.message)
+        except Exception:
+            envelope.reply_to.set_exception()
+        else:
+            envelope.reply_to.set(answer)
+
+
+def refuse(message: object) -> None:
+    """If this is an `ask` with no answer yet, tell its sender that none will come."""
+    if isinstance(message, Envelope) and message.reply_to is not None:
+        error = pykka.ActorDeadError("the actor stopped before handling the message")
+        with suppress(queue.Full):
+            if is_stop(message):
+                message.reply_to.set(None)
+            else:
+                message.reply_to.set_exception((type(error), error, None))
 
 
 class LazyActor(pykka.ThreadingActor):
@@ -51,7 +117,7 @@ class LazyActor(pykka.ThreadingActor):
     @cached_property
     def actor_stopped(self) -> threading.Event:  # type: ignore[override]
         inbox = self.actor_inbox
-        return inbox.stopped() if isinstance(inbox, Inbox) else threading.Event()
+        return threading.Event() if isinstance(inbox, queue.Queue) else inbox.stopped()
 
     @cached_property
     def _actor_ref(self) -> pykka.ActorRef[Any]:  # type: ignore[override]
@@ -70,8 +136,8 @@ class Actor(LazyActor):
     """
 
     runtime: "Runtime"
-    tell: Tell
-    hand_over: Tell  # as Inbox.hand_over
+    tell: "Tell"
+    hand_over: "Tell"  # as Inbox.hand_over
     _is_retired = False
 
     def retire(self) -> None:
@@ -101,7 +167,7 @@ class Actor(LazyActor):
         self.actor_inbox.put(stop_request())  # wakes it
 
     def _stop(self) -> None:
-        if isinstance(self.actor_inbox, Inbox):
+        if not isinstance(self.actor_inbox, queue.Queue):  # simulated
             self.actor_inbox.close()
             self.on_stop()
         elif not self.actor_stopped.is_set():
@@ -129,7 +195,7 @@ class Actor(LazyActor):
             return None
 
     def _handle_failure(self, *failure: Any) -> None:
-        if isinstance(self.actor_inbox, Inbox):
+        if not isinstance(self.actor_inbox, queue.Queue):  # simulated
             self.actor_inbox.close()
         else:
             pykka.ActorRegistry.unregister(self.actor_ref)

@@ -13,7 +13,7 @@ from yokohama import logs
 from yokohama.runtime import capture
 from yokohama.runtime.actor import Actor
 from yokohama.runtime.inbox import Inbox, Tell
-from yokohama.runtime.watchdog import LeftBehind, WatchedLoop, interrupt
+from yokohama.runtime.watchdog import LeftBehind, WatchedLoop, abandoned_threads, interrupt
 
 TICK_SECONDS = 0.02
 SHUTDOWN_SECONDS = 2
@@ -112,7 +112,7 @@ class Runtime(ABC):
         """Wait for a loop to end, but not for a bot."""
         while loop.thread and not loop.ended.is_set() and monotonic() < deadline:
             if loop.abandon():
-                loop.thread.name = "yokohama-stuck"
+                abandoned_threads.add(loop.thread)
                 interrupt(loop.thread)
                 return
             loop.ended.wait(TICK_SECONDS)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from yokohama.runtime.envelopes import Envelope, Future, refuse
+from yokohama.runtime.actor import Envelope, Future, refuse
 from yokohama.runtime.watchdog import WatchedLoop
 
 Tell = Callable[[Any], None]  # sends a message, from any thread; a stopped actor's are dropped

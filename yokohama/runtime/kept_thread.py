@@ -19,7 +19,7 @@ if hasattr(os, "register_at_fork"):  # a vector of environments forks, and no th
 
 class _Thread(threading.Thread):
     def __init__(self, is_kept: bool) -> None:
-        super().__init__(name="yokohama-kept" if is_kept else "yokohama", daemon=True)
+        super().__init__(name="yokohama", daemon=True)
         self.is_kept = is_kept
         self.jobs: SimpleQueue[tuple[Job, threading.Event]] = SimpleQueue()
 
@@ -45,6 +45,11 @@ class _Thread(threading.Thread):
             return goes_on
         finally:
             ended.set()
+
+
+def is_idle(thread: threading.Thread) -> bool:
+    """True if this is the kept thread, and it is waiting for its next job."""
+    return thread in _idle
 
 
 def assign(*, keep: bool = False) -> _Thread:

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
-from yokohama.runtime.actor import Actor
+from yokohama.runtime.actor import Actor, Envelope, open_envelope, refuse
 from yokohama.runtime.base import Runtime
-from yokohama.runtime.envelopes import Envelope, open_envelope, refuse
 from yokohama.runtime.inbox import Inbox, Tell
 from yokohama.runtime.watchdog import WatchedLoop
 

@@ -12,9 +12,8 @@ from typing import Any
 
 import pykka
 
-from yokohama.runtime.actor import Actor
+from yokohama.runtime.actor import Actor, refuse
 from yokohama.runtime.base import TICK_SECONDS, Runtime
-from yokohama.runtime.envelopes import refuse
 from yokohama.runtime.inbox import Inbox, Tell
 from yokohama.runtime.watchdog import WatchedLoop
 

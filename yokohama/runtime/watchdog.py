@@ -23,9 +23,11 @@ import traceback
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Protocol
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from yokohama.runtime import capture, kept_thread
+
+abandoned_threads: WeakSet[threading.Thread] = WeakSet()  # left in a call, and never used again
 
 
 class Abandoned(BaseException):
@@ -51,7 +53,7 @@ class Guarded(Protocol):
     def grace_seconds(self) -> float:
         """How long the call under way may run beyond its time limit."""
 
-    def running_late(self, call: "Call", stack: traceback.StackSummary) -> None:
+    def running_late(self, call: "GuardedCall", stack: traceback.StackSummary) -> None:
         """The call has just passed its limit, and is waited for. Runs on the watchdog's thread."""
 
     def overran(self, left: LeftBehind) -> None:
@@ -61,7 +63,7 @@ class Guarded(Protocol):
         """The call wrote to standard output or standard error."""
 
 
-class Call(Protocol):
+class GuardedCall(Protocol):
     """Stands for one call, and no other."""
 
     guard: Guarded | None
@@ -74,12 +76,12 @@ class WatchedLoop:
         self, name: str | None, loop: Callable[[], None], fail: Callable[[BaseException], None]
     ):
         self.ended = threading.Event()
-        self.calls: set[Call] = set()
+        self.calls: set[GuardedCall] = set()
         self.thread: threading.Thread | None = None
         self._name = name
         self._loop = loop
         self._fail = fail
-        self._waited_for: Call | None = None
+        self._waited_for: GuardedCall | None = None
         self._left_behind: WeakKeyDictionary[threading.Thread, Guarded] = WeakKeyDictionary()
 
     def start(self, first: Callable[[], None] | None = None) -> None:
@@ -110,7 +112,7 @@ class WatchedLoop:
                 continue
             left = LeftBehind(thread, _stack_of(thread), _thread_time_of(thread), stop_at)
             if self._claim(call):
-                thread.name = "yokohama-stuck"
+                abandoned_threads.add(thread)
                 self._left_behind[thread] = guard
                 self.start(partial(guard.overran, left))
                 return left
@@ -120,7 +122,7 @@ class WatchedLoop:
         """Give up on the call under way, if there is one, and on the loop with it."""
         return any(map(self._claim, self.calls.copy()))
 
-    def _claim(self, call: Call) -> bool:
+    def _claim(self, call: GuardedCall) -> bool:
         try:
             self.calls.remove(call)
         except KeyError:

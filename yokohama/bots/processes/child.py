@@ -30,7 +30,7 @@ from yokohama.guard.wire import Wire, write_move, write_wants
 from yokohama.player import notices_wanted
 from yokohama.poker.plain import to_json
 from yokohama.poker.streams import NO_ADDRESS, SharedRandom
-from yokohama.runtime.envelopes import Envelope, answered_here, is_stop
+from yokohama.runtime.actor import Envelope, answered_here, is_stop
 from yokohama.text import printable
 
 _FILES_IN_A_REPLY = 2000

@@ -15,7 +15,7 @@ from yokohama.guard.instance import Equipment, Instance, RemoteInstance
 from yokohama.guard.wire import Wire, read_move, read_wants
 from yokohama.messages import Move
 from yokohama.poker.streams import NO_ADDRESS, SharedRandom
-from yokohama.runtime.envelopes import stop_request
+from yokohama.runtime.actor import stop_request
 from yokohama.schema import survives_json
 from yokohama.settings import Loading
 from yokohama.text import MAX_NAME, clip, is_printable, printable

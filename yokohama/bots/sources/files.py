@@ -41,6 +41,7 @@ from yokohama.errors import InputError, RunError
 from yokohama.guard.instance import Instance, LocalInstance
 from yokohama.guard.scope import show_caller
 from yokohama.player import Player
+from yokohama.runtime.watchdog import abandoned_threads
 from yokohama.text import describe
 
 MAX_SHIPPED = 200 << 20  # bytes of one bot's files
@@ -70,7 +71,7 @@ def _forget_those_without_their_thread() -> None:
     """What a module tied to its thread, such as an SQLite connection, is lost with the thread."""
     for key, loaded in _latest.copy().items():
         thread = loaded.thread
-        if thread and (not thread.is_alive() or thread.name == "yokohama-stuck"):
+        if thread and (not thread.is_alive() or thread in abandoned_threads):
             _latest.pop(key, None)
 
 

@@ -10,11 +10,12 @@ from attrs import evolve
 
 from yokohama import sigterm
 from yokohama.compiled import advise_if_slow
-from yokohama.errors import InputError, Interrupted
+from yokohama.errors import InputError
 from yokohama.experiments.execution import cluster, pools
 from yokohama.experiments.execution.options import RunOptions
 from yokohama.experiments.execution.worker import pack_job
 from yokohama.experiments.file_record import FileRecord
+from yokohama.experiments.interrupted import Interrupted
 from yokohama.experiments.plan import HeatInterrupted, Plan
 from yokohama.experiments.recorder import HeatRecorder, OnHand
 from yokohama.experiments.results import Result
