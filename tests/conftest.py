@@ -50,7 +50,9 @@ def browser():
     path = program("chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        # With no GPU, Chromium emulates one, which takes several times as long as drawing plainly.
+        plain = ["--disable-gpu", "--disable-gpu-rasterization", "--disable-software-rasterizer"]
+        yield playwright.chromium.launch(executable_path=path, args=plain)
 
 
 @pytest.fixture

@@ -42,9 +42,6 @@ class Leases:
     def of_game(self, game: int) -> Lease | None:
         return self._by_game.get(game)
 
-    def id_of_game(self, game: int) -> str | None:
-        return lease.id if (lease := self.of_game(game)) else None
-
     def grant(self, engine: str, setup: Setup, keys: Sequence[str]) -> Lease | None:
         """None, with nothing changed, if the table is leased or a player is not available."""
         if setup.game in self._by_game:

@@ -83,7 +83,7 @@ class HandUpdate(_Message, frozen=True, kw_only=True, eq=False, dict=True):
 
     lease: str
     engine: str  # its topic
-    keys: list[str]  # by seat
+    keys: Sequence[str]  # by seat
     setup: Setup
     history: History
     street: Street
@@ -96,7 +96,7 @@ class HandUpdate(_Message, frozen=True, kw_only=True, eq=False, dict=True):
 
     @classmethod
     def of(
-        cls, hand: Hand, lease: str, engine: str, keys: list[str], turn: Turn | None = None
+        cls, hand: Hand, lease: str, engine: str, keys: Sequence[str], turn: Turn | None = None
     ) -> Self:
         return cls(
             lease=lease,
@@ -158,18 +158,23 @@ class BotMessage(_Message, frozen=True, kw_only=True):
 # To an engine
 
 
-class Grant(_Part, frozen=True, kw_only=True):
-    """A lease, with all that it takes to play its hand."""
+class ReadyHand(_Part, frozen=True):
+    """A hand that a scheduler wants played."""
 
-    lease: str
     setup: Setup
-    keys: list[str]  # by seat
-    bots: dict[str, list[str]]  # by key: the notices that each of the repository's bots wants
+    keys: Sequence[str]  # by seat
     timeout: float
     retries: int
     seed: str | None
+    all_in_stands_pat: bool = False  # at the draw, in place of being folded for giving no answer
+
+
+class Grant(ReadyHand, frozen=True, kw_only=True):
+    """A lease on such a hand."""
+
+    lease: str
+    bots: dict[str, list[str]]  # by key: the notices that each of the repository's bots wants
     pace: float
-    all_in_stands_pat: bool  # at the draw, an all-in player who gives no answer is not folded
 
 
 class PollReply(_Message, frozen=True):
@@ -258,20 +263,13 @@ class Snapshot(_Message, frozen=True):
 # Between web servers, since an entrant's next request may go to another
 
 
-class TurnShown(_Message, frozen=True):
-    """A poll has shown this turn to the entrant, who may therefore play it."""
+class TurnSeen(_Message, frozen=True):
+    """An entrant may play only a turn that a poll has shown them, and only once."""
 
     server: str
     name: str
     turn: str
-
-
-class TurnPlayed(_Message, frozen=True):
-    """The entrant has sent a move for this turn, so a second one is refused."""
-
-    server: str
-    name: str
-    turn: str
+    is_played: bool  # or else it was only shown
 
 
 # Commands: from a web server, or from `register`, to the repository
@@ -383,7 +381,7 @@ class CommandReply(_Message, frozen=True):
 
 ToRepository = EnginePoll | BotMessage | SendSnapshot | CommandRequest | LeaveRoom | StillConnected
 ToEngine = PollReply | PlayerMove | PlayerLeft
-ToWeb = HandUpdate | TableUpdate | ContestUpdate | EntrantKeyed | Snapshot | TurnShown | TurnPlayed
+ToWeb = HandUpdate | TableUpdate | ContestUpdate | EntrantKeyed | Snapshot | TurnSeen
 Message = ToRepository | ToEngine | ToWeb | CommandReply
 
 # JSON, because stakes can outgrow MessagePack's 64 bits. The hooks are for Card.

@@ -3,27 +3,13 @@
 import logging
 from itertools import islice
 
+from msgspec.structs import asdict
+
 from yokohama import logs
+from yokohama.live import messages
 from yokohama.live.leases import Lease
-from yokohama.live.messages import (
-    REPOSITORY,
-    WEB,
-    BotMessage,
-    Command,
-    CommandReply,
-    CommandRequest,
-    EnginePoll,
-    Grant,
-    HandResult,
-    LeaveRoom,
-    Message,
-    Outcome,
-    PollReply,
-    Refused,
-    SendSnapshot,
-    StillConnected,
-)
-from yokohama.live.scheduler import CommandError, ReadyHand, Scheduler
+from yokohama.live.messages import REPOSITORY, WEB, EnginePoll, Grant, Message, PollReply, ReadyHand
+from yokohama.live.scheduler import CommandError, Scheduler
 from yokohama.live.service_actor import ServiceActor, Tick
 from yokohama.runtime.base import Runtime
 
@@ -60,14 +46,14 @@ class RepositoryService:
         match message:
             case EnginePoll():
                 self._broker.publish(message.engine, self._poll(message))
-            case BotMessage():
+            case messages.BotMessage():
                 self._context.bots.deliver(message)
-            case SendSnapshot():
+            case messages.SendSnapshot():
                 self._send_snapshot()
-            case CommandRequest():
-                reply = CommandReply(message.id, self._handle(message.command))
+            case messages.CommandRequest():
+                reply = messages.CommandReply(message.id, self._handle(message.command))
                 self._broker.publish(message.reply_to, reply)
-            case LeaveRoom() | StillConnected():
+            case messages.LeaveRoom() | messages.StillConnected():
                 self._handle(message)
 
     def tick(self) -> None:
@@ -81,11 +67,11 @@ class RepositoryService:
         self._next_snapshot = self._context.clock() + SNAPSHOT_SECONDS
         self._broker.publish(WEB, self._scheduler.snapshot())
 
-    def _handle(self, command: Command) -> Outcome:
+    def _handle(self, command: messages.Command) -> messages.Outcome:
         try:
             return self._scheduler.handle(command)
         except CommandError as error:
-            return Refused(str(error), error.is_temporary)
+            return messages.Refused(str(error), error.is_temporary)
 
     def _poll(self, poll: EnginePoll) -> PollReply:
         lost = [lease_id for lease_id in poll.playing if not self._leases.renew(lease_id)]
@@ -101,19 +87,10 @@ class RepositoryService:
         if lease is None:
             return None
         self._broker.publish(WEB, self._scheduler.table_update(hand.setup.game))
-        return Grant(
-            lease=lease.id,
-            setup=hand.setup,
-            keys=list(hand.keys),
-            bots=self._context.bots.wanted_notices(hand.keys),
-            timeout=hand.timeout,
-            retries=hand.retries,
-            seed=hand.seed,
-            pace=self._context.pace,
-            all_in_stands_pat=hand.all_in_stands_pat,
-        )
+        bots = self._context.bots.wanted_notices(hand.keys)
+        return Grant(**asdict(hand), lease=lease.id, bots=bots, pace=self._context.pace)
 
-    def _end(self, lease: Lease, result: HandResult | None) -> None:
+    def _end(self, lease: Lease, result: messages.HandResult | None) -> None:
         setup = lease.setup
         if result and (record := result.hand.record) and self._leases.settle(lease, record):
             faults, remarks = self._context.bots.take_logs(lease.keys, setup.number)

@@ -4,17 +4,15 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from time import monotonic
-from typing import NamedTuple
 
 from yokohama.bots.entries import Bot
 from yokohama.errors import YokohamaError
 from yokohama.guard.faults import Fault, Remark
 from yokohama.live.broker import Broker
 from yokohama.live.leases import Clock, Leases
-from yokohama.live.messages import Command, Outcome, Snapshot, TableUpdate
+from yokohama.live.messages import Command, Outcome, ReadyHand, Snapshot, TableUpdate
 from yokohama.live.server_bots import ServerBots
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import Setup
 from yokohama.tables.ledger import Ledger
 
 
@@ -24,17 +22,6 @@ class CommandError(YokohamaError):
     def __init__(self, text: str, *, is_temporary: bool = False) -> None:
         super().__init__(text)
         self.is_temporary = is_temporary  # the same command will soon work
-
-
-class ReadyHand(NamedTuple):
-    """A hand that is ready to be played."""
-
-    setup: Setup
-    keys: Sequence[str]  # by seat
-    timeout: float
-    retries: int
-    seed: str | None
-    all_in_stands_pat: bool = False
 
 
 class SchedulerContext:

@@ -69,16 +69,14 @@ def run_services(
 def register_bots(broker_url: str, names: list[str], copies: int, variant: str | None) -> list[str]:
     """Have a running repository enter bots that it knows by name. Return their names."""
     check_range("copies", copies, 1, MAX_PLAYERS)
-    check_choice("variant", variant or DEFAULT_RULES.variant, KIND_OF)
-    names, kind = (
-        [name.lower() for name in names] * copies,
-        KIND_OF[variant or DEFAULT_RULES.variant],
-    )
+    check_choice("variant", variant := variant or DEFAULT_RULES.variant, KIND_OF)
     broker, topic = _broker(broker_url), f"client.{secrets.token_hex(8)}"
     replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
     broker.subscribe(topic, replies.put)
     broker.start()
-    request = CommandRequest(topic, 1, RegisterBots(names, kind))
+    request = CommandRequest(
+        topic, 1, RegisterBots([x.lower() for x in names] * copies, KIND_OF[variant])
+    )
     try:
         if broker.connected.wait(5):
             broker.publish(REPOSITORY, request)

@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -103,34 +103,28 @@ class ContestFile:
         return [x for x in placed if x.place <= PRIZES and x.account.name not in self.progress.left]
 
     def save(self) -> None:
-        with self._documents.transaction():
-            self._write()
-        self._checkpoint_if_over()
+        with self._saving():
+            pass
 
-    def save_with_players(self, players: Sequence[StoredBot]) -> None:
-        with self._documents.transaction():
-            self._store.add_bots(players)
+    def save_roster(self, added: Sequence[StoredBot] = (), removed: str = "") -> None:
+        with self._saving():
+            self._store.add_bots(added)
+            if removed:
+                self._store.remove_bot(removed)
             self._documents.write("entrants", self.entrants)
-            self._write()
-
-    def save_without_player(self, name: str) -> None:
-        with self._documents.transaction():
-            self._store.remove_bot(name)
-            self._documents.write("entrants", self.entrants)
-            self._write()
 
     def save_with_hand(self, hand: Kept, faults: Sequence[Fault]) -> None:
-        store = self._store
-        with self._documents.transaction():
-            numbered = [fault._replace(hand=store.hands + 1) for fault in faults]
-            store.add_hands(0, [pack([hand])], numbered)
+        with self._saving():
+            numbered = [fault._replace(hand=self.hands + 1) for fault in faults]
+            self._store.add_hands(0, [pack([hand])], numbered)
             self._folded_hands.update({each.player for each in faults if each.took_the_move})
-            self._write()
-        self._checkpoint_if_over()
 
-    def _checkpoint_if_over(self) -> None:
-        """Move the -wal file's contents into the main file, so that the host can copy that."""
-        if self.progress.phase is Phase.OVER:
+    @contextmanager
+    def _saving(self) -> Iterator[None]:
+        with self._documents.transaction():
+            yield
+            self._write()
+        if self.progress.phase is Phase.OVER:  # empty the -wal file, so the host can copy this one
             with suppress(sqlite3.Error):
                 self._store.db.execute("PRAGMA busy_timeout = 1000")
                 self._store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()

@@ -35,14 +35,14 @@ class Roster:
             raise CommandError("That game_id is taken: choose another.")
         self._entrants[name] = EntrantKey(game_id, key_hash)
         self._accounts[name] = Account(name, self._file.settings.purse)
-        self._file.save_with_players([StoredBot(name, None, "", "{}", None)])
+        self._file.save_roster([StoredBot(name, None, "", "{}", None)])
         self._publish_key(name)
 
     def replace_key(self, name: str, key_hash: str) -> None:
         if name not in self._entrants:
             raise CommandError("No entrant has that name: give it as the standings do.")
         self._entrants[name] = EntrantKey(self._entrants[name].game_id, key_hash)
-        self._file.save_with_players([])
+        self._file.save_roster()
         self._publish_key(name)
 
     def forget(self, name: str) -> None:
@@ -50,7 +50,7 @@ class Roster:
         self._entrants.pop(name, None)
         self._polled.pop(name, None)
         self._context.bots.remove(name, self._accounts.pop(name).purse)
-        self._file.save_without_player(name)
+        self._file.save_roster(removed=name)
 
     def require_places(self, more: int) -> None:
         if self._file.progress.phase is not Phase.REGISTERING:
@@ -65,7 +65,7 @@ class Roster:
             self._accounts[name] = Account(name, bot.purse or self._file.settings.purse)
             self._start_bot(name, bot)
             rows.append(row._replace(name=name))
-        self._file.save_with_players(rows)
+        self._file.save_roster(rows)
         return [row.name for row in rows]
 
     def restart_bots(self, given: Mapping[str, Bot]) -> None:

@@ -11,8 +11,8 @@ from yokohama.live.contest.phase import CHANGES, Phase
 from yokohama.live.contest.places import last_hands_shown
 from yokohama.live.contest.roster import Roster
 from yokohama.live.contest.summary import ContestStanding, ContestSummary, Winner
-from yokohama.live.messages import WEB, Snapshot, TableUpdate
-from yokohama.live.scheduler import CommandError, ReadyHand, Scheduler, SchedulerContext
+from yokohama.live.messages import WEB, ReadyHand, Snapshot, TableUpdate
+from yokohama.live.scheduler import CommandError, Scheduler, SchedulerContext
 from yokohama.poker.chance import Chance
 from yokohama.poker.luck import expected_net
 from yokohama.poker.record import HandRecord
@@ -84,7 +84,7 @@ class Contest(Scheduler):
             self._close_idle_tables()
 
     def table_update(self, game: int) -> TableUpdate:
-        lease = self.context.leases.id_of_game(game)
+        lease = held.id if (held := self.context.leases.of_game(game)) else None
         if game not in self._tables:
             return TableUpdate(game, lease, is_closed=True)
         return TableUpdate(game, lease, wave=self._file.waves.count, number=self._number(game))

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from yokohama.errors import RunError
 from yokohama.guard.faults import Fault, Remark
 from yokohama.live import messages
-from yokohama.live.messages import WEB, Chair, RoomSummary, Snapshot, TableUpdate
+from yokohama.live.messages import WEB, Chair, ReadyHand, RoomSummary, Snapshot, TableUpdate
 from yokohama.live.rooms.file import RoomsFile
 from yokohama.live.rooms.room import GAME_TYPES, Room, RoomPlayer
 from yokohama.live.scheduler import (
     CommandError,
-    ReadyHand,
     Scheduler,
     SchedulerContext,
     normalized,
@@ -77,7 +76,8 @@ class Rooms(Scheduler):
         room = self._rooms[game]
         chairs = [self._chair(each) if each else None for each in room.chairs]
         summary = RoomSummary(room.id, room.kind, room.is_public, chairs)
-        return TableUpdate(game, self.context.leases.id_of_game(game), not room.players, summary)
+        lease = self.context.leases.of_game(game)
+        return TableUpdate(game, lease.id if lease else None, not room.players, summary)
 
     def snapshot(self) -> Snapshot:
         return Snapshot(list(map(self.table_update, self._rooms)), list(self.context.bots_by_name))

@@ -4,8 +4,8 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Container, Iterator
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.resources import files
-from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import JSONResponse, RedirectResponse, Response
@@ -24,6 +24,7 @@ from yokohama.live.web.pages import STATIC, Assets, page
 from yokohama.live.web.room_api import room_routes
 from yokohama.live.web.room_clients import RoomClients
 
+PAGES = {f"/{name}": f"{name}.html" for name in ("registration", "host", "play")}
 PRESENCE_SECONDS = 1
 BUSIEST = ("/game_state", "/player")  # nearly all of a contest's requests
 
@@ -80,15 +81,8 @@ def make_app(broker: Broker) -> FastAPI:
             raise HTTPException(503, NOT_ANSWERING)
         return JSONResponse({"message": "ok"})
 
-    def serve_file(route: str, name: str) -> None:
-        async def send() -> Any:
-            return page(name)
-
-        app.get(route, include_in_schema=False)(send)
-
-    for name in "registration", "host", "play":
-        serve_file(f"/{name}", f"{name}.html")
-    serve_file("/favicon.ico", "favicon.svg")
+    for route, name in (PAGES | {"/favicon.ico": "favicon.svg"}).items():
+        app.get(route, include_in_schema=False, name=name)(partial(page, name))
     return app
 
 

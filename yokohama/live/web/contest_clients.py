@@ -77,7 +77,7 @@ class ContestClients(Observer):
                 state["play"] = True
                 if self._shown.get(name) != turn.id:
                     self._shown[name] = turn.id
-                    shown = messages.TurnShown(self.backend.id, name, turn.id)
+                    shown = messages.TurnSeen(self.backend.id, name, turn.id, False)
                     self.backend.broker.publish(WEB, shown)
         is_placed = standing and (standing.table or standing.left)
         state["waiting"] = bool(contest.phase.has_started and state["stack"] and not is_placed)
@@ -97,7 +97,7 @@ class ContestClients(Observer):
         if self._shown.get(name) != turn.id:
             return False, "You have not seen this turn, so nothing was played: get /game_state."
         self._played[name] = turn.id
-        self.backend.broker.publish(WEB, messages.TurnPlayed(self.backend.id, name, turn.id))
+        self.backend.broker.publish(WEB, messages.TurnSeen(self.backend.id, name, turn.id, True))
         self._why_folded.pop(name, None)
         move = contest_move(hand, turn, action, parameters)
         self.backend.send_move(hand, turn, move)
@@ -105,10 +105,8 @@ class ContestClients(Observer):
 
     def on_message(self, message: Message) -> None:
         match message:
-            case messages.TurnShown() if message.server != self.backend.id:
-                self._shown[message.name] = message.turn
-            case messages.TurnPlayed() if message.server != self.backend.id:
-                self._played[message.name] = message.turn
+            case messages.TurnSeen() if message.server != self.backend.id:
+                (self._played if message.is_played else self._shown)[message.name] = message.turn
             case messages.EntrantKeyed():
                 self._keys[message.name] = message.key
                 self._purses[message.name] = message.purse

@@ -1,5 +1,6 @@
 """The pages, and their scripts and styles."""
 
+import mimetypes
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,22 +14,17 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
-# Python asks the system, and Windows' registry may call a script text/plain.
-_TYPES = {
-    ".js": "text/javascript; charset=utf-8",
-    ".css": "text/css; charset=utf-8",
-    ".html": "text/html; charset=utf-8",
-    ".svg": "image/svg+xml",
-}
+# Python asks the system for these, and Windows' registry may call a script text/plain.
+for suffix, kind in (".js", "text/javascript"), (".css", "text/css"), (".svg", "image/svg+xml"):
+    mimetypes.add_type(kind, suffix)
 
 
 def page(name: str) -> Response:
-    return FileResponse(STATIC / name, headers=HEADERS, media_type=_TYPES[Path(name).suffix])
+    return FileResponse(STATIC / name, headers=HEADERS)
 
 
 class Assets(StaticFiles):
-    def file_response(self, full_path: Any, *args: Any, **kwargs: Any) -> Response:
-        response = super().file_response(full_path, *args, **kwargs)
-        response.headers["Content-Type"] = _TYPES.get(Path(full_path).suffix, "text/plain")
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
         response.headers["Cache-Control"] = "no-cache"  # or an upgrade leaves old scripts in use
         return response

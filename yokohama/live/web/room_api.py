@@ -20,11 +20,8 @@ MAX_TABS = 12  # whose cookies a browser keeps, so that its headers stay small
 
 
 def room_routes(clients: RoomClients) -> APIRouter:
-    router, backend, by_address = (
-        APIRouter(tags=["rooms"]),
-        clients.backend,
-        RateLimit(ADDRESS_RATE),
-    )
+    router, backend = APIRouter(tags=["rooms"]), clients.backend
+    by_address = RateLimit(ADDRESS_RATE)
 
     async def form_of(request: Request) -> dict[str, str]:
         by_address.require(address_of(request))
