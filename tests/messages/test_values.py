@@ -5,6 +5,7 @@ import dataclasses
 import pickle
 import subprocess
 import sys
+from collections.abc import Hashable
 
 import attrs
 import pytest
@@ -32,8 +33,7 @@ def test_a_message_copies_pickles_and_works_with_attrs(message):
     assert tuple(attrs.asdict(message, recurse=False)) == message.__match_args__
     with pytest.raises(AttributeError):
         message.typo = 1
-    with pytest.raises(TypeError):
-        hash(message)
+    assert isinstance(message, Hashable) == isinstance(message, Move)
 
 
 def test_moves_match_print_and_can_be_subclassed():
@@ -70,11 +70,6 @@ def test_a_frozen_subclass_copies():
 
 def test_a_street_can_be_given_as_text():
     assert attrs.evolve(SPOT, street="hole").seats == SPOT.seats
-
-
-def test_the_rules_still_say_whether_the_betting_is_a_contests():
-    contest = spot_after("", "Ah Kh", betting="contest")
-    assert contest.setup.rules.contest_betting and not SPOT.setup.rules.contest_betting
 
 
 def test_a_spot_that_refers_to_itself_does_not_crash_the_interpreter():

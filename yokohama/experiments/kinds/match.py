@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from yokohama.bots.entries import Bot
 from yokohama.experiments.kinds.match_plan import MatchPlan
-from yokohama.experiments.kinds.match_tally import FirstFormatTally, MatchTally
+from yokohama.experiments.kinds.match_tally import MatchTally
 from yokohama.experiments.kinds.rates import RateKind, rate_heading, rates_chart, rates_method
 from yokohama.experiments.labels import labels
 from yokohama.experiments.report.parts import ReportPart, Section
@@ -25,9 +25,7 @@ class MatchKind(RateKind[MatchSettings, MatchTally]):
 
     def tally(self, store: Store, settings: MatchSettings) -> MatchTally:
         seed, names = store.header.seed, [bot.name for bot in store.header.bots]
-        if store.header.method == 1:
-            return FirstFormatTally(seed, names, settings)
-        return MatchTally(seed, names, settings)
+        return MatchTally(seed, names, settings).by_method(store.header.method)
 
     def more_tables(self, result: Result) -> dict[str, TextTable]:
         if not result.cross_table:

@@ -22,7 +22,7 @@ from yokohama.experiments.units import Unit, unit_of
 from yokohama.poker.variants import VARIANTS
 from yokohama.records.fault_groups import by_player
 from yokohama.records.file_format import Header
-from yokohama.records.files import replacing
+from yokohama.records.files import HTML, check_replaceable, replacing
 from yokohama.records.played import PlayedHand
 from yokohama.records.scenes import scenes
 from yokohama.text import printable
@@ -38,12 +38,22 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
         raise InputError("this run has no hands yet: let it play, or resume it")
     leaders, unit = result.standings[:DETAILED], unit_of(run.settings)
     faults, template = by_player(result.fault_groups, list(result)), _template()
-    with replacing(path) as draft:
+    with replacing(path, HTML) as draft:
         part = run.kind.report(run.tally, run.settings, leaders)
         estimate = part.estimate if VARIANTS[run.settings.variant].board_size else RAW
         names = [each.name for each in leaders]
-        totals = HandTotals(hands, list(result) if part.handouts else names, part.in_chips)
+        totals = HandTotals(
+            hands,
+            list(result) if part.handouts else names,
+            part.in_chips,
+            run.tally.remembering,
+            run.tally.carried_over.keys(),
+            result.life_hands,
+        )
+        lives = {n: totals.lives[n] for n in (*result, *sorted(totals.lives)) if n in totals.lives}
         shown, own_pages = totals.only(names), _own_pages(part.handouts, path)
+        for own_page in own_pages.values():
+            check_replaceable(own_page, HTML)
         shared = {"game": run.settings.title, "unit": unit.name, "estimate": estimate}
         shared |= {"version": header.version, "day": header.created[:10]}
         won = "Chips" if part.in_chips else f"{unit.stake.capitalize()}s"
@@ -56,6 +66,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             verdict=result.verdict,
             sections=part.sections,
             winnings=part.has_timeline and charts.winnings(shown, won, estimate, players),
+            lives=lives and charts.lives(lives, won, estimate),
             left_out=players - len(leaders),
             faults=list(islice(faults.items(), DETAILED)),
             more_faulty=max(0, len(faults) - DETAILED),
@@ -76,6 +87,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             verdict=handout.verdict,
             sections=handout.sections,
             winnings=None,
+            lives=None,
             left_out=0,
             faults=[(name, faults[name])] if name in faults else [],
             more_faulty=0,
@@ -84,7 +96,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             header=None,
             links={},
         )
-        with replacing(own_pages[name]) as draft:
+        with replacing(own_pages[name], HTML) as draft:
             draft.write_text(page, "utf-8", "backslashreplace")
 
 
@@ -94,6 +106,7 @@ def handouts_beside(report: Path) -> Path:
 
 def _breakdowns(totals: HandTotals, unit: Unit) -> dict[str, Any]:
     return {
+        "rests_on_heats": any(each.met_memory for each in totals.players.values()),
         "styles": breakdowns.styles(totals),
         "positions": breakdowns.positions(totals, unit),
         "endings": breakdowns.endings(totals, unit),

@@ -12,6 +12,7 @@ from attrs import evolve
 from msgspec import Struct
 
 from yokohama.errors import InputError, YokohamaError
+from yokohama.experiments.kinds.tournament_tally import Finish
 from yokohama.guard.faults import Fault
 from yokohama.live.contest.phase import Phase
 from yokohama.live.contest.places import PRIZES, Placing, placings, prizes_in_words
@@ -84,6 +85,9 @@ class ContestFile:
         for name, (purse, out) in read("accounts", dict[str, tuple[int, Exit | None]], {}).items():
             state = State.OUT_OF_MONEY if out else State.AVAILABLE
             ledger.accounts[name] = Account(name, purse, state, out)
+        for heat in store.heats(list[Finish]):
+            for finish in heat.summary:
+                ledger.accounts[finish.name].hands = finish.hands
 
     @property
     def hands(self) -> int:
@@ -140,6 +144,6 @@ class ContestFile:
             "accounts", {name: (each.purse, each.exit) for name, each in accounts.items()}
         )
         documents.write("clock", self._ledger.clock)
-        summary = [(each.name, place, each.purse) for place, each, _ in placed]
+        summary = [(each.name, place, each.purse, each.hands) for place, each, _ in placed]
         faults, folded = Counter(self.progress.faults), self._folded_hands
         self._store.replace_heat(Heat(0, self.hands, summary, faults, folded_hands=folded))
