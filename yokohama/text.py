@@ -95,6 +95,7 @@ def read_pieces(path: Path, limit: int) -> Iterator[str]:
         with path.open("rb") as file:
             if os.fstat(file.fileno()).st_size > limit:
                 raise too_large
+            # No one codec takes both UTF-8 and UTF-16, so the BOM chooses between them.
             wide = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             text = io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", "surrogateescape")
             while piece := text.read(_PIECE) + text.readline(_PIECE):

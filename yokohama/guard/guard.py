@@ -19,13 +19,13 @@ from yokohama.guard.instance import Equipment, Instance, Mailbox
 from yokohama.guard.policy import LOADING, Policy, State
 from yokohama.guard.protocol import Heard, Letter, PlayerRef
 from yokohama.guard.scope import Scope
-from yokohama.messages.answers import SubstituteMove
+from yokohama.messages.answers import Substitute
 from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.notices import StartGame
 from yokohama.player import METHODS
 from yokohama.poker.streams import SharedRandom
+from yokohama.runtime.actor import Envelope, is_stop, refuse
 from yokohama.runtime.base import Runtime
-from yokohama.runtime.envelopes import Envelope, is_stop, refuse
 from yokohama.runtime.inbox import Tell
 from yokohama.runtime.watchdog import Abandoned, LeftBehind
 from yokohama.text import encodable
@@ -184,7 +184,7 @@ class Guard:
         if fault is None and not self._policy.is_clear:
             self._policy.succeeded(_method(letter))
         if letter.is_question() and letter.reply is not None:
-            if type(move) is SubstituteMove:
+            if type(move) is Substitute:
                 move = self._count_substitute(move)
             if self.is_leaving:  # since the call began
                 move = LeaveGame()
@@ -197,7 +197,7 @@ class Guard:
         if letter.reply is not None:
             letter.reply(Heard(self._name, self.is_leaving))
 
-    def _count_substitute(self, move: SubstituteMove) -> Move:
+    def _count_substitute(self, move: Substitute) -> Move:
         letter = self._letter
         told = move.kind, _method(letter), encodable(move.reason)
         when = self._game, letter.number, letter.step

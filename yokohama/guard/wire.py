@@ -13,7 +13,7 @@ from msgspec.structs import astuple
 
 from yokohama.cards.card import Cards
 from yokohama.messages import AllIn, Bet, Call, Check, Discard, Fold, LeaveGame, Move, RequestStatus
-from yokohama.messages.answers import NoMove, SubstituteMove
+from yokohama.messages.answers import NoMove, Substitute
 from yokohama.messages.views import View, actions_of, show_actions
 from yokohama.player import HOOKS, METHODS
 from yokohama.poker.actions import ActionLog
@@ -104,7 +104,7 @@ _PLAIN_MOVES = Call, Fold, Check, AllIn, LeaveGame, RequestStatus, NoMove
 _MOVE_STRUCTS = {_move_struct(kind): kind for kind in _PLAIN_MOVES}
 _MOVE_STRUCTS[_move_struct(Bet, amount=int)] = Bet
 _MOVE_STRUCTS[_move_struct(Discard, cards=tuple[str, ...])] = Discard
-_MOVE_STRUCTS[_move_struct(SubstituteMove, instead=Union[*_MOVE_STRUCTS])] = SubstituteMove
+_MOVE_STRUCTS[_move_struct(Substitute, instead=Union[*_MOVE_STRUCTS])] = Substitute
 # msgspec keeps what it has worked out about a struct, but not about a bare union.
 _ANSWER = msgspec.defstruct("Answer", [("move", Union[*_MOVE_STRUCTS])], array_like=True)
 

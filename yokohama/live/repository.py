@@ -3,29 +3,14 @@
 import logging
 from itertools import islice
 
+from msgspec.structs import asdict
+
 from yokohama import logs
+from yokohama.live import messages
 from yokohama.live.leases import Lease
-from yokohama.live.messages import (
-    REPOSITORY,
-    WEB,
-    BotMessage,
-    Command,
-    Grant,
-    HandResult,
-    LeaveRoom,
-    Message,
-    Outcome,
-    Poll,
-    PollReply,
-    Refused,
-    Reply,
-    Request,
-    SendSnapshot,
-    StillConnected,
-)
-from yokohama.live.scheduler import NextHand, Refusal, Scheduler
+from yokohama.live.messages import REPOSITORY, WEB, EnginePoll, Grant, Message, PollReply, ReadyHand
+from yokohama.live.scheduler import CommandError, Scheduler
 from yokohama.live.service_actor import ServiceActor, Tick
-from yokohama.poker.plain import read_record
 from yokohama.runtime.base import Runtime
 
 TICK_SECONDS = 0.1
@@ -59,16 +44,16 @@ class RepositoryService:
 
     def receive(self, message: Message) -> None:
         match message:
-            case Poll():
+            case EnginePoll():
                 self._broker.publish(message.engine, self._poll(message))
-            case BotMessage():
+            case messages.BotMessage():
                 self._context.bots.deliver(message)
-            case SendSnapshot():
+            case messages.SendSnapshot():
                 self._send_snapshot()
-            case Request():
-                reply = Reply(message.id, self._handle(message.command))
+            case messages.CommandRequest():
+                reply = messages.CommandReply(message.id, self._handle(message.command))
                 self._broker.publish(message.reply_to, reply)
-            case LeaveRoom() | StillConnected():
+            case messages.LeaveRoom() | messages.StillConnected():
                 self._handle(message)
 
     def tick(self) -> None:
@@ -82,13 +67,13 @@ class RepositoryService:
         self._next_snapshot = self._context.clock() + SNAPSHOT_SECONDS
         self._broker.publish(WEB, self._scheduler.snapshot())
 
-    def _handle(self, command: Command) -> Outcome:
+    def _handle(self, command: messages.Command) -> messages.Outcome:
         try:
             return self._scheduler.handle(command)
-        except Refusal as refusal:
-            return Refused(str(refusal), refusal.is_temporary)
+        except CommandError as error:
+            return messages.Refused(str(error), error.is_temporary)
 
-    def _poll(self, poll: Poll) -> PollReply:
+    def _poll(self, poll: EnginePoll) -> PollReply:
         lost = [lease_id for lease_id in poll.playing if not self._leases.renew(lease_id)]
         for lease_id, result in poll.results.items():
             if lease := self._leases.get(lease_id):
@@ -97,29 +82,20 @@ class RepositoryService:
         grants = [grant for hand in hands if (grant := self._grant(poll.engine, hand))]
         return PollReply(grants, ended=[*poll.results, *lost])
 
-    def _grant(self, engine: str, hand: NextHand) -> Grant | None:
+    def _grant(self, engine: str, hand: ReadyHand) -> Grant | None:
         lease = self._leases.grant(engine, hand.setup, hand.keys)
         if lease is None:
             return None
         self._broker.publish(WEB, self._scheduler.table_update(hand.setup.game))
-        return Grant(
-            lease=lease.id,
-            setup=hand.setup,
-            keys=list(hand.keys),
-            bots=self._context.bots.wanted_notices(hand.keys),
-            timeout=hand.timeout,
-            retries=hand.retries,
-            seed=hand.seed,
-            pace=self._context.pace,
-            all_in_stands_pat=hand.all_in_stands_pat,
-        )
+        bots = self._context.bots.wanted_notices(hand.keys)
+        return Grant(**asdict(hand), lease=lease.id, bots=bots, pace=self._context.pace)
 
-    def _end(self, lease: Lease, result: HandResult | None) -> None:
+    def _end(self, lease: Lease, result: messages.HandResult | None) -> None:
         setup = lease.setup
-        if result and self._leases.settle(lease, record := read_record(result.hand.record)):
+        if result and (record := result.hand.record) and self._leases.settle(lease, record):
             faults, remarks = self._context.bots.take_logs(lease.keys, setup.number)
             self._scheduler.store_hand(record, [*result.faults, *faults], remarks)
-            self._broker.publish(WEB, result.hand)  # only now, so that none is shown and then lost
+            self._broker.publish(WEB, result.hand)  # after storing, so a shown result is never lost
         else:
             logs.emit(logging.WARNING, "hand_void", game=setup.game, hand=setup.number)
         self._leases.end(lease)
