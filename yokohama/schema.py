@@ -13,7 +13,8 @@ from yokohama.errors import InputError
 from yokohama.text import describe, suggest
 
 T = TypeVar("T")
-OWN_SETTINGS = {"extended", "refused"}  # that are stored with a run, and no user gives
+# Facts that are stored with a run's settings, and that no user gives.
+OWN_SETTINGS = {"extended", "refused", "own_streams"}
 
 _WORDS: dict[object, str] = {
     int: "a whole number",

@@ -190,7 +190,7 @@ class MatchSettings(Settings):
     blinds: Any = None  # as "50/100" or (50, 100)
     ante: int = 0
     unit: str = "bb"
-    own_streams: bool = False
+    own_streams: bool = False  # of a stored run in which each bot drew numbers of its own
     extended: bool = False  # by `resume`, after its results could be seen
 
     def __attrs_post_init__(self) -> None:

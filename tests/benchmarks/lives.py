@@ -15,6 +15,7 @@ from attrs import evolve
 
 from yokohama import Entry, run_comparison, run_league, run_match
 from yokohama.experiments.tallied import tally_stored
+from yokohama.records.migrations.methods import METHODS
 from yokohama.records.store import Store
 
 HERE = Path(__file__).parent
@@ -51,7 +52,7 @@ def widening(kind, hands, seed):
         now = play(kind, "quick_bots", "Sound", {"is_mirrored": True}, hands, seed, out)
         with Store(out) as store:
             run = tally_stored(store, heats=0)
-            tally = run.tally.by_method(2)
+            tally = run.tally.by_method(METHODS[2])
             for heat in store.heats(tally.summary_type):
                 tally.add(evolve(heat, remembering=set()))
     (low, high), (old_low, old_high) = now["A"].ci95, tally.result()["A"].ci95

@@ -1,4 +1,4 @@
-"""The share of a match's time that goes on shared streams and card luck, start-up apart."""
+"""The share of a match's time that goes on card luck, start-up apart."""
 
 import time
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from measure import HERE, side_by_side
 
 from yokohama import run_match
-from yokohama.poker.card_luck import CardLuck
+from yokohama.statistics.luck.board import CardLuck
 
 MATCHES = {"shark": (["shark"] * 2, 1000), "workload": ([f"{HERE}/workload.py:Plain"] * 6, 1500)}
 
@@ -20,15 +20,14 @@ def timed(work):
 def costs(bots, count):
     hands, play = [], partial(run_match, bots, count, seed=1, workers=1)
     play(on_hand=hands.append)
-    luck = CardLuck(hands[0].record.setup.rules, len(hands[0].record.setup.names))
+    luck = CardLuck(hands[0].record.setup.rules, len(bots), range(count))
     works = {
         "whole": play,
-        "own streams": partial(play, own_streams=True),
-        "luck": lambda: [luck.without_luck(hand.record, hand.id) for hand in hands],
+        "luck": lambda: [luck.adjusted_net(hand.record) for hand in hands],
     }
-    whole, own, lucks = side_by_side({n: partial(timed, w) for n, w in works.items()}, 61).values()
-    return 1 - own / whole, lucks / whole, count / whole
+    whole, lucks = side_by_side({n: partial(timed, w) for n, w in works.items()}, 61).values()
+    return lucks / whole, count / whole
 
 
 for name, match in MATCHES.items():
-    print("{:10}streams {:5.1%}  luck {:5.1%}  {:,.0f} hands/s".format(name, *costs(*match)))
+    print("{:10}luck {:5.1%}  {:,.0f} hands/s".format(name, *costs(*match)))

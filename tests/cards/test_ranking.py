@@ -2,7 +2,6 @@ import pickle
 import random
 from collections import Counter
 from itertools import combinations, starmap
-from pathlib import Path
 
 import pytest
 from phevaluator import _pheval
@@ -99,8 +98,3 @@ def test_best_hands_compare_by_rank_alone():
     assert best_hand("As8d", "AhKdQc9s2h") == best_hand("Ad3c", "AhKdQc9s2h")
     assert best_hand("As8d", "AhKd9c4s2h") > best_hand("Ad7c", "AhKd9c4s2h")
     assert best_hand("2c2d") > best_hand("AhKh")
-
-
-def test_what_version_0_1_pickled_still_opens():
-    card, hands, best = pickle.loads(Path(__file__).with_name("cards-0.1.pickle").read_bytes())
-    assert card is Card("Ah") and hands == Range("AhKh") and best == best_hand("2c")

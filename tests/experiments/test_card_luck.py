@@ -7,12 +7,11 @@ from support.bots import Wild
 from support.hands import new_hand
 
 from yokohama import Category, best_hand, parse_cards, run_match
-from yokohama.poker import card_luck
-from yokohama.poker.card_luck import CardLuck
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck
 from yokohama.poker.table import ALL_IN, BET, CALL, FOLD, Street
 from yokohama.poker.variants import VARIANTS
+from yokohama.statistics.luck.board import WEIGHTS, CardLuck
 
 HELD = parse_cards("AhKh QsQd 9h9c Jd7c")
 REST = parse_cards("Qh Th 9d 7s As Kd 2h Jc")
@@ -49,18 +48,21 @@ def every_hand():
         )
 
 
+def without_luck(record, key):
+    return CardLuck(record.setup.rules, len(record.setup.names), [key]).adjusted_net(record)
+
+
 def test_over_every_board_luck_averages_zero_with_side_pots_and_folded_cards(small_deck):
     records = list(every_hand())
     assert {len(each.awards) for each in records} == {2} and {len(r.shown) for r in records} == {
         2,
         3,
     }
-    luck = CardLuck(records[0].setup.rules, len(records[0].setup.names))
     truth = [statistics.mean(column) for column in zip(*(each.net for each in records))]
     # Every board is dealt, so only the samples of two cards or more to come are left to chance.
     means = []
     for turn in range(30):
-        nets = [luck.without_luck(each, key) for key, each in enumerate(records, turn * 10**4)]
+        nets = [without_luck(each, key) for key, each in enumerate(records, turn * 10**4)]
         assert all(sum(net) == pytest.approx(0, abs=1e-9) for net in nets)
         means.append([statistics.fmean(column) for column in zip(*nets)])
     for column, mean in zip(zip(*means), truth):
@@ -72,10 +74,9 @@ def test_over_every_board_luck_averages_zero_with_side_pots_and_folded_cards(sma
 
 def test_the_luck_of_a_river_averages_exactly_zero(small_deck):
     records = [played((*REST[:4], river)) for river in REST[4:]]
-    luck = CardLuck(records[0].setup.rules, len(records[0].setup.names))
     unseen = records[0]._replace(board=REST[:4])  # the same hand, up to the river
-    before = [net - due for net, due in zip(unseen.net, luck.without_luck(unseen, 1))]
-    lucks = [[n - due for n, due in zip(r.net, luck.without_luck(r, 1))] for r in records]
+    before = [net - due for net, due in zip(unseen.net, without_luck(unseen, 1))]
+    lucks = [[n - due for n, due in zip(r.net, without_luck(r, 1))] for r in records]
     assert len({round(each[0], 6) for each in lucks}) > 1
     assert [statistics.mean(column) for column in zip(*lucks)] == pytest.approx(before)
 
@@ -87,9 +88,8 @@ def test_a_checked_down_hand_is_lucky_by_its_weights_and_its_share():
     while hand.advance() or hand.turn is not None:
         hand.act(CALL)
     record = hand.settle()
-    luck = CardLuck(record.setup.rules, len(record.setup.names))
-    due = statistics.mean(luck.without_luck(record, key)[0] for key in range(2000))
-    assert due == pytest.approx(2 - card_luck.WEIGHTS[Street.FLOP] * 4 * (1 - 0.82), abs=0.06)
+    due = statistics.mean(without_luck(record, key)[0] for key in range(2000))
+    assert due == pytest.approx(2 - WEIGHTS[Street.FLOP] * 4 * (1 - 0.82), abs=0.06)
 
 
 def test_in_real_hands_luck_averages_zero():

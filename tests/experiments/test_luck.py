@@ -8,8 +8,12 @@ from support.hands import new_hand
 from yokohama.cards.card import DECK
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck
-from yokohama.poker.luck import expected_net
 from yokohama.poker.table import ALL_IN, CALL, FOLD
+from yokohama.statistics.luck import AllInLuck
+
+
+def expected_net(record, chance):
+    return AllInLuck(chance).adjusted_net(record)
 
 
 def all_in_after(streets, runout=None):

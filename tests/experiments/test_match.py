@@ -73,7 +73,7 @@ def test_removing_card_luck_narrows_the_interval():
 
 
 def test_between_equals_the_interval_covers_zero():
-    options = {"own_streams": True, "big_blinds": 4}  # so that the spread seen sets the width
+    options = {"duplicate": False, "big_blinds": 4}  # so that the spread seen sets the width
     runs = (run_match(["mixer"] * 2, 200, seed=seed, **options) for seed in range(300))
     intervals = [each["Mixer"].ci95 for each in runs]
     assert 273 <= sum(low <= 0 <= high for low, high in intervals) <= 296
@@ -102,7 +102,7 @@ def test_between_equals_looking_after_every_heat_seldom_names_a_winner():
 def test_until_decided_stops_early_and_an_undecided_match_says_how_much_more():
     result = run_match(["maniac", "mixer"], 10**9, seed=1, until_decided=True, workers=1)
     assert (result.winner, result.finished) == ("Maniac", True) and result.hands <= 3000
-    result = run_match(["mixer"] * 3, 600, seed=1, own_streams=True)
+    result = run_match(["mixer"] * 3, 600, seed=1, duplicate=False)
     assert result.winner is None and f"{result.more_hands:,} more hands" in result.verdict
     assert "3 comparisons" in result.verdict
 

@@ -2,12 +2,14 @@ import copy
 import pickle
 import random
 from collections import defaultdict
+from unittest.mock import patch
 
 import pytest
 from scipy import stats
 
 from yokohama import Bet, Call, Player, RequestStatus, load_run, run_match
 from yokohama.poker.streams import NO_ADDRESS, SharedRandom, address_of
+from yokohama.settings import MatchSettings
 from yokohama.testing import replay_hand
 
 
@@ -58,8 +60,9 @@ def test_they_are_the_same_elsewhere(options):
     assert printed(**options) == printed()
 
 
-def test_own_streams_are_not_shared():
-    assert all(first != second for first, second in printed(own_streams=True).values())
+def unshared(play, **options):
+    with patch.object(MatchSettings, "shares_streams", False):
+        return play(**options)
 
 
 def test_a_constructor_keeps_the_instances_stream():
@@ -68,13 +71,13 @@ def test_a_constructor_keeps_the_instances_stream():
         run_match([Teller, Teller], 2, seed=1, on_hand=hands.append, **options)
         return [r.text for hand in hands for r in hand.remarks if r.method == "__init__"]
 
-    assert made() == made(own_streams=True) and len(set(made())) == 4
+    assert made() == unshared(made) and len(set(made())) == 4
 
 
 @pytest.mark.parametrize("isolate", [False, True])
 def test_a_bot_that_seeds_its_rng_keeps_that_stream(isolate):
     options = {"parameters": {"Teller.seed": 5, "Teller-2.seed": 6}}
-    assert printed(isolate=isolate, **options) == printed(own_streams=True, **options)
+    assert printed(isolate=isolate, **options) == unshared(printed, **options)
 
 
 def test_a_replay_draws_what_the_seat_drew():

@@ -1,4 +1,3 @@
-import json
 import random
 import sqlite3
 import zlib
@@ -13,7 +12,6 @@ from support.stored import reseal
 
 from yokohama import InputError, load_run, run_match
 from yokohama.records import blocks
-from yokohama.records.damage import checked
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
 
@@ -142,15 +140,16 @@ def test_settings_that_cannot_be_used_name_the_file(db):
 
 
 @pytest.mark.parametrize("variant", ["holdem", "draw"])
-def test_what_is_stored_has_the_documented_shape(variant):
-    run_match([Noisy, Wild], 100, seed=1, variant=variant, out="run")
-    with closing(sqlite3.connect("run")) as db:
-        [(data,)] = db.execute("SELECT data FROM blocks")
-    assert len(checked(json.loads(zlib.decompress(data)), list[blocks.STORED_HAND], "")) == 100
+def test_a_stored_hand_reads_as_it_was_played_and_may_lack_its_last_fields(variant):
+    played = []
+    run_match([Noisy, Wild], 100, seed=1, variant=variant, out="run", on_hand=played.append)
+    assert list(load_run("run").hands()) == played
+    record = played[0].record
+    assert blocks.unpack(blocks.pack([(record,)]).data) == [(record, None, ())]
 
 
 def test_a_bug_in_reading_is_not_called_damage(db, monkeypatch):
-    monkeypatch.setattr(blocks, "read_record", lambda: None)
+    monkeypatch.setattr(blocks, "_read_hands", lambda: None)
     with pytest.raises(TypeError):
         load_run("run").hand(1)
 

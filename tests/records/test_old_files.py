@@ -36,7 +36,8 @@ def test_a_stored_run_opens_whole(name):
     rules = expected["last"][0][-1]
     rules[1] = {False: "no-limit", True: "contest"}.get(rules[1], rules[1])  # format 1 had a flag
     rules += [[]] * (6 - len(rules))  # and no limits
-    assert json.loads(json.dumps(hands[-1].record)) == expected["last"]
+    last = hands[-1].record._replace(actions=hands[-1].history)
+    assert json.loads(json.dumps(last)) == expected["last"]
     assert len(run.table("actions")) == expected["actions"]
     if run.settings["variant"] == "holdem":
         assert verify(*run.export("out.phhs", "phh")).passed == len(hands)

@@ -7,9 +7,10 @@ import pytest
 from scipy import stats
 
 from yokohama.statistics.counts import mean_and_margin, wilson
-from yokohama.statistics.moments import Moments, estimate_sum, summarise, unseen_margin
+from yokohama.statistics.moments import Moments, estimate_sum, unseen_margin
 from yokohama.statistics.quantiles import t_quantile
 from yokohama.statistics.series import Series
+from yokohama.statistics.sums import summarise
 
 
 @pytest.mark.parametrize("tail", [0.05, 0.001, 1e-6])

@@ -10,7 +10,6 @@ from yokohama.poker.streams cimport address_of
 
 cdef int _QUESTION, _START, _DEAL, _NEXT_TURN, _PURSE, _STATUS, _STOP, _PURPOSES, _MOST_SEATS
 
-@cython.final
 cdef class Announcer(StreetListener):
     cdef Hand _hand
     cdef list _players, _listeners, _purses

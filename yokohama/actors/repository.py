@@ -15,7 +15,7 @@ from yokohama.poker.record import HandRecord
 from yokohama.poker.streams import SharedRandom
 from yokohama.runtime.actor import Actor
 from yokohama.runtime.inbox import Tell
-from yokohama.tables.ledger import Account, Exit, Ledger, State
+from yokohama.tables.ledger import Account, AccountState, Exit, Ledger
 
 
 @frozen
@@ -138,7 +138,7 @@ class PlayerRepository(Actor):
 
     def _withdraw(self, key: str) -> None:
         account = self.ledger.accounts.get(key)
-        if account and account.state is State.AVAILABLE:
+        if account and account.state is AccountState.AVAILABLE:
             self.ledger.close(key, Exit(self.ledger.clock, True, account.purse))
         elif account:
             self._guards[key].dismiss()

@@ -6,7 +6,7 @@ from yokohama.cards.evaluator cimport score
 cdef uint64_t _MULTIPLIER, _INCREMENT, _ALL_64
 cdef uint64_t[52] _BITS
 cdef uint64_t[1326] _PAIRS
-cdef int64_t _CLASHES_AT_FIRST, _CLASHES_PER_DEAL
+cdef int64_t _CLASHES_AT_FIRST, _CLASHES_PER_DEAL, _WORTH_LISTING
 
 
 @cython.final
@@ -31,13 +31,21 @@ cdef class Hands:
 @cython.final
 cdef class Deals:
     cdef uint64_t _board, _out, _state, _steps
-    cdef int _missing, _watched, _first_ranged, _first_unknown, _seats
+    cdef int _missing, _watched, _first_ranged, _first_unknown, _seats, _listed
     cdef list _ranges
     cdef uint64_t[9] _held
     cdef double[10] _tally
+    cdef uint64_t[1326] _boards
+    cdef uint16_t[1326] _own_scores
 
     @cython.locals(hands=Hands, done=int64_t, clashes=int64_t, used=uint64_t, hand=uint64_t, seat=int)
     cpdef bint sample(self, int64_t samples, uint64_t seed) except -1
+
+    @cython.locals(pair=int, board=uint64_t)
+    cdef void _list_boards(self) noexcept
+
+    @cython.locals(board=uint64_t, held=uint64_t, at=int64_t)
+    cdef inline void _count_random_board(self, uint64_t used) noexcept
 
     @cython.locals(state=uint64_t)
     cdef inline int64_t _random_bits(self) noexcept
@@ -53,5 +61,5 @@ cdef class Deals:
 
     cdef inline void _step(self) except *
 
-    @cython.locals(ours=int, theirs=int, sharing=int, is_best=int, seat=int)
-    cdef inline void _count(self, uint64_t board, double weight) noexcept
+    @cython.locals(theirs=int, sharing=int, is_best=int, seat=int)
+    cdef inline void _count(self, uint64_t board, int ours, double weight) noexcept

@@ -20,6 +20,7 @@ _PAIRS = list(HANDS)
 # Sampling gives up after this many clashes between ranges, and this many more for each deal.
 _CLASHES_AT_FIRST = 100_000
 _CLASHES_PER_DEAL = 1_000
+_WORTH_LISTING = 3_000  # samples, from which listing the boards first saves time
 
 
 class Hands:
@@ -99,12 +100,13 @@ class Deals:
     ) -> None:
         if not COMPILED:  # compiled, these are C arrays
             self._held, self._tally = zeros(MAX_HANDS), float_zeros(MAX_HANDS + 1)
+            self._boards, self._own_scores = zeros(1326), zeros(1326)
         self._board, self._missing, self._out, self._watched = board, missing, out, watched
         self._ranges = ranges
         self._first_ranged = len(known)
         self._first_unknown = len(known) + len(ranges)
         self._seats = len(known) + len(ranges) + unknown
-        self._steps = self._state = 0
+        self._steps = self._state = self._listed = 0
         for seat in range(len(known)):
             self._held[seat] = known[seat]
 
@@ -116,6 +118,8 @@ class Deals:
         """Count random deals. Returns False on giving up, as the ranges clash too often."""
         for hands in self._ranges:
             hands.prepare_to_pick()
+        if self._missing == 2 and self._watched < self._first_ranged and samples >= _WORTH_LISTING:
+            self._list_boards()
         self._state = seed
         done = clashes = 0
         while done < samples:
@@ -136,13 +140,31 @@ class Deals:
                 for seat in range(self._first_unknown, self._seats):
                     self._held[seat] = hand = self._draw(2, used)
                     used |= hand
-                self._count(self._board | self._draw(self._missing, used), 1.0)
+                self._count_random_board(used)
                 done += 1
         return True
 
     def enumerate(self) -> None:
         """Count every deal, by the product of its hands' weights. No seat may be unknown."""
         self._each_hand(self._first_ranged, self._out, 1.0)
+
+    def _list_boards(self) -> None:
+        """From a flop, there are few enough boards to score a known hand on each of them once."""
+        for pair in range(1326):
+            if not _PAIRS[pair] & self._out:
+                self._boards[self._listed] = board = self._board | _PAIRS[pair]
+                self._own_scores[self._listed] = score(board | self._held[self._watched])
+                self._listed += 1
+
+    def _count_random_board(self, used: int) -> None:
+        if not self._listed:
+            board = self._board | self._draw(self._missing, used)
+            self._count(board, score(board | self._held[self._watched]), 1.0)
+            return
+        at, held = self._random_bits() * self._listed >> 32, used ^ self._out
+        while self._boards[at] & held:
+            at = self._random_bits() * self._listed >> 32
+        self._count(self._boards[at], self._own_scores[at], 1.0)
 
     def _random_bits(self) -> int:
         self._state = state = (self._state * _MULTIPLIER + _INCREMENT) & _ALL_64
@@ -175,7 +197,7 @@ class Deals:
     def _each_board(self, board: int, missing: int, below: int, used: int, weight: float) -> None:
         if not missing:
             self._step()
-            self._count(board, weight)
+            self._count(board, score(board | self._held[self._watched]), weight)
             return
         for card in range(missing - 1, below):
             if not used & _BITS[card]:
@@ -186,9 +208,8 @@ class Deals:
             let_python_run()
         self._steps += 1
 
-    def _count(self, board: int, weight: float) -> None:
-        """The one place that knows how a hand and a board make a score."""
-        ours = score(board | self._held[self._watched])
+    def _count(self, board: int, ours: int, weight: float) -> None:
+        """Tally one showdown, at which the watched seat's score is `ours`."""
         sharing, is_best = 1, 1
         for seat in range(self._seats):
             if seat != self._watched:

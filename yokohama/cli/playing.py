@@ -30,10 +30,6 @@ MATCH: dict[str, tuple[Any, Any]] = {
         Annotated[bool, flag("--no-duplicate", "Do not play each deal from every seat.")],
         False,
     ),
-    "own_streams": (
-        Annotated[bool | None, flag("--own-streams", "Give each bot random numbers of its own.")],
-        None,
-    ),
     "blinds": (Annotated[str | None, Option(metavar="SMALL/BIG", help="Default 1/2.")], None),
     "acpc_game": (
         Annotated[
@@ -86,7 +82,7 @@ EVERY_RUN: dict[str, tuple[Any, Any]] = {
 # The headings of --help.
 GROUPS = {
     "The game": "variant betting raise_cap suitless seats blinds ante big_blinds acpc_game",
-    "Luck": "seed no_duplicate own_streams heat_size",
+    "Luck": "seed no_duplicate heat_size",
     "The bots": "sets copies timeout load_timeout isolate memory strict pdb",
     "Where it plays": "workers cluster runtime",
     "What it shows and keeps": "out no_store json watch unit log_level log_format",

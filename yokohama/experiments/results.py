@@ -12,10 +12,8 @@ from yokohama.records.fault_groups import FaultGroup
 from yokohama.settings import Refusal
 from yokohama.statistics.moments import Interval
 
+
 # The names of the estimates, as results and stored runs give them.
-METHOD = 3  # of a new run's figures. An older run keeps that of the format it was begun in.
-
-
 @frozen(kw_only=True)
 class Standing:
     """One bot's result. Fields that do not apply to this kind of run are None."""

@@ -17,7 +17,7 @@ cdef class Letter:
     cpdef bint is_question(self)
 
 @cython.locals(letter=Letter)
-cdef Letter letter_of(message, purse, number, Py_ssize_t step, reply, uint64_t rng_address)
+cpdef Letter letter_of(message, purse, number, Py_ssize_t step, reply, uint64_t rng_address)
 
 cdef class Heard:
     cdef readonly object name

@@ -5,8 +5,9 @@ msgspec checks each as it is read, by the types of the fields.
 """
 
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
-from typing import Any, Union
+from functools import reduce
+from operator import attrgetter, or_
+from typing import Any
 
 import msgspec
 from msgspec.structs import astuple
@@ -101,17 +102,17 @@ def _move_struct(kind: Any, **types: Any) -> Any:
 
 
 _PLAIN_MOVES = Call, Fold, Check, AllIn, LeaveGame, RequestStatus, NoMove
-_MOVE_STRUCTS = {_move_struct(kind): kind for kind in _PLAIN_MOVES}
+_MOVE_STRUCTS: dict[Any, Any] = {_move_struct(kind): kind for kind in _PLAIN_MOVES}
 _MOVE_STRUCTS[_move_struct(Bet, amount=int)] = Bet
 _MOVE_STRUCTS[_move_struct(Discard, cards=tuple[str, ...])] = Discard
-_MOVE_STRUCTS[_move_struct(Substitute, instead=Union[*_MOVE_STRUCTS])] = Substitute
+_MOVE_STRUCTS[_move_struct(Substitute, instead=reduce(or_, _MOVE_STRUCTS))] = Substitute
 # msgspec keeps what it has worked out about a struct, but not about a bare union.
-_ANSWER = msgspec.defstruct("Answer", [("move", Union[*_MOVE_STRUCTS])], array_like=True)
+_ANSWER = msgspec.defstruct("Answer", [("move", reduce(or_, _MOVE_STRUCTS))], array_like=True)
 
 
 def write_move(move: Any) -> list[Any]:
     """`move` is one that `copy_move` has returned."""
-    data = [type(move).__name__]
+    data: list[Any] = [type(move).__name__]
     for name in move.__match_args__:
         value = getattr(move, name)
         data.append(write_move(value) if isinstance(value, Move) else value)

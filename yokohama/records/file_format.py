@@ -13,6 +13,7 @@ import yokohama
 from yokohama.errors import InputError, RunError
 from yokohama.records.checksums import sealed
 from yokohama.records.files import cannot_write
+from yokohama.records.method import METHOD, Method
 
 FORMAT = 3
 APPLICATION_ID = 0x594F4B4F  # "YOKO"
@@ -59,7 +60,7 @@ class Header(NamedTuple):
     bots: Sequence[StoredBot]
     version: str = yokohama.__version__
     created: str = ""
-    method: int = FORMAT  # by which its figures are worked out: the format that it was begun in
+    method: Method = METHOD
 
 
 def fresh_path(folder: Path, kind: str) -> Path:
@@ -90,7 +91,7 @@ def create(path: Path, header: Header) -> None:
 def run_row(header: Header) -> tuple[object, ...]:
     settings = json.dumps(header.settings)
     return sealed(
-        (header.kind, header.seed, settings, header.version, header.created, header.method)
+        (header.kind, header.seed, settings, header.version, header.created, header.method.number)
     )
 
 

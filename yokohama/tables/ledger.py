@@ -11,7 +11,7 @@ from yokohama.poker.pots import are_conserved
 from yokohama.poker.table import Setup
 
 
-class State(StrEnum):
+class AccountState(StrEnum):
     AVAILABLE = "available"
     PLAYING = "playing"
     OUT_OF_MONEY = "out of money"
@@ -30,7 +30,7 @@ class Exit(NamedTuple):
 class Account:
     name: str
     purse: int
-    state: State = State.AVAILABLE
+    state: AccountState = AccountState.AVAILABLE
     exit: Exit | None = None
     hands: int = 0  # that changed or could have changed its purse
 
@@ -56,15 +56,17 @@ class Ledger:
         return len(self._loans)
 
     def available(self) -> tuple[str, ...]:
-        return tuple(key for key, each in self.accounts.items() if each.state is State.AVAILABLE)
+        return tuple(
+            key for key, each in self.accounts.items() if each.state is AccountState.AVAILABLE
+        )
 
     def lend(self, game: int, keys: Iterable[str]) -> list[str]:
         """Lend those of `keys` who are available, unless that is fewer than two."""
-        free = [key for key in keys if self.accounts[key].state is State.AVAILABLE]
+        free = [key for key in keys if self.accounts[key].state is AccountState.AVAILABLE]
         if len(free) < 2 or game in self._loans:
             return []
         for key in free:
-            self.accounts[key].state = State.PLAYING
+            self.accounts[key].state = AccountState.PLAYING
         self._loans[game] = _Loan({self.accounts[key].name: key for key in free})
         return free
 
@@ -85,7 +87,7 @@ class Ledger:
                 account.purse += after - before
                 account.hands += 1
                 if not after:
-                    account.state = State.OUT_OF_MONEY
+                    account.state = AccountState.OUT_OF_MONEY
                     account.exit = Exit(setup.number, False, before)
                     self.exits += 1
         return True
@@ -95,14 +97,14 @@ class Ledger:
 
     def close(self, key: str, when: Exit) -> None:
         account = self.accounts[key]
-        account.state, account.exit = State.LEFT, when
+        account.state, account.exit = AccountState.LEFT, when
         self.exits += 1
 
     def release(self, game: int) -> None:
         loan = self._loans.pop(game, None)
         for key in loan.keys.values() if loan else ():
-            if self.accounts[key].state is State.PLAYING:
-                self.accounts[key].state = State.AVAILABLE
+            if self.accounts[key].state is AccountState.PLAYING:
+                self.accounts[key].state = AccountState.AVAILABLE
 
 
 def places(accounts: Iterable[Account]) -> list[tuple[int, Account]]:

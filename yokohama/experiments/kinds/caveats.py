@@ -8,12 +8,6 @@ from yokohama.text import counted
 
 MOST_FOLDED = 0.05  # of a bot's hands, for its score to count as its own
 
-# By the format in which a run was begun.
-OLD_METHODS = {
-    1: "It is in format 1, whose intervals may be too narrow.",
-    2: "It is in format 2, whose intervals may be too narrow for a bot that remembers.",
-}
-
 
 def carried_over(causes: Mapping[str, str]) -> str:
     """`causes` has, by bot, what took state from one life to another."""

@@ -6,6 +6,7 @@ from typing import Any
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.tournament import TournamentKind
 from yokohama.experiments.kinds.tournament_tally import TournamentTally
+from yokohama.records.method import Method
 from yokohama.records.store import Store
 from yokohama.settings import TournamentSettings
 from yokohama.text import quoted
@@ -17,7 +18,7 @@ class ContestTally(TournamentTally):
     kind = "contest"
     watches_memory = False
 
-    def __init__(self, seed: str, is_over: bool, verdict: str, method: int) -> None:
+    def __init__(self, seed: str, is_over: bool, verdict: str, method: Method) -> None:
         super().__init__(seed, 1, method)
         self._is_over = is_over
         self._verdict = verdict

@@ -43,7 +43,7 @@ class LeagueTally(RateTally):
     summary_type = LeagueSummary
     result_class = League
     rival = ""  # its verdict does not go by pairs
-    counts_folds_from = 2
+    always_counts_folded_hands = True
     settings: LeagueSettings
 
     def __init__(self, seed: str, names: Sequence[str], settings: LeagueSettings) -> None:

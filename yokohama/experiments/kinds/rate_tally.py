@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
-from attrs import evolve
-
 from yokohama.experiments.kinds import caveats
 from yokohama.experiments.kinds.layout import Layout
 from yokohama.experiments.kinds.match_hands import deal_keys
@@ -15,6 +13,7 @@ from yokohama.experiments.results import Standing
 from yokohama.experiments.tally import Tally
 from yokohama.experiments.units import unit_of
 from yokohama.poker.chance import Chance, heat_chance
+from yokohama.records.method import Method
 from yokohama.records.played import PlayedHand
 from yokohama.settings import MatchSettings
 from yokohama.statistics.luck import RAW
@@ -29,7 +28,7 @@ class RateTally(Tally):
 
     summary_type: ClassVar[Any] = Summary
     rival = "bot"  # what one of `names` is, in the verdict
-    counts_folds_from = 3  # the first method that counted the hands folded for a bot
+    always_counts_folded_hands = False  # whatever its method
 
     def __init__(
         self,
@@ -51,11 +50,9 @@ class RateTally(Tally):
         purse = 100.0 * settings.most_lost  # nobody can lose more, nor win more from another
         self._bounds = -purse, purse * (seats - 1)
 
-    def by_method(self, method: int) -> Self:
+    def by_method(self, method: Method) -> Self:
         """For a stored run, which keeps the figures that it had. Call it before adding a heat."""
         self.board.use_method(method)
-        if method == 1:
-            self.settings = evolve(self.settings, own_streams=True)
         return self
 
     def is_finished(self) -> bool:
@@ -92,7 +89,7 @@ class RateTally(Tally):
     def _measure_fields(self) -> dict[str, Any]:
         return {
             "estimate": self.board.best,
-            "method": self.board.method,
+            "method": self.board.method.number,
             "life_hands": self._life_hands() if self.remembering else None,
             "unit": self.unit,
         }
@@ -101,7 +98,7 @@ class RateTally(Tally):
         return min(self.settings.heat_size, self.layout.deals)
 
     def _plain_hands(self) -> int | None:
-        saving = self.board.method > 1 and self.board.saving(self._measured())
+        saving = self.board.method.removes_card_luck and self.board.saving(self._measured())
         return _rounded(saving * self._hands_ranked()) if saving else None
 
     def _measured(self) -> Signs:
@@ -126,10 +123,10 @@ class RateTally(Tally):
         )
 
     def _remembers(self, name: str) -> bool | None:
-        return name in self.remembering if self.board.method >= 3 else None
+        return name in self.remembering if self.board.method.counts_lives else None
 
     def _fault_share(self, name: str, board: Scoreboard) -> float | None:
-        if board.method < self.counts_folds_from:
+        if not (board.method.counts_folded_hands or self.always_counts_folded_hands):
             return None
         return min(1.0, self._folded(name, board) / (board.hands(name) or 1))
 
@@ -241,7 +238,7 @@ class RateTally(Tally):
             said.append(caveats.remembering(self.remembering, self._life_hands()))
         if self.settings.extended:
             said.append("It was extended after its result was seen, so its intervals are wider.")
-        said += [self._about_faults(), caveats.OLD_METHODS.get(self.board.method, "")]
+        said += [self._about_faults(), self.board.method.caveat]
         return "".join(f" {sentence}" for sentence in said if sentence)
 
     def _about_faults(self) -> str:

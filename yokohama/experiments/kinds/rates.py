@@ -10,8 +10,9 @@ from yokohama.experiments.kinds.base import Kind
 from yokohama.experiments.kinds.rate_tally import RateTally
 from yokohama.experiments.labels import listed
 from yokohama.experiments.report.parts import Chart
-from yokohama.experiments.results import METHOD, Result, Standing
+from yokohama.experiments.results import Result, Standing
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
+from yokohama.records.method import METHOD
 from yokohama.records.store import Store
 from yokohama.settings import MatchSettings
 from yokohama.statistics.lives import MIN_HEATS
@@ -40,10 +41,10 @@ class RateKind(Kind[S, T]):
         return super().length(result) + worth
 
     def extension(self, store: Store, settings: S, hands: int) -> tuple[S, int]:
-        if store.header.method < METHOD:
+        if store.header.method != METHOD:
             raise InputError(
-                f"{store.path} is in format {store.header.method}, whose scores were measured "
-                f"another way: start a new {self.name} of {hands:,} hands"
+                f"{store.path} is in format {store.header.method.number}, whose scores were "
+                f"measured another way: start a new {self.name} of {hands:,} hands"
             )
         longer = evolve(settings, hands=hands, extended=True)
         if hands < settings.hands:
@@ -93,8 +94,8 @@ def rates_method(tally: RateTally) -> Iterator[str]:
     yield ESTIMATORS[board.best].explanation
     yield f"Bots were made afresh every {settings.heat_size:,} deals (a heat)."
     yield "Intervals are Student's t over deals or, given ten heats, over heats if that is wider."
-    if board.method < METHOD:
-        yield f"That is the method of format {board.method}, in which this run was stored."
+    if board.method != METHOD:
+        yield f"That is the method of format {board.method.number}, in which this run was stored."
     if board.rare_pot:
         yield (
             "Intervals have fewer degrees of freedom when a few pots make most of the variance, "

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypedDict
 
-from yokohama.experiments.results import METHOD
+from yokohama.records.method import METHOD, Method
 from yokohama.settings import MatchSettings
 from yokohama.statistics.lives import (
     MIN_HEATS,
@@ -74,11 +74,11 @@ class Scoreboard:
             for name in table:
                 self._places[name].append(place)
 
-    def use_method(self, method: int) -> None:
-        """Work figures out as they were in that stored format."""
+    def use_method(self, method: Method) -> None:
         self.method = method
-        if method == 1:
-            self.best = RAW if self.best == RAW else AllInLuck.name
+        if not method.removes_card_luck and self.best != RAW:
+            self.best = AllInLuck.name
+        if not method.allows_for_rare_pots:
             self.rare_pot = 0.0
 
     def add(self, table: int, summary: Summary) -> None:
@@ -102,7 +102,7 @@ class Scoreboard:
 
     def can_stop(self) -> bool:
         """Whether a run may stop here if it is decided. A few heats can agree by chance."""
-        if self.method >= 3 and not self.remembering:
+        if self.method.counts_lives and not self.remembering:
             return True
         return all(
             sum(self._raw[at].heats - 1 for at in self._counted(name)) >= AMPLE_FREEDOM
@@ -216,7 +216,7 @@ class Scoreboard:
     def _is_long(self, parts: Sequence[Part]) -> bool:
         """Whether heats are so many that checking deals against them costs little precision."""
         freedoms = [table.heats - 1 for table, _ in parts]
-        if self.method < 3:
+        if not self.method.counts_lives:
             return all(freedoms) and sum(freedoms) >= AMPLE_FREEDOM
         return min(freedoms) >= AMPLE_FREEDOM
 

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from yokohama.experiments.kinds import caveats
-from yokohama.experiments.results import METHOD, Standing
+from yokohama.experiments.results import Standing
 from yokohama.experiments.tally import Tally
+from yokohama.records.method import METHOD, Method
 from yokohama.statistics.counts import mean_and_margin, wilson
 
 
@@ -15,7 +16,7 @@ class Finish(NamedTuple):
     name: str
     place: int
     purse: int
-    hands: int = 0  # that it was dealt, which formats 1 and 2 did not keep
+    hands: int = 0  # that it was dealt, if the run's method counts folded hands
 
 
 class TournamentTally(Tally):
@@ -25,7 +26,7 @@ class TournamentTally(Tally):
     summary_type = list[Finish]
     watches_memory = True  # whether its heats say who remembers
 
-    def __init__(self, seed: str, repeat: int, method: int = METHOD) -> None:
+    def __init__(self, seed: str, repeat: int, method: Method = METHOD) -> None:
         super().__init__(seed)
         self.planned = repeat
         self.places: dict[str, Counter[int]] = defaultdict(Counter)
@@ -35,7 +36,7 @@ class TournamentTally(Tally):
 
     def described(self, standing: Standing) -> Standing:
         standing, name = super().described(standing), standing.name
-        if self._method < 3:
+        if not self._method.counts_folded_hands:
             return standing
         folded, dealt = self.folded_hands[name], self._dealt[name]
         return evolve(
@@ -51,7 +52,7 @@ class TournamentTally(Tally):
             self._dealt[each.name] += each.hands
 
     def _result_fields(self) -> dict[str, Any]:
-        fields: dict[str, Any] = {"method": self._method}
+        fields: dict[str, Any] = {"method": self._method.number}
         if self.planned == 1:
             standings = [
                 Standing(name=name, faults=self.fault_counts[name], place=place, purse=purse)

@@ -24,7 +24,7 @@ from yokohama.records.heat import Heat
 from yokohama.records.store import Store
 from yokohama.schema import structure, unstructure
 from yokohama.settings import TournamentSettings
-from yokohama.tables.ledger import Account, Exit, Ledger, State
+from yokohama.tables.ledger import Account, AccountState, Exit, Ledger
 from yokohama.tables.waves import Table, Waves
 
 
@@ -83,7 +83,7 @@ class ContestFile:
         self.tables = read("tables", dict[int, Table], {})  # by game
         ledger.clock = read("clock", int, 0)
         for name, (purse, out) in read("accounts", dict[str, tuple[int, Exit | None]], {}).items():
-            state = State.OUT_OF_MONEY if out else State.AVAILABLE
+            state = AccountState.OUT_OF_MONEY if out else AccountState.AVAILABLE
             ledger.accounts[name] = Account(name, purse, state, out)
         for heat in store.heats(list[Finish]):
             for finish in heat.summary:

@@ -19,7 +19,7 @@ from yokohama.live.scheduler import (
 from yokohama.live.server_bots import MAX_BOTS
 from yokohama.poker.record import HandRecord
 from yokohama.settings import RETRIES
-from yokohama.tables.ledger import Account, State
+from yokohama.tables.ledger import Account, AccountState
 
 PURSE = 1000
 AWAY_SECONDS = 10.0  # without a connection, after which a person sits out
@@ -194,7 +194,11 @@ class Rooms(Scheduler):
 
     def _free_a_chair(self, room: Room) -> None:
         """Unseat whoever has been away longest, so that abandoned seats cannot fill a room."""
-        idle = [each for each in room.players if self.accounts[each.id].state is not State.PLAYING]
+        idle = [
+            each
+            for each in room.players
+            if self.accounts[each.id].state is not AccountState.PLAYING
+        ]
         away = [each for each in idle if each.is_away]
         if not away:
             raise CommandError("this room is full: try another, or watch")
@@ -244,7 +248,7 @@ class Rooms(Scheduler):
             return
         room, player = self._seated[key]
         lease = self.context.leases.of_game(room.game)
-        if lease and self.accounts[key].state is State.PLAYING:
+        if lease and self.accounts[key].state is AccountState.PLAYING:
             self.context.broker.publish(lease.engine, messages.PlayerLeft(lease.id, key))
             if player.is_leaving:
                 return

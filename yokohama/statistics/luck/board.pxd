@@ -29,7 +29,7 @@ cdef class CardLuck(Estimator):
     @cython.locals(
         board=tuple, dealt=tuple, actions=tuple, before=tuple, after=tuple, seat=int, live=int,
         at=Py_ssize_t, size=Py_ssize_t, card=uint64_t, kind=int,
-       , number=Py_ssize_t, known=Py_ssize_t, shown=Py_ssize_t, chips=int64_t,
+        number=Py_ssize_t, known=Py_ssize_t, shown=Py_ssize_t, chips=int64_t,
         is_last=bint, nets=list,
     )
     cpdef adjusted_net(self, record)
