@@ -4,10 +4,12 @@ from libc.stdint cimport uint64_t
 from yokohama.guard.protocol cimport PlayerRef, letter_of
 from yokohama.messages.notices cimport Deal, NextTurn, StartRound, StopRound, UpdatePurse
 from yokohama.messages.views cimport Status, status_of
-from yokohama.poker.actions cimport CHIPS, KIND, KINDS, SEAT, WIDTH, ActionLog
+from yokohama.poker.actions cimport ActionLog
 from yokohama.poker.hand cimport Hand, StreetListener
 from yokohama.poker.streams cimport address_of
 
+cdef tuple KINDS
+cdef Py_ssize_t CHIPS, KIND, SEAT, WIDTH
 cdef int _QUESTION, _START, _DEAL, _NEXT_TURN, _PURSE, _STATUS, _STOP, _PURPOSES, _MOST_SEATS
 
 cdef class Announcer(StreetListener):

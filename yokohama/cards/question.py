@@ -10,7 +10,7 @@ from yokohama.cards.deals import MAX_HANDS, Deals, Hands
 from yokohama.cards.omaha import OmahaDeals
 from yokohama.cards.ranges import Range, hands_in
 from yokohama.cards.starting_hands import hand_mask
-from yokohama.cards.sweep import Sweep
+from yokohama.cards.sweep import RangeShowdown
 from yokohama.errors import InputError
 from yokohama.text import describe
 
@@ -144,10 +144,10 @@ class Question:
         return self.exact or comb(self.left, self.missing) <= self.samples
 
     def sweep(self, seats: Sequence[Holding]) -> dict[int, tuple[float, float, float]]:
-        """What `Sweep.run` gives, by the mask of each hand of the first seat."""
+        """What `RangeShowdown.run` gives, by the mask of each hand of the first seat."""
         self._sort(seats)
         ours, theirs = [self.hands_left(holding) for holding in seats]
-        rows = Sweep(ours, theirs).run(self.board, self.missing, self.out)
+        rows = RangeShowdown(ours, theirs).run(self.board, self.missing, self.out)
         return dict(zip(ours.listed(), rows))
 
     def hands_left(self, holding: Holding) -> Hands:

@@ -18,7 +18,7 @@ cdef class _Sorted:
 
 
 @cython.final
-cdef class Sweep:
+cdef class RangeShowdown:
     cdef _Sorted _ours, _theirs
     cdef int64_t _total
     cdef int64_t[1326] _same, _halves

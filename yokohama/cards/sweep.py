@@ -37,7 +37,7 @@ class _Sorted:
                 self.after[i], self.first[place] = self.first[place], i + 1
 
 
-class Sweep:
+class RangeShowdown:
     """`out` has the board and the dead cards, and no hand of either range needs any of it."""
 
     def __init__(self, ours: Hands, theirs: Hands) -> None:
@@ -69,7 +69,9 @@ class Sweep:
     def _run_alone(self, hand: int, board: int, missing: int, out: int) -> tuple[float, float]:
         """For a hand that blocks all but tiny weights: without the others, they are scaled up."""
         theirs = self._theirs.hands.without(hand)
-        _, won, played = Sweep(Hands().fill({hand: 1.0}), theirs).run(board, missing, out)[0]
+        _, won, played = RangeShowdown(Hands().fill({hand: 1.0}), theirs).run(board, missing, out)[
+            0
+        ]
         return won * theirs.divisor, played * theirs.divisor
 
     def _play(self, board: int) -> None:

@@ -3,7 +3,7 @@ cimport cython
 from yokohama cimport native
 from yokohama.messages.message cimport Message
 from yokohama.messages.moves cimport Bet, Call
-from yokohama.poker.actions cimport WIDTH, ActionLog
+from yokohama.poker.actions cimport ActionLog
 from yokohama.poker.hand cimport Hand
 from yokohama.poker.seats cimport paid_in, seats_after
 

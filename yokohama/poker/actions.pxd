@@ -2,10 +2,6 @@ cimport cython
 
 from yokohama cimport native
 
-cdef tuple STREETS, KINDS
-cdef dict NUMBER_OF
-cdef Py_ssize_t WIDTH, STREET, SEAT, KIND, CHIPS, TOTAL
-
 @cython.final
 cdef class ActionLog:
     cdef readonly list numbers
@@ -20,5 +16,7 @@ cdef class ActionLog:
     @cython.locals(twin=ActionLog)
     cpdef ActionLog copy(self)
 
-@cython.locals(history=list, step=Py_ssize_t, at=Py_ssize_t)
+@cython.locals(
+    history=list, width=Py_ssize_t, step=Py_ssize_t, at=Py_ssize_t, streets=tuple, kinds=tuple
+)
 cpdef tuple history_of(list numbers)

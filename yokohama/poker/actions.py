@@ -74,11 +74,11 @@ class ActionLog:
 
 
 def history_of(numbers: list[int]) -> History:
-    history = []
-    for step in range(len(numbers) // WIDTH):
-        at = WIDTH * step
-        street, kind = STREETS[numbers[at + STREET]], KINDS[numbers[at + KIND]]
-        seat, chips, total = numbers[at + SEAT], numbers[at + CHIPS], numbers[at + TOTAL]
+    history, width, streets, kinds = [], WIDTH, STREETS, KINDS  # which are typed when compiled
+    for step in range(len(numbers) // width):
+        at = width * step
+        street, seat, kind = streets[numbers[at]], numbers[at + 1], kinds[numbers[at + 2]]
+        chips, total = numbers[at + 3], numbers[at + 4]
         history.append(native.named_tuple(Action, (street, seat, kind, chips, total)))
     return tuple(history)
 

@@ -2,7 +2,6 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from yokohama.cards.card cimport mask_of
-from yokohama.poker.actions cimport STREET, STREETS, WIDTH
 from yokohama.statistics.luck.estimator cimport Estimator
 
 cdef class AllInLuck(Estimator):

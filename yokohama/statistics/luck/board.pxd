@@ -4,14 +4,13 @@ from libc.stdint cimport int64_t, uint64_t
 from yokohama.cards.card cimport mask_of
 from yokohama.cards.evaluator cimport score
 from yokohama.poker.streams cimport mix
-from yokohama.poker.actions cimport CHIPS, KIND, NUMBER_OF, SEAT, STREET, WIDTH
 from yokohama.statistics.luck.estimator cimport Estimator
 
+cdef Py_ssize_t CHIPS, KIND, SEAT, STREET, WIDTH
 cdef int _FOLD, _WHOLE, LEAST_BOARDS, BOARDS_PER_BLIND, MOST_BOARDS
 cdef int[10] _PARTS
 cdef uint64_t _ALL_64, _MULTIPLIER, _INCREMENT
 
-@cython.final
 cdef class CardLuck(Estimator):
     cdef tuple _streets, _weights
     cdef object _ranking, _keys
