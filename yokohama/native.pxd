@@ -30,4 +30,4 @@ cdef extern from *:
 
 
 cdef inline double monotonic() noexcept:
-    return time.monotonic()
+    return time.monotonic_ns() * 1e-9

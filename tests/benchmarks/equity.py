@@ -1,17 +1,10 @@
-"""The card tools beside eval7 and version 0.1, compiled and not: equity.py OLD_PYTHON
+"""The card tools beside eval7, in processor time."""
 
-OLD_PYTHON is the interpreter of an environment that has version 0.1. Each figure is taken in a
-fresh process, so the time to fill the evaluator's tables counts.
-"""
-
-import os
 import random
-import subprocess
-import sys
 import time
 from functools import partial
 
-from measure import HERE, seconds, side_by_side
+from measure import side_by_side
 
 RANGE = "22+, A2s+, K9s+, Q9s+, J9s+, T9s, 98s, ATo+, KJo+"
 FLOP = ["Qh", "7d", "2c"]
@@ -19,8 +12,8 @@ FLOP = ["Qh", "7d", "2c"]
 
 def rate(work, size):
     """Units of work a second, over about a second."""
-    start, done = time.perf_counter(), 0
-    while (spent := time.perf_counter() - start) < 1:
+    start, done = time.process_time(), 0
+    while (spent := time.process_time() - start) < 1:
         work()
         done += size
     return done / spent
@@ -29,9 +22,7 @@ def rate(work, size):
 def sampled(board):
     from yokohama import equity
 
-    return rate(
-        partial(equity, "AhKd", board, RANGE, rng=random.Random(1), samples=100_000), 100_000
-    )
+    return rate(partial(equity, "AhKd", board, RANGE, rng=random.Random(1), samples=20_000), 20_000)
 
 
 def sampled_by_eval7(board):
@@ -39,7 +30,7 @@ def sampled_by_eval7(board):
 
     hand, board = [eval7.Card("Ah"), eval7.Card("Kd")], list(map(eval7.Card, board))
     hands = eval7.HandRange(RANGE)
-    return rate(partial(eval7.py_hand_vs_range_monte_carlo, hand, hands, board, 100_000), 100_000)
+    return rate(partial(eval7.py_hand_vs_range_monte_carlo, hand, hands, board, 20_000), 20_000)
 
 
 def deals():
@@ -73,29 +64,10 @@ MEASURES = {
 BY_EVAL7 = {"samples before the flop": [], "samples on the flop": FLOP}
 
 
-def take(name, python, uncompiled=""):
-    os.environ["YOKOHAMA_UNCOMPILED"] = uncompiled
-    if name in MEASURES:
-        return float(subprocess.check_output([python, HERE / "equity.py", "--take", name]))
-    hands = 3_000 if uncompiled else 20_000
-    match = "match", "shark", "shark", "--hands", hands, "--workers", 1, "--no-store"
-    return hands / seconds(python, "-P", "-m", "yokohama", *match)
-
-
-def main(old_python):
-    print(f"{'':26}{'a second':>12}{'x eval7':>9}{'x 0.1':>8}{'uncompiled, x 0.1':>19}")
-    for name in [*MEASURES, "hands of shark and shark"]:
-        rows = {
-            "new": partial(take, name, sys.executable),
-            "uncompiled": partial(take, name, sys.executable, "1"),
-            "old": partial(take, name, old_python),
-        }
-        if name in BY_EVAL7:
-            rows["eval7"] = partial(sampled_by_eval7, BY_EVAL7[name])
-        new, uncompiled, old, *peer = side_by_side(rows, 3).values()
-        versus = f"{new / peer[0]:.1f}" if peer else ""
-        print(f"{name:26}{new:12,.0f}{versus:>9}{new / old:8.1f}{uncompiled / old:19.2f}")
-
-
-if __name__ == "__main__":
-    print(MEASURES[sys.argv[2]]()) if sys.argv[1] == "--take" else main(sys.argv[1])
+print(f"{'':26}{'a second':>12}{'x eval7':>9}")
+for name, measure in MEASURES.items():
+    rows = {"ours": measure}
+    if name in BY_EVAL7:
+        rows["eval7"] = partial(sampled_by_eval7, BY_EVAL7[name])
+    ours, *peer = side_by_side(rows, 3).values()
+    print(f"{name:26}{ours:12,.0f}" + "".join(f"{ours / each:9.1f}" for each in peer))

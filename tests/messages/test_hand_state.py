@@ -2,6 +2,7 @@ import copy
 import pickle
 import random
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -221,3 +222,25 @@ def test_the_cap_is_for_each_street_and_leaves_out_the_blinds():
 
     assert raises(seed=1) == ([4, 4, 4, 4], 50)
     assert raises(seed=1, raise_cap="3 4 4 4") == ([3, 4, 4, 4], 48)
+
+
+def test_a_policy_that_the_last_release_pickled_by_key_still_plays():
+    policy = pickle.loads(Path(__file__).with_name("policy-2.pickle").read_bytes())
+    found = 0
+    for variant in "leduc", "holdem", "draw":
+        state = new_hand(variant=variant, seed=1)
+        while not state.is_over:
+            assert policy[state.spot().sample(random.Random(0)).key()] == [variant, found]
+            found += 1
+            state.apply(state.moves()[-1 if found % 3 == 1 else 1 % len(state.moves())])
+    assert found == len(policy) == 13
+
+
+def test_a_spot_whose_history_is_read_late_shows_it_as_it_was():
+    state, kept, histories = new_hand(3, seed=1), [], []
+    while not state.is_over:
+        kept.append(state.spot())
+        histories.append(state.copy().spot().history)
+        state.apply(Call())
+    assert [len(each) for each in histories] == list(range(2, 14))
+    assert [spot.history for spot in reversed(kept)] == histories[::-1]

@@ -92,10 +92,13 @@ class PlayerRepository(Actor):
         self._stopping = 0  # players whose `on_stop` has yet to run
 
     def on_receive(self, message: object) -> None:
+        if type(message) is not HandRecord:
+            self._handle(message)
+        elif self.ledger.settle(message.setup, message.purses):
+            self._context.recorder.hand(message)
+
+    def _handle(self, message: object) -> None:
         match message:
-            case HandRecord():
-                if self.ledger.settle(message.setup, message.purses):
-                    self._context.recorder.hand(message)
             case Poll(reply):
                 reply(Availability(self.ledger.available(), self.ledger.games, self.ledger.clock))
             case Borrow(game, keys, reply):

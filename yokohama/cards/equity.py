@@ -36,11 +36,16 @@ def equity(
 ) -> float:
     """The share of the pot, from 0 to 1, that a hand or range wins on average. Ties are shared.
 
-    `against` is a number of random hands, one opponent's hand or range, or a list with one for
-    each opponent. Nobody is dealt the `dead` cards. The answer is exact if there are at most
-    `samples` ways for the cards to fall, or if `exact`. Otherwise it is sampled from `rng`, which
-    in a bot should be `self.rng`; without one, the same question always gets the same answer.
-    Four cards make it Omaha, which has no ranges.
+    `cards` is a hand or a range, and `board` has 0, 3, 4 or 5 cards. Four cards make it Omaha,
+    which has no ranges. `against` is a number of random hands, one opponent's hand or range, or a
+    list with one for each opponent. Nobody is dealt the `dead` cards.
+
+    The answer is exact if there are at most `samples` ways for the cards to fall, or if `exact`.
+    Otherwise it is sampled from `rng`, which in a bot should be `self.rng`; without one, the same
+    question always gets the same answer.
+
+    Raises InputError for cards or ranges that cannot be read or dealt together, and for an `exact`
+    question with too many cases.
     """
     is_holdem = type(cards) is tuple and len(cards) == 2  # as from a spot, so the usual case
     if not is_holdem and is_omaha(cards):
@@ -73,10 +78,11 @@ def equities(
     exact: bool = False,
     dead: CardsLike = (),
 ) -> Equities:
-    """The `equity` of each hand in a range, leaving out those that cannot be dealt.
+    """The `equity` of each hand in a range, as a dict, without those that cannot be dealt.
 
-    `samples` is for each hand. Against one opponent, the answers are exact if there are at most
-    that many ways to finish the board: by default, from the flop on.
+    The arguments and errors are those of `equity`, and `samples` is for each hand. Against one
+    opponent, the answers are exact if there are at most that many ways to finish the board: by
+    default, from the flop on.
     """
     own, opponents = read_own(range), read_opponents(against)
     question = Question(board, dead, rng or random.Random(0), samples, exact)

@@ -22,7 +22,7 @@ _WORDS = {
 
 
 def in_full(hand: BestHand, rivals: Iterable[BestHand] = ()) -> str:
-    """With one kicker, or as many as it takes to tell it from each of `rivals`."""
+    """Name a hand with one kicker, or with as many as it takes to tell it from all `rivals`."""
     if hand.name != str(hand.category):
         return hand.name  # a royal flush
     ranks = [_RANKS[card.rank] for card in hand.cards]

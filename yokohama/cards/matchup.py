@@ -34,7 +34,7 @@ class Matchup(NamedTuple):
 
 
 def matchup(hands: list[str], board: str, dead: str, samples: int, exact: bool) -> Matchup:
-    """All are judged on the same deals, so their equities add up to 1."""
+    """Each hand's outcome against the others. They share deals, so their equities add up to 1."""
     hands = [*hands, "any"] if len(hands) == 1 else hands
     question, started, shares = Question(board, dead, None, samples, exact), monotonic(), []
     if any(map(is_omaha, hands)):
@@ -66,7 +66,10 @@ def _read(hand: str) -> Holding:
 
 
 def _margin(outcome: Outcome, samples: int) -> float:
-    """Widened as Wilson's interval is, so that a few deals that all agree claim no certainty."""
+    """The 95% margin of a sampled equity.
+
+    It is widened as Wilson's interval is, so that a few deals that all agree claim no certainty.
+    """
     if outcome.is_exact:
         return 0.0
     return min(1.0, 1.96 * sqrt(outcome.variance / samples + 4 / samples**2))

@@ -9,6 +9,7 @@ from yokohama.messages.notices cimport StartGame
 from yokohama.poker.streams cimport Cursor
 
 cdef double _READING_SECONDS
+cdef object Substitute
 
 @cython.final
 cdef class Guard:

@@ -2,6 +2,8 @@ cimport cython
 
 from yokohama cimport native
 
+cdef dict _NUMBERS
+
 @cython.final
 cdef class ActionLog:
     cdef readonly list numbers

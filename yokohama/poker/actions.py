@@ -30,6 +30,7 @@ from yokohama.poker.table import (
 STREETS = Street.HOLE, Street.FLOP, Street.TURN, Street.RIVER, Street.DRAW
 KINDS = ANTE, BLIND, FOLD, CHECK, CALL, BET, RAISE, DISCARD, RETURN
 NUMBER_OF = {name: number for names in (STREETS, KINDS) for number, name in enumerate(names)}
+_NUMBERS = NUMBER_OF  # the same, which compiled code reaches without looking up its name
 
 WIDTH = 5
 STREET, SEAT, KIND, CHIPS, TOTAL = 0, 1, 2, 3, 4  # where each is, among an action's numbers
@@ -48,9 +49,9 @@ class ActionLog:
 
     def add(self, street: Street, seat: int, kind: str, chips: int, total: int) -> None:
         numbers = self.numbers
-        numbers.append(NUMBER_OF[street])
+        numbers.append(_NUMBERS[street])
         numbers.append(seat)
-        numbers.append(NUMBER_OF[kind])
+        numbers.append(_NUMBERS[kind])
         numbers.append(chips)
         numbers.append(total)
         self.count += 1

@@ -5,7 +5,9 @@ from yokohama.poker.actions cimport ActionLog
 from yokohama.poker.seats cimport blind_seats, clockwise
 from yokohama.poker.structures cimport NoLimit
 
-cdef object _FIRST_STREET
+cdef object _FIRST_STREET, Pot
+cdef str ALL_IN, BET, BLIND, CALL, CHECK, FOLD, RAISE
+cdef dict STRUCTURES
 
 @cython.locals(count=int)
 cdef int _size(int seats) noexcept

@@ -31,9 +31,13 @@ class Showdown(NamedTuple):
 
 
 def showdown(*hands: str, board: str = "") -> Showdown:
-    """Compare hands such as "Ah Kh Qh Jh Th", or suitless ones such as "77377".
+    """Name some hands, and find the winner.
 
-    With none, two are dealt. Raises InputError for a wrong count or an impossible card.
+    Each of `hands` is five cards, such as "Ah Kh Qh Jh Th", or five ranks, such as "77377". With a
+    `board` each is two cards, or four for Omaha. If none is given, two are dealt at random.
+
+    Returns the hands, their names and the indexes of the winners. Raises InputError for a wrong
+    number of cards, or a card that is unknown or repeated.
     """
     shared = parse_cards(board)
     if len(shared) not in (0, 3, 4, 5):

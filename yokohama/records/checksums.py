@@ -22,7 +22,7 @@ def unsealed(row: Sequence[Any], what: str) -> Sequence[Any]:
 
 
 def seal_contest(db: sqlite3.Connection) -> None:
-    """A contest's documents are saved together, so they have one checksum."""
+    """Store one checksum for all of a contest's documents, which are saved together."""
     if documents := contest_documents(db):
         documents.pop("checksum", None)
         db.execute("REPLACE INTO live VALUES ('checksum', ?)", [_of_documents(documents)])
@@ -47,7 +47,10 @@ def check_table(db: sqlite3.Connection, table: str) -> None:
 
 
 def check_no_row_is_lost(db: sqlite3.Connection) -> None:
-    """By each table's index, and by the count of hands. The blocks are too many to go through."""
+    """Raise Damage if a table lacks a row that its index, or the count of hands, says it has.
+
+    The blocks of hands are too many to go through, so only the last is looked at.
+    """
     query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'blocks'"
     for (table,) in db.execute(query).fetchall():
         check_table(db, table)

@@ -46,7 +46,7 @@ def start_writing(db: sqlite3.Connection, path: Path) -> None:
 
 
 def finish_writing(db: sqlite3.Connection) -> None:
-    """Put everything into the one file, unless the disk is full or a reader is in mid-query."""
+    """Move the write-ahead log into the file, unless the disk is full or a reader is busy."""
     with suppress(sqlite3.Error):
         db.rollback()
         db.execute("PRAGMA busy_timeout = 1000")
@@ -56,7 +56,7 @@ def finish_writing(db: sqlite3.Connection) -> None:
 
 
 def address(path: PurePath) -> str:
-    """SQLite refuses a host in a URI, so a Windows network path goes whole into the URI's path."""
+    """The file's URI. SQLite refuses a host in one, so a Windows network path goes in whole."""
     return re.sub("^file://(?=[^/])", "file:////", path.as_uri())
 
 

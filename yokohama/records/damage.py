@@ -19,7 +19,10 @@ def checked(value: object, expected: Any, what: str) -> Any:
 
 
 def checked_json(text: object, expected: Any, what: str) -> Any:
-    """Parsed by the standard library, which unlike msgspec takes half a surrogate pair."""
+    """JSON text as the expected type. Raises Damage, naming `what`, if it is not that.
+
+    The standard library parses it, because msgspec refuses half a surrogate pair.
+    """
     if not isinstance(text, str | bytes):
         raise Damage(f"{what}: not text")
     try:

@@ -47,7 +47,7 @@ def export(store: Store, extent: Extent, path: Path, format: str) -> list[Path]:
 
 
 def inert(text: str) -> str:
-    """A user's text, so that a spreadsheet will not run it."""
+    """A user's text, changed so that a spreadsheet will not take it for a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

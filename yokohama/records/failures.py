@@ -19,7 +19,7 @@ def no_run(path: Path) -> InputError:
 
 @contextmanager
 def explained(path: Path, is_writing: bool) -> Iterator[None]:
-    """Our own bugs are let out as they are."""
+    """Turn errors of the file or its disk into one-line errors. Our own bugs pass unchanged."""
     try:
         yield
     except sqlite3.IntegrityError:
@@ -52,5 +52,5 @@ def _damaged(path: Path, error: Exception) -> InputError:
 
 
 def _one_line(error: Exception) -> str:
-    """SQLite's messages can quote any amount of the file."""
+    """The error's message, cut short: SQLite's can quote any amount of the file."""
     return printable(clip(str(error)))

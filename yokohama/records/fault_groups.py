@@ -54,7 +54,7 @@ class FaultGroups:
 
 
 def by_player(groups: Iterable[FaultGroup], order: Iterable[str]) -> dict[str, list[FaultGroup]]:
-    """Players who are not in `order` come last."""
+    """Each player's groups, by name. Players who are not in `order` come last."""
     found: dict[str, list[FaultGroup]] = {name: [] for name in order}
     for group in groups:
         found.setdefault(group.player, []).append(group)

@@ -14,14 +14,14 @@ _LOOKED_AT = 1 << 16  # bytes
 
 
 class FileKind(NamedTuple):
-    """What is written. A file is known by how it begins, as any file can have any name."""
+    """A kind of output file. It is recognised by how it begins, since its name can be any."""
 
     title: str
     start: str  # a pattern
 
     @classmethod
     def csv(cls, title: str, *tables: Iterable[str]) -> "FileKind":
-        """Known by its first two columns, however a spreadsheet has saved them since."""
+        """A kind of CSV, recognised by its first two columns, however a spreadsheet saved it."""
         headings = (r'"?[,;\t]"?'.join(list(columns)[:2]) for columns in tables)
         return cls(title, rf'"?({"|".join(headings)})\b')
 

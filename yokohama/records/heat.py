@@ -32,7 +32,7 @@ class Heat:
     blocks: list[Block] = Factory(list)
 
     def shifted(self, hands: int) -> "Heat":
-        """With that much added to the hands in `printed` and `prints_dropped`."""
+        """A copy in which the hand numbers in `printed` and `prints_dropped` are `hands` higher."""
         printed, dropped = (
             {name: hand + hands for name, hand in each.items()}
             for each in (self.printed, self.prints_dropped)

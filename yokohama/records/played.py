@@ -31,7 +31,7 @@ class PlayedHand:
 
     @property
     def number(self) -> int:
-        """As its table counts, which is what the bots were told."""
+        """The hand's number at its table, which is the one that the bots were told."""
         return self.record.setup.number
 
     @property
@@ -48,12 +48,12 @@ class PlayedHand:
 
     @property
     def purses(self) -> tuple[int, ...]:
-        """As the hand began."""
+        """Each seat's chips as the hand began."""
         return self.record.setup.purses
 
     @property
     def cards(self) -> tuple[Cards, ...]:
-        """As dealt."""
+        """Each seat's cards as they were dealt, before any draw."""
         return self.record.dealt
 
     @property
@@ -85,7 +85,7 @@ class PlayedHand:
 
 
 def played_hand(id: int, heat: int, stored: StoredHand, faults: Sequence[Fault]) -> PlayedHand:
-    """`faults` includes those of the kind BENCHED."""
+    """A stored hand as users see it. `faults` are its own, with any of the kind BENCHED."""
     record, net = stored.record, stored.adjusted_net or stored.record.net
     counted = tuple([each for each in faults if each.kind != BENCHED])
     benched = tuple([each for each in faults if each.kind == BENCHED])

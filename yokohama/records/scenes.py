@@ -33,7 +33,7 @@ def scene(
     cards: Mapping[int, Cards],
     turn: int | None = None,
 ) -> Scene:
-    """Only the given seats' `cards` are face up."""
+    """The table after `history`. Only the seats in `cards` have theirs face up."""
     seats = seats_after(setup, history, street)
     badges: dict[int, list[str]] = {setup.button: ["D"]}
     if setup.stakes.big_blind:

@@ -187,7 +187,7 @@ class Store:
                 )
 
     def with_hands(self, heat: Heat, hands_before: int) -> Heat:
-        """One that `heats` gave, as it was when it was added."""
+        """Add its hands and faults to a heat that `heats` gave, so that it is as it was played."""
         hands = hands_before + 1, hands_before + heat.hands
         with self._explained():
             source = "blocks WHERE first_hand BETWEEN ? AND ? ORDER BY first_hand"

@@ -40,7 +40,7 @@ def phrase(action: Action) -> str:
 
 
 def told_action(record: HandRecord, step: int) -> str:
-    """With the player's name, and the cards of a draw."""
+    """The action at `step` in words, with the player's name and the cards of a draw."""
     action, setup = record.history[step], record.setup
     line = f"{setup.names[action.seat]} {phrase(action)}"
     if action.kind == DISCARD and action.total:

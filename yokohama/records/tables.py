@@ -104,7 +104,7 @@ def _by_player(hand: PlayedHand) -> Iterator[Row]:
 
 
 def _by_action(hand: PlayedHand) -> Iterator[Row]:
-    """`pot` and `to_call` are as they stood before the action."""
+    """A row for each action. Its `pot` and `to_call` are as they stood before it."""
     names, purses, pot = hand.players, list(hand.purses), 0
     on, standing = hand.history[0].street, hand.record.setup.stakes.big_blind
     bets = [0] * len(names)

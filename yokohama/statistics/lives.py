@@ -21,7 +21,7 @@ def count_heats(parts: Sequence[Part]) -> int:
 
 
 def spread_over_heats(parts: Sequence[Part]) -> Spread | None:
-    """Of a sum over tables. None if they have too few heats to tell."""
+    """The spread of a sum over tables, from their heats. None if those are too few to tell."""
     if count_heats(parts) < MIN_HEATS:
         return None
     spreads, lone = [], []

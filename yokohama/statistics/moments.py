@@ -119,7 +119,10 @@ class Estimate(NamedTuple):
 
 
 def unseen_margin(size: float, count: int, tail: float) -> float:
-    """The rule of three: what is missed in `count` tries happens under 3 / count of the time."""
+    """The margin for a result of `size` so rare that `count` deals could have missed it.
+
+    By the rule of three, what is missed in n tries happens less than 3 / n of the time.
+    """
     return size * -math.log(tail) / count
 
 
@@ -145,7 +148,10 @@ def estimate_sum(
 
 
 def combined(spreads: Sequence[Spread]) -> Spread:
-    """Of a sum, with Welch's degrees of freedom: one noisy table can carry the whole of it."""
+    """The spread of a sum of independent means.
+
+    It has Welch's degrees of freedom, because one noisy table can make most of the variance.
+    """
     variance = sum(spread.variance for spread in spreads)
     noise = sum(spread.variance**2 / spread.freedom for spread in spreads)
     return Spread(variance, variance**2 / noise if noise else 1)

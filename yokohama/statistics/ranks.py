@@ -18,7 +18,7 @@ class Rank(NamedTuple):
 
 
 def by_total(scores: Mapping[str, Estimate]) -> dict[str, Rank]:
-    """A player is surely ahead of another if their intervals do not meet."""
+    """Rank players by score. One is surely ahead of another if their intervals do not meet."""
     return {
         name: Rank(
             1 + sum(other.mean > own.mean + LEVEL for other in scores.values()),
@@ -30,7 +30,7 @@ def by_total(scores: Mapping[str, Estimate]) -> dict[str, Rank]:
 
 
 def by_runoff(names: Sequence[str], score: Scorer) -> dict[str, Rank]:
-    """The last is dropped, and the rest are scored again without it, until none is left.
+    """Rank players by dropping the last and scoring the rest again, until none is left.
 
     Two players are compared in the round that drops the first of them.
     """

@@ -25,10 +25,13 @@ def new_hand(
     seed: str | int | None = None,
     **rules: Any,
 ) -> HandState:
-    """A freshly dealt hand, at its first decision. The last seat has the button.
+    """Deal a hand, and return its state at the first decision. The last seat has the button.
 
-    There are two `seats`, or one for each of `purses`. The stakes and the betting default to the
-    variant's own. `rules` are `raise_cap`, `max_discards` and `suitless`.
+    There are two `seats`, or one for each of `purses`. `blinds`, `ante` and `betting` default to
+    the variant's own. `rules` are `raise_cap`, `max_discards` and `suitless`. A `seed` repeats the
+    cards.
+
+    Raises InputError for a table that cannot be played.
     """
     setup = table(seats, purses, blinds, ante, variant=variant, betting=betting, **rules)
     return dealt(setup, seeded(seed))

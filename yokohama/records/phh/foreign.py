@@ -30,7 +30,7 @@ def refuse_if_stored(path: Path) -> None:
 
 
 def refuse_if_foreign(text: str, where: str) -> None:
-    """For text that is not TOML."""
+    """Raise InputError, naming the format, if text that is not TOML is a known other kind."""
     for start, name, method in _FORMATS:
         if re.search(rf"^[ \t]*{start}", text[:10_000], re.MULTILINE):
             raise InputError(

@@ -51,7 +51,11 @@ class Verification:
 
 
 def verify(*files: str | PathLike[str]) -> Verification:
-    """Check PHH files of hold'em and Omaha. Raises InputError for a file that cannot be read."""
+    """Replay the hold'em and Omaha hands of PHH files, and check each against the rules.
+
+    Returns how many passed, and why each other one failed or could not be checked. Raises
+    InputError for a file that cannot be read.
+    """
     found, rake = Verification(), Fraction(0)
     for file in files:
         for label, fields in read_hands(Path(file)):

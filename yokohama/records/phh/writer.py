@@ -13,7 +13,7 @@ _VERBS = {FOLD: "f", CHECK: "cc", CALL: "cc", BET: "cbr {}", RAISE: "cbr {}"}
 
 
 def as_phh(hand: PlayedHand) -> str:
-    """PHH lists the players from the button's left."""
+    """A hand as PHH text, which lists the players from the button's left."""
     record, setup = hand.record, hand.record.setup
     order = clockwise(len(setup.names), setup.button)
     (small, big, ante), rules, variant = setup.stakes, setup.rules, variant_of(setup)

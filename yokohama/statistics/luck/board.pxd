@@ -1,12 +1,14 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
+from yokohama cimport native
 from yokohama.cards.card cimport mask_of
 from yokohama.cards.evaluator cimport score
 from yokohama.poker.streams cimport mix
 from yokohama.statistics.luck.estimator cimport Estimator
 
 cdef Py_ssize_t CHIPS, KIND, SEAT, STREET, WIDTH
+cdef dict MASKS
 cdef int _FOLD, _WHOLE, LEAST_BOARDS, BOARDS_PER_BLIND, MOST_BOARDS
 cdef int[10] _PARTS
 cdef uint64_t _ALL_64, _MULTIPLIER, _INCREMENT
@@ -27,7 +29,7 @@ cdef class CardLuck(Estimator):
 
     @cython.locals(
         board=tuple, dealt=tuple, actions=tuple, before=tuple, after=tuple, seat=int, live=int,
-        at=Py_ssize_t, size=Py_ssize_t, card=uint64_t, kind=int,
+        at=Py_ssize_t, size=Py_ssize_t, card=uint64_t, kind=int, on=int, street=int,
         number=Py_ssize_t, known=Py_ssize_t, shown=Py_ssize_t, chips=int64_t,
         is_last=bint, nets=list,
     )

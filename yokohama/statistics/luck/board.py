@@ -10,6 +10,7 @@ key and the hand so far, so two hands that are played alike have exactly the sam
 
 from collections.abc import Sequence
 
+from yokohama import native
 from yokohama.cards.card import MASKS, mask_of
 from yokohama.cards.evaluator import score, score_together
 from yokohama.compiled import COMPILED, float_zeros, zeros
@@ -74,7 +75,8 @@ class CardLuck(Estimator):
         dealt, before, after = record.dealt, setup.purses, record.purses
         if len(dealt) != self._seats or len(board) > 5:  # C arrays have no bounds checks
             raise ValueError("this hand is from another table")
-        self._key, self._out, self._blind = self._keys[setup.number - 1], 0, setup.stakes.unit
+        _, blind, ante = native.fields_of(setup.stakes)
+        self._key, self._out, self._blind = self._keys[setup.number - 1], 0, blind or ante
         for size in range(len(board)):
             card = MASKS[board[size]]
             self._boards_by_size[size + 1] = self._boards_by_size[size] | card
@@ -86,8 +88,11 @@ class CardLuck(Estimator):
         live, at = (1 << self._seats) - 1, 0
         for number in range(len(self._streets) - 1):
             street, known = self._streets[number]
-            while at < len(actions) and actions[at + STREET] == street:
-                seat, kind, chips = actions[at + SEAT], actions[at + KIND], actions[at + CHIPS]
+            while at < len(actions):
+                on, seat = actions[at + STREET], actions[at + SEAT]
+                kind, chips = actions[at + KIND], actions[at + CHIPS]
+                if on != street:
+                    break
                 self._paid[seat] += chips
                 if kind == _FOLD:
                     live &= ~(1 << seat)
