@@ -44,6 +44,7 @@ UNPROMISED_OF = {"HandState": {"hand"}, "IllegalMove": {"text"}}
 # Inherited from Result, and never set.
 UNPROMISED_OF |= {name: {"tournaments", "cross_table"} for name in ("Comparison", "Sweep")}
 UNPROMISED_OF["League"] = {"tournaments", "more_hands", "plain_hands"}
+UNPROMISED_OF |= {name: {"node", "solver", "worths"} for name in ("Point", "Solution")}
 CONSTRUCTED = "Entry", "Range", "Tournament"
 FIXED = "league folder", "league seats", "league until_decided"
 BASES = LazyActor, tuple, str, StrEnum, IntEnum, BaseException

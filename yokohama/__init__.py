@@ -29,6 +29,8 @@ _HOMES = {
     "messages.hand_state": "HandState",
     "messages.mix": "Mix",
     "tables.new_hand": "new_hand",
+    "solving.solve": "solve",
+    "solving.solution": "Point Solution",
     "player": "Player",
     "guard.faults": "Fault",
     "bots.entries": "Entry",
@@ -74,6 +76,7 @@ __all__ = [
     "Pairing",
     "PlayedHand",
     "Player",
+    "Point",
     "Pot",
     "Raise",
     "Range",
@@ -82,6 +85,7 @@ __all__ = [
     "Run",
     "RunError",
     "Seat",
+    "Solution",
     "Standing",
     "StartGame",
     "StartRound",
@@ -109,6 +113,7 @@ __all__ = [
     "run_tournament",
     "serve",
     "showdown",
+    "solve",
     "verify",
 ]
 
@@ -166,6 +171,8 @@ if TYPE_CHECKING:
     from yokohama.poker.table import Action, Seat, Street
     from yokohama.records.phh.verify import verify
     from yokohama.records.played import PlayedHand
+    from yokohama.solving.solution import Point, Solution
+    from yokohama.solving.solve import solve
     from yokohama.tables.new_hand import new_hand
 else:
 

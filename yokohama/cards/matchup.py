@@ -2,19 +2,22 @@
 
 import os
 import re
+from collections.abc import Callable
 from functools import partial
 from math import sqrt
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from yokohama.cards.equity import read_own
 from yokohama.cards.omaha_hands import is_omaha, read_omaha
-from yokohama.cards.question import Holding, Outcome, Question
+from yokohama.cards.question import Outcome, Question
+from yokohama.cards.ranges import Range
 from yokohama.compiled import advise_if_slow
 from yokohama.errors import InputError
 from yokohama.text import read_text
 
+T = TypeVar("T")
 _MAX_FILE = 1 << 20
 _FILE_NAME = re.compile(r"[^:\[(]*(\.[a-zA-Z]\w*|[/\\][^:\[(]*)")  # which no range looks like
 
@@ -40,7 +43,7 @@ def matchup(hands: list[str], board: str, dead: str, samples: int, exact: bool) 
     if any(map(is_omaha, hands)):
         outcome_of = partial(question.omaha_outcome, read_omaha(hands[0], hands[1:]))
     else:
-        outcome_of = partial(question.outcome, [_read(each) for each in hands])
+        outcome_of = partial(question.outcome, [_read(each, read_own) for each in hands])
     for seat, hand in enumerate(hands):
         outcome = outcome_of(seat)
         shares.append(Share(hand, *outcome[:3], _margin(outcome, samples)))
@@ -48,10 +51,15 @@ def matchup(hands: list[str], board: str, dead: str, samples: int, exact: bool) 
     return Matchup(shares, outcome.is_exact, None if outcome.is_exact else samples)
 
 
-def _read(hand: str) -> Holding:
+def read_range_or_file(text: str) -> Range:
+    """A range as it is typed, or from the file that it names."""
+    return _read(text, Range)
+
+
+def _read(hand: str, read: Callable[[str], T]) -> T:
     if not _FILE_NAME.fullmatch(hand):
         try:
-            return read_own(hand)
+            return read(hand)
         except InputError:
             # os.path, as Path raises for a range that is too long to be a file's name.
             if not os.path.isfile(hand):
@@ -60,7 +68,7 @@ def _read(hand: str) -> Holding:
     if not text.strip():
         raise InputError(f"{hand} is empty: write a range in it, such as QQ+, AKs")
     try:
-        return read_own(text)
+        return read(text)
     except InputError as error:
         raise InputError(f"{hand}: {error}") from None
 

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TextIO
 
 from typer import Exit
@@ -13,6 +14,7 @@ from typer import Exit
 from yokohama import logs
 from yokohama.cli import streams
 from yokohama.cli.options import start_logs
+from yokohama.cli.progress import progress_bar
 from yokohama.cli.summary import show_result
 from yokohama.experiments.interrupted import Interrupted
 from yokohama.experiments.results import Result
@@ -74,12 +76,5 @@ def _progress_bar(quiet: bool) -> Iterator[Callable[[int, int], None] | None]:
     if quiet or not sys.stderr.isatty():
         yield None
         return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(file=sys.stderr)
-    with Progress(
-        console=console, transient=True, redirect_stdout=False, redirect_stderr=False
-    ) as bar:
-        task = bar.add_task("Playing", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    with progress_bar("Playing") as show:
+        yield partial(show, "Playing")

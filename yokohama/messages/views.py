@@ -18,6 +18,7 @@ from yokohama.poker.table import DISCARD, FOLD, Action, History, Seat, Setup, St
 
 if TYPE_CHECKING:
     from yokohama.messages.hand_state import HandState
+    from yokohama.messages.mix import Mix
 
 _TABLE = "setup", "history", "street", "board", "pot", "seat"
 _RESULT = "awards", "shown"
@@ -199,6 +200,18 @@ class NextMove(View):
     def sample(self, rng: Random, ranges: Any = None) -> "HandState":
         """The hand at this spot, with the unseen cards drawn afresh: by seat from any `ranges`."""
         return _sample(self, rng, ranges)
+
+    def solve(self, ranges: Any, **options: Any) -> "Mix":
+        """How to play your cards, by solving from the start of this street with its real bets.
+
+        `ranges` are the two players' as the street began: the first and the second to act, or a
+        mapping by seat. `options` are those of `yokohama.solve`, but `threads` defaults to 1, and
+        `seconds` to half of `timeout`. Raises InputError unless this is hold'em after the flop,
+        with one opponent.
+        """
+        from yokohama.solving.solve import solve_spot  # which imports this module, and NumPy
+
+        return solve_spot(self, ranges, **options)
 
     def __repr__(self) -> str:
         return self._show("cards", "board", "pot", "to_call", "can_raise", "min_bet", "max_bet")

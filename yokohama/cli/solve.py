@@ -1,0 +1,150 @@
+import math
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from yokohama.cli import options
+from yokohama.errors import InputError
+
+if TYPE_CHECKING:
+    from yokohama.solving.solution import Point, Solution
+
+_RANGE = 'to act: "QQ+, AKs:0.5", or a file with a range.'
+
+
+def solve(
+    first: Annotated[str, Argument(metavar="FIRST", help=f"The range of the first {_RANGE}")],
+    second: Annotated[str, Argument(metavar="SECOND", help="The range of the second.")],
+    board: Annotated[str, Option(metavar="CARDS", help="The flop, the turn or the river.")],
+    pot: Annotated[int, Option(metavar="CHIPS", help="The pot as the street begins.")],
+    purse: Annotated[int, Option(metavar="CHIPS", help="What each player has left.")],
+    bets: Annotated[
+        str, Option(metavar="SIZES", help='Fractions of the pot, beside all-in; "" for none.')
+    ] = "0.5,1",
+    raises: Annotated[str, Option(metavar="SIZES", help="The same, for raises.")] = "1",
+    target: Annotated[
+        str, Option(metavar="SHARE", help="The exploitability to reach, as a share of the pot.")
+    ] = "0.5%",
+    seconds: Annotated[
+        float | None, Option(metavar="N", help="Stop after this long, even short of the target.")
+    ] = None,
+    threads: Annotated[int | None, Option(metavar="N", help="Default: every core.")] = None,
+    memory: Annotated[int, Option(metavar="MB", help="Refuse a tree that needs more.")] = 4096,
+    line: Annotated[
+        str, Option(metavar="MOVES", help='Print the strategy after these: "check, bet 100".')
+    ] = "",
+    out: Annotated[
+        str | None,
+        Option("--out", "-o", metavar="FILE", help="The page (default: solution-BOARD.html)."),
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """Solve a heads-up hold'em spot. Print the strategy, and write a page to click through."""
+    import sys
+    from json import dumps
+
+    from yokohama.cards.card import parse_cards
+    from yokohama.cards.matchup import read_range_or_file
+    from yokohama.cli.progress import progress_bar
+    from yokohama.compiled import advise_if_slow
+    from yokohama.records.files import HTML, check_writable, replacing
+    from yokohama.solving import page
+    from yokohama.solving.solve import solve as solved
+    from yokohama.text import say
+
+    path = Path(out or f"solution-{''.join(parse_cards(board))}.html")
+    check_writable(path, HTML, "--out")
+    ranges, aim = (
+        [read_range_or_file(first), read_range_or_file(second)],
+        _number("--target", target),
+    )
+    sizes: dict[str, Any] = {"bets": _sizes("--bets", bets), "raises": _sizes("--raises", raises)}
+    limits: dict[str, Any] = {"seconds": seconds, "threads": threads, "memory": memory}
+    began = time.monotonic()
+    with progress_bar("Solving") as progress:
+
+        def watch(done: int, reached: float) -> None:
+            advise_if_slow(time.monotonic() - began)
+            # Exploitability falls about as the iterations to the power of 1.5.
+            progress("Solving", (aim / max(reached, aim, 1e-9)) ** (2 / 3), 1)
+
+        solution = solved(
+            board, ranges, pot=pot, purse=purse, target=aim, progress=watch, **sizes, **limits
+        )
+    with replacing(path, HTML, "--out") as draft:
+        draft.write_text(page.page_of(solution), "utf-8")
+    try:
+        point = solution.after(line)
+        point.mix()
+    except InputError as error:
+        raise InputError(f"--line: {error}. The whole solution is in {path}") from None
+    if json:
+        print(dumps(_as_dict(solution, point) | {"path": str(path)}))
+        return
+    _print_table(point)
+    short = ", which is short of the target" if solution.exploitability > aim else ""
+    print(f"The first player's value is {solution.value:,.2f} of the pot of {pot:,}.")
+    print(f"It is exploitable for {solution.exploitability:.2%} of the pot{short}.")
+    say(f"Wrote {path}", sys.stdout)
+
+
+def _number(option: str, text: str) -> float:
+    """From "0.5", "50%" or "1/2"."""
+    from fractions import Fraction
+
+    from yokohama.text import describe
+
+    text = text.strip()
+    try:
+        number = float(Fraction(text)) if "/" in text else float(text.removesuffix("%"))
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"{option} takes numbers like 0.5 or 50%, not {describe(text)}") from None
+    return number / 100 if text.endswith("%") else number
+
+
+def _sizes(option: str, text: str) -> list[float]:
+    words = text.lower().replace(",", " ").replace(";", " ").split()
+    return [_number(option, word) for word in words if word not in ("all-in", "allin", "none")]
+
+
+def _print_table(point: "Point") -> None:
+    import sys
+
+    from yokohama.cli.table import show_table
+    from yokohama.experiments.text_tables import TextTable
+    from yokohama.solving.solution import PLAYERS
+    from yokohama.solving.summary import by_kind
+
+    assert point.turn is not None
+    board = " ".join(point.board)
+    print(f"The {PLAYERS[point.turn]} player, on {board}, with {point.pot:,} in the pot:\n")
+    rows = [
+        [name, f"{hands:.1f}", *(f"{chance:.0%}" for chance in chances), f"{worth:,.1f}"]
+        for name, hands, chances, worth in by_kind(point)
+    ]
+    headings = ["Hand", "Weight", *(name.capitalize() for name in point.names), "Worth"]
+    show_table(TextTable(headings, rows), sys.stdout)
+
+
+def _as_dict(solution: "Solution", point: "Point") -> dict[str, Any]:
+    assert point.turn is not None
+    held = point.ranges[point.turn]
+    hands = {
+        "".join(cards): {
+            "weight": held.weight(cards),
+            "mix": list(point.mix(cards).values()),
+            "worth": [None if math.isnan(each) else each for each in point.worth(cards).values()],
+        }
+        for cards in held
+    }
+    return {
+        "value": solution.value,
+        "exploitability": solution.exploitability,
+        "iterations": solution.iterations,
+        "turn": point.turn,
+        "moves": point.names,
+        "mix": list(point.mix().values()),
+        "hands": hands,
+    }

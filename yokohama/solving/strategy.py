@@ -1,0 +1,203 @@
+"""A trained strategy for heads-up no-limit hold'em: what it plays, and what a hand is worth."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from yokohama.cards.card import Cards, mask_of
+from yokohama.messages.mix import Mix
+from yokohama.messages.moves import Bet, Call, Check, Fold, Move
+from yokohama.messages.views import NextMove
+from yokohama.solving import archive
+from yokohama.solving.buckets import Buckets
+from yokohama.solving.hands import PLACE_OF
+from yokohama.solving.self_play import NEARLY_ALL
+from yokohama.solving.translation import Likeness, Translator
+from yokohama.solving.tree import BETS, FOLDS, OVER, STREET_NUMBERS, Array, Tree
+
+PARTS = 20  # a probability is a whole number of these
+STEPS = 16  # and a value is a whole number of these to the pot
+ALL = slice(None)
+_WHOLE = 1000  # the weight of a node that stands for a spot alone
+_REMEMBERED = 10_000  # recipes
+_DEEPER = 1.5  # times the trained depth, from which the tree's all-in is only a large bet
+
+
+class Answer(NamedTuple):
+    """What is played at a spot. `chances` has a row for each hand, and a column for each move."""
+
+    moves: list[Move]
+    chances: Array
+
+    def mix(self, row: int) -> Mix:
+        return Mix(
+            {m: chance for m, chance in zip(self.moves, self.chances[row].tolist()) if chance}
+        )
+
+
+class _Recipe(NamedTuple):
+    """A spot's probabilities for any bucket are `(parts[starts + bucket] @ gains + base) / whole`.
+
+    All are whole numbers, so the sums are exact. A node's first move has what its others leave.
+    """
+
+    moves: list[Move]
+    starts: Array
+    gains: Array
+    base: Array
+    whole: int
+
+
+class Strategy:
+    """It cannot be changed, so bots may share one.
+
+    `hands`, below, are places in hands.py's order. By default they are all 1,326, and the numbers
+    of those that hold a board card mean nothing.
+    """
+
+    def __init__(self, stored: archive.Archive) -> None:
+        self.stored, self.digest, arrays = stored, stored.digest, stored.arrays
+        self.depth: int = stored.about["depth"]
+        self.tree = Tree._make(arrays[f"tree_{name}"] for name in Tree._fields)
+        self.buckets = Buckets.from_arrays(arrays)
+        self._parts, self._values = arrays["parts"], arrays["values"]
+        self._part_starts: list[int] = part_starts(self.tree, self.buckets.counts).tolist()
+        self._value_starts = value_starts(self.tree, self.buckets.counts)
+        self._translator = Translator(self.tree)
+        self._kinds: list[int] = self.tree.kind.tolist()
+        self._recipes: dict[Hashable, _Recipe] = {}
+
+    @staticmethod
+    def plays(spot: NextMove) -> bool:
+        """Whether a spot is of its game. No other may be given to the methods below."""
+        rules, stakes = spot.setup.rules, spot.setup.stakes
+        is_the_game = (rules.variant, rules.betting, rules.suitless) == (
+            "holdem",
+            "no-limit",
+            False,
+        )
+        return is_the_game and len(spot.setup.names) == 2 and stakes.big_blind > 0
+
+    def answer(self, spot: NextMove, hands: Array | slice = ALL) -> Answer:
+        """Legal moves, each once, and their probabilities. The spot's own cards are not read."""
+        key = spot.history, spot.street, spot.seat, spot.setup[3:]  # purses, button, stakes, rules
+        recipe = self._recipes.get(key)
+        if recipe is None:
+            if len(self._recipes) >= _REMEMBERED:
+                self._recipes.clear()
+            recipe = self._recipes[key] = self._recipe(spot)
+        parts = self._parts.take(self.buckets.on(spot.board, hands)[:, None] + recipe.starts)
+        return Answer(recipe.moves, (parts.dot(recipe.gains) + recipe.base) / recipe.whole)
+
+    def mixes(self, spot: NextMove, hands: Sequence[Cards]) -> list[Mix]:
+        """What it plays at a spot with each of these pairs of cards."""
+        answer = self.answer(spot, np.array([PLACE_OF[mask_of(cards)] for cards in hands]))
+        return [answer.mix(row) for row in range(len(hands))]
+
+    def worths(self, spot: NextMove, seat: int, hands: Array | slice = ALL) -> Array:
+        """The chips that a seat nets from the whole hand, on average, if both play this strategy.
+
+        The other seat has whatever cards the strategy would have here. `seat` must be the one to
+        act, unless the spot is the first of its street.
+        """
+        player, buckets = int(seat == spot.button), self.buckets.on(spot.board, hands)
+        steps = np.zeros(len(buckets))
+        for node, weight, _ in self.locate(spot):
+            start = self._value_starts[node, player]
+            if start < 0:
+                raise ValueError("only the player to act has a value in the middle of a street")
+            steps += weight * self._values[start:].take(buckets)
+        paid = [min(*spot.setup.purses, p - s.purse) for p, s in zip(spot.setup.purses, spot.seats)]
+        return steps * (sum(paid) / STEPS) - paid[seat]
+
+    def locate(self, spot: NextMove) -> list[Likeness]:
+        return self._translator.locate(spot)
+
+    def save(self, path: Path) -> None:
+        archive.write(self.stored, path, compress=True)
+
+    def _recipe(self, spot: NextMove) -> _Recipe:
+        passive: Move = Call() if spot.to_call else Check()
+        columns: dict[Move, int] = {Fold(): 0, passive: 1} if spot.to_call else {passive: 0}
+        count, stay = self.buckets.counts[STREET_NUMBERS[spot.street]], len(columns) - 1
+        starts, gains, base, bets = [], [], [0, 0], self._bets(spot)
+        for node, weight, stays in self.locate(spot):
+            first, *others = self.tree.children(node)
+            whole = round(weight * _WHOLE)
+            folds = (
+                round(whole * (1 - stays)) if spot.to_call and self._kinds[first] == FOLDS else 0
+            )
+            base[0] += PARTS * folds
+            base[stay] += PARTS * (whole - folds)
+            for child in others:
+                is_bet = self._kinds[child] == BETS and spot.can_raise
+                move = (
+                    bets(self._translator.fractions[child], child == others[-1])
+                    if is_bet
+                    else passive
+                )
+                starts.append(self._part_starts[node] + (child - first - 1) * count)
+                gains.append((columns.setdefault(move, len(columns)), whole, folds))
+        table = [[0.0] * len(columns) for _ in gains]
+        for row, (column, whole, folds) in zip(table, gains):
+            row[column] += whole
+            row[0] -= folds
+            row[stay] -= whole - folds
+        return _Recipe(
+            list(columns),
+            np.array(starts),
+            np.array(table),
+            np.array((base + [0] * len(columns))[: len(columns)], float),
+            sum(base),
+        )
+
+    def _bets(self, spot: NextMove) -> Callable[[float, bool], Move]:
+        """Makes a real bet of the tree's, from its fraction of the pot and whether it is all-in."""
+        purses = spot.setup.purses
+        most = max(spot.min_bet, spot.max_bet - purses[spot.seat] + min(purses))
+        is_deeper = min(purses) >= _DEEPER * self.depth * spot.big_blind
+
+        def bet(fraction: float, is_all_in: bool) -> Move:
+            if is_all_in and not is_deeper:
+                return Bet(most)
+            move = spot.bet_pot(fraction)
+            return move if isinstance(move, Bet) and move.amount <= NEARLY_ALL * most else Bet(most)
+
+        return bet
+
+
+def part_starts(tree: Tree, counts: tuple[int, ...]) -> Array:
+    """Where each node's probabilities begin: by move, then bucket. The first move has the rest."""
+    return np.cumsum(np.append(0, (tree.width - 1).clip(0) * np.take(counts, tree.street)))
+
+
+def value_starts(tree: Tree, counts: tuple[int, ...]) -> Array:
+    """By node and player, where its values begin, or -1.
+
+    The player to act has them, and so has the other as a street opens. A value is what the hand
+    takes from the pot in the end, less what it has yet to put in.
+    """
+    opens = np.ones(len(tree.actor), bool)
+    for offset in range(tree.width.max()):
+        parents = np.flatnonzero(tree.width > offset)
+        children = tree.first[parents] + offset
+        opens[children] = tree.street[children] > tree.street[parents]
+    has = (tree.actor[:, None] == [0, 1]) | (opens & (tree.actor != OVER))[:, None]
+    sizes = has * np.take(counts, tree.street)[:, None]
+    return np.where(has, np.cumsum(sizes).reshape(-1, 2) - sizes, -1)
+
+
+def load_strategy(path: Path) -> Strategy:
+    """Raises InputError for a file that is missing, damaged or of another kind."""
+    return Strategy(archive.read(path, "strategy", "make one with `yokohama train`"))
+
+
+@cache
+def shipped() -> Strategy:
+    """The strategy that `expert` plays."""
+    path = Path(str(files("yokohama.solving") / "expert.npz"))
+    return Strategy(archive.read(path, "strategy", "install Yokohama again"))

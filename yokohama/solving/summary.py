@@ -1,0 +1,47 @@
+"""A solved decision by kind of hand, such as AKs, as a table shows it."""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from yokohama.cards.card import RANKS, Cards, mask_of
+from yokohama.cards.starting_hands import KIND_OF
+from yokohama.solving.solution import Point
+
+_RARE = 0.05  # of the greatest weight of a hand: a kind with less in all is left out
+
+
+class Row(NamedTuple):
+    name: str
+    weight: float
+    chances: list[float]
+    worth: float
+
+
+def by_kind(point: Point) -> list[Row]:
+    """Pairs first, then the others from the top, and last the whole range."""
+    assert point.turn is not None
+    held = point.ranges[point.turn]
+    kinds: dict[str, list[Cards]] = defaultdict(list)
+    for cards in held:
+        kinds[KIND_OF[mask_of(cards)]].append(cards)
+
+    def row(name: str, hands: list[Cards]) -> Row:
+        weights = np.array([held.weight(cards) for cards in hands])
+        mixes = np.array([list(point.mix(cards).values()) for cards in hands])
+        worths = (mixes * [list(point.worth(cards).values()) for cards in hands]).sum(axis=1)
+        # The chance of holding a hand also depends on how much of the other range it blocks.
+        likely = np.array([point.likelihood(cards) for cards in hands])
+        if not likely.any():
+            return Row(name, weights.sum(), (weights @ mixes / weights.sum()).tolist(), math.nan)
+        likely /= likely.sum()
+        return Row(name, weights.sum(), (likely @ mixes).tolist(), likely @ np.nan_to_num(worths))
+
+    names = sorted(kinds, key=lambda k: (k[0] == k[1], RANKS.index(k[0]), RANKS.index(k[1]), k))
+    rows, least = (
+        [row(name, kinds[name]) for name in names[::-1]],
+        _RARE * max(map(held.weight, held)),
+    )
+    return [*(each for each in rows if each.weight >= least), row("All", list(held))]
