@@ -11,12 +11,14 @@ RUN python3 -m venv /opt/yokohama \
     && /opt/yokohama/bin/python -c "import yokohama; assert yokohama.COMPILED"
 
 FROM ${BASE}
-RUN apt-get update && apt-get install -y --no-install-recommends python3 tini \
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates python3 tini \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home --home-dir /data yokohama \
     && install -d -o yokohama -g yokohama /data/runs && chmod 755 /data
 COPY --from=build /opt/yokohama /opt/yokohama
 ENV PATH=/opt/yokohama/bin:/usr/local/bin:/usr/bin:/bin LANG=C.UTF-8
+# For the links that a server prints. The container's own name means nothing outside it.
+ENV YOKOHAMA_LINK_HOST=127.0.0.1
 USER 10001
 WORKDIR /data
 VOLUME /data/runs

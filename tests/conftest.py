@@ -60,12 +60,21 @@ def new_page(browser):
     """Opens pages, each as a different visitor, and fails the test on any console error."""
     contexts, errors = [], []
 
-    def open_page(url, width=1280, home=None):
+    def open_page(url, width=1280, home=None, height=800, has_touch=False, may_fail=False):
+        """With `may_fail`, a request that is refused or cannot be made is no error."""
+        screen = {"viewport": {"width": width, "height": height}, "has_touch": has_touch}
+        # Animations are slow with no GPU, and a click waits for them to end.
         contexts.append(
-            browser.new_context(viewport={"width": width, "height": 800}, ignore_https_errors=True)
+            browser.new_context(**screen, ignore_https_errors=True, reduced_motion="reduce")
         )
         page = contexts[-1].new_page()
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        allowed = ("Failed to load resource", "WebSocket connection") if may_fail else ()
+
+        def hear(message):
+            if message.type == "error" and not message.text.startswith(allowed):
+                errors.append(message.text)
+
+        page.on("console", hear)
         page.on("pageerror", lambda error: errors.append(str(error)))
         home = home or ("/".join(url.split("/")[:3]) if url.startswith("http") else url)
         page.on("request", lambda r: r.url.startswith((home, "data:")) or errors.append(r.url))

@@ -18,7 +18,8 @@ _PIECE = 1 << 20
 
 
 def is_printable(text: str) -> bool:
-    return text.replace("\u200d", "").isprintable()  # that joiner is part of many emoji
+    """The zero-width joiner and non-joiner count: emoji, Persian and Indic words need them."""
+    return text.replace("\u200d", "").replace("\u200c", "").isprintable()
 
 
 def printable(text: str, keep: str = "") -> str:

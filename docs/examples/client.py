@@ -36,7 +36,8 @@ def call(path, fields, post=False):
     except HTTPError as error:
         if error.code < 500 and error.code not in (408, 429):
             is_ours = error.headers.get_content_type() == "application/json"
-            sys.exit(json.load(error)["message"] if is_ours else f"{server}{path}: {error}")
+            reply = json.load(error) if is_ours else {"message": f"{server}{path}: {error}"}
+            return reply if error.code == 409 else sys.exit(reply["message"])  # 409: not now
         problem = error
     except (OSError, HTTPException, ValueError) as error:
         problem = error
@@ -57,7 +58,7 @@ parser.add_argument("name")
 parser.add_argument("game_id")
 parser.add_argument("key", nargs="?", help="if you have registered already")
 parser.add_argument("--practice", metavar="HANDS", help="play house bots before the start")
-given = parser.parse_args()
+given = parser.parse_intermixed_args()  # so that the key may follow --practice
 server = re.sub(r"(/registration|/docs)?/*$", "", given.server.strip())
 server = server if "://" in server else f"http://{server}"
 me = {"name": given.name, "game_id": given.game_id}
@@ -66,7 +67,7 @@ reply = {"player_key": given.key} if given.key else insist("/registration", {})
 me["player_key"] = reply.get("player_key") or sys.exit(reply["message"])
 print("To carry on after a restart, add this key:", me["player_key"], flush=True)
 if given.practice:
-    insist("/practice", {"hands": given.practice})
+    print(insist("/practice", {"hands": given.practice})["message"], flush=True)
 
 message = ""
 while not (state := call("/game_state", {})) or not state["game_over"]:
@@ -74,6 +75,8 @@ while not (state := call("/game_state", {})) or not state["game_over"]:
         print(message, flush=True)
     if state and state["play"]:
         action, parameters = decide(state)
-        call("/player", {"player_action": action, "parameters": parameters}, post=True)
+        reply = call("/player", {"player_action": action, "parameters": parameters}, post=True)
+        if reply and not reply["message"].endswith("was received."):
+            print(f"{action} {parameters}".strip() + ":", reply["message"], flush=True)
     time.sleep(0.1)
 print(*state["winning_summary"][:3], sep="\n")

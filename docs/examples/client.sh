@@ -37,7 +37,8 @@ until call /game_state --get && [ "$(field game_over)" = true ]; do
         elif [ "$(field bet)" = "$(field min_bet)" ]; then action=check
         else action=call
         fi
-        call /player -d "player_action=$action"
+        call /player -d "player_action=$action" &&
+            case $reply in *'was received."'*) ;; *) printf '%s: %s\n' "$action" "$reply" ;; esac
     fi
     sleep 0.1
 done

@@ -1,5 +1,6 @@
 """What a team needs in order to write a client from the server alone."""
 
+import shlex
 import subprocess
 import sys
 import threading
@@ -11,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
+from support.cli import refusal
 from support.commands import ROOT, program, wait_until
 from support.contest import config, host, on_turn, passive
 from support.live import Entrant, client, serve
@@ -50,16 +52,29 @@ def test_the_docs_give_the_rules_every_field_and_the_clients(new_page):
             schema = paths[path]["get"]["responses"]["200"]["content"]["application/json"]["schema"]
             assert set(schema["properties"]) ^ set(reply) <= {"board", "tables", "results"}
         with closing(new_page(f"{server.url}/docs")) as page:
-            for words in "A move has 7 seconds", "up to 3 cards", "max_raise", "def decide":
+            for words in (
+                "A move has 7 seconds",
+                "up to 3 cards",
+                "max_raise",
+                "def decide",
+                f"python client.py {server.url} ",
+            ):
                 expect(page.locator("main")).to_contain_text(words)
             with page.expect_download() as download:
                 page.get_by_role("link", name="client.sh").first.click()
             assert Path(download.value.path()).read_text() == CLIENTS[1][1].read_text()
             page.get_by_role("link", name="Try the routes").click()
             expect(page.get_by_text("/sandbox/replacement_turn")).to_be_visible()
+            for route in "/player", "/host", "/game_state":
+                block = page.locator(".opblock", has=page.locator(f'[data-path="{route}"]'))
+                block.locator(".opblock-summary-control").click()
+                block.get_by_role("button", name="Try it out").click()
+                expect(block.locator("input[type=text]").first).to_be_editable()
+                values = block.locator("input").evaluate_all("all => all.map(x => x.value)")
+                assert "string" not in values and '"string"' not in block.inner_text()
 
         illegal = "Illegal in /sandbox/current_turn: "
-        for move in ("check",), ("bet", 50), ("raise", 999999):
+        for move in ("check",), ("bet", 50), ("raise", 999999), ("raise", 0):
             valid, legal = tried(http, *move)
             assert valid == "Valid Action" and legal.startswith(illegal)
         assert tried(http, "raise", 940) == ["Valid Action", "Legal in /sandbox/current_turn"]
@@ -114,8 +129,9 @@ def test_a_bet_is_received_exactly_when_the_rules_take_it(betting, purses, amoun
             play(hand, move)
             continue
         assert not 0 < state["min_raise"] <= chips <= state["max_raise"]
-        with pytest.raises(IllegalMove):
-            play(hand, Bet(state["min_bet"] + chips))
+        if chips:  # to the rules, a raise of 0 would be a call
+            with pytest.raises(IllegalMove):
+                play(hand, Bet(state["min_bet"] + chips))
 
 
 @pytest.mark.parametrize("rules", [{}, HOLDEM], ids=["draw", "holdem"])
@@ -190,11 +206,40 @@ def test_a_sample_client_survives_502_and_carries_on_with_its_key(command):
         assert "1. " in subprocess.check_output([*again, key], text=True, timeout=90)
 
 
-def test_a_plain_start_mentions_the_contest_that_a_crash_left_unfinished():
-    crashed = serve("contest", "--bot", "rock", "--out", "finals.sqlite")
-    with serve("contest") as beside:
-        assert "unfinished" not in beside.output
+def test_a_plain_start_asks_for_a_choice_if_a_crash_left_a_contest_unfinished():
+    crashed = serve("contest", "--bot", "rock", "--out", "finals")
+    with serve("contest"):  # one that is being served is no reason to stop
+        pass
     crashed.kill()
-    with serve("contest") as server:
-        [line] = [each for each in server.output.splitlines() if "unfinished" in each]
-    assert "1 player" in line and line.endswith("--out finals.sqlite")
+    line = refusal("serve", "contest", "--port", 0)
+    assert "carry it on with --out finals (1 player" in line
+    with serve("contest", "--out", line.split()[-1]) as server:
+        assert "Carrying on" not in server.output
+
+
+def test_the_keys_page_gives_a_command_that_practises_explains_and_plays(new_page):
+    with serve(config(purse=10), "--bot", "caller") as server, client(server.url) as http:
+        with closing(new_page(f"{server.url}/registration", 375, may_fail=True)) as page:
+            page.get_by_label("Name").press_sequentially("-Ann's $(bot)")
+            page.get_by_label("Game id").press_sequentially("7" * 41)
+            page.keyboard.press("Enter")
+            expect(page.get_by_role("alert")).to_contain_text("that one has 41")
+            page.keyboard.press("Backspace")
+            page.keyboard.press("Enter")
+            expect(page.locator("#command")).to_contain_text(server.url)
+            page.screenshot(path="key.png")
+            _, file, url, *rest = shlex.split(page.inner_text("#command"))
+        Path(file).write_text(
+            http.get(f"/docs/{file}").text.replace('"replacement", "".', '"x", "".')
+        )
+        command = [sys.executable, file, "--practice", "1", url, *rest]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as practising:
+            try:
+                assert any("Wrong move: 'x' is not one of" in line for line in practising.stdout)
+            finally:
+                practising.kill()
+        key = host(server, "new-key", "-Ann's $(bot)").json()["player_key"]
+        host(server, "start")
+        command = [sys.executable, file, url, " -Ann's $(bot)", "7" * 40, "--practice", "1", key]
+        output = subprocess.check_output(command, text=True, timeout=60)
+        assert "practice is over" in output and "1. " in output

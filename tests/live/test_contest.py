@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support.commands import ROOT, program, refusal, wait_until, yokohama
+from support.cli import refusal, yokohama
+from support.commands import ROOT, program, wait_until
 from support.contest import config, host, on_turn, passive
 from support.live import Entrant, client, free_port, serve
 
@@ -120,6 +121,8 @@ def test_after_kill_9_it_carries_on_from_the_last_finished_hand():
         on_turn(*both).move("bet", 500)
         server.kill()
         server.start()
+        assert "paused" in both[0].state()["message"] and "Press Resume" in server.output
+        host(server, "resume")
         on_turn(*both)
         assert sorted(each.state()["stack"] for each in both) == [980, 1000]
         assert http.post("/", data={"name": "Late", "game_id": 3}).json() == {
@@ -135,6 +138,7 @@ def test_a_contest_begun_by_the_first_release_carries_on_with_the_same_hands():
     shutil.copy(FIXTURES / "contest-begun-1.sqlite", "run")
     with serve("contest", "--out", "run") as server, client(server.url) as http:
         entrants = [Entrant(http, **each) for each in expected["entrants"]]
+        host(server, "resume")
 
         def fold_until_over():
             states = {each: each.state() for each in entrants}
@@ -173,8 +177,13 @@ def test_limits_refusals_and_the_sandbox():
         http = client(server.url)
         ann = Entrant(http, "Ann", 7)
         assert "not started" in ann.state()["message"]
-        for taken in {"name": "\uff41nn", "game_id": 8}, {"name": "Bo", "game_id": "7"}:
-            assert list(http.post("/", json=taken).json()) == ["message"]
+        Entrant(http, "A B", "1 2")
+        alike = "\uff41nn", "A  B", "AB", "A\xa0B", "A\u3000B", "A\u200cB", "\u200fA B"
+        for name, game_id in [*((x, 8) for x in alike), ("Bo", "7"), ("Bo", "12")]:
+            assert (
+                "taken" in http.post("/", json={"name": name, "game_id": game_id}).json()["message"]
+            )
+        assert http.post("/", json={"name": "\u200c", "game_id": 8}).status_code == 400
         assert http.post("/", files={"name": (None, "Cy"), "game_id": (None, "9")}).json()[
             "player_key"
         ]
@@ -240,11 +249,22 @@ def test_the_pages_from_registration_to_the_winners(new_page):
         expect(form.locator("#key")).to_have_text(re.compile("[0-9a-f]{48}"))
         public, controls = new_page(server.url), new_page(f"{server.url}/host#{server.token}")
         expect(public.get_by_role("cell", name=NAME)).to_be_visible()
+        controls.on("dialog", lambda dialog: dialog.accept())
         controls.get_by_role("button", name="Start").click()
         expect(public.locator("#headline")).to_contain_text("1. Maniac", timeout=60_000)
         expect(controls.locator("#winners")).to_contain_text("secret-42")
         for page in public, controls:
             page.close()  # before the server goes, which they would complain of
+
+
+def test_a_removed_team_is_folded_and_its_all_in_is_not_taken(duel):
+    server, first, second = duel
+    host(server, "remove", first.name)
+    assert not first.move("bet", 990)["played"] and not first.state()["play"]
+    assert wait_until(lambda: second.state()["round_summary"]) == [
+        f"{second.name} won 20 chips for Hand#1"
+    ]
+    assert verify(*load_run("run").export("out.phhs", "phh")).passed == 1
 
 
 def test_a_pause_lets_the_hand_finish_and_deals_no_other(duel):

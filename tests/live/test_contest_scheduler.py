@@ -8,7 +8,14 @@ from yokohama import load_run
 from yokohama.live.contest.file import open_store
 from yokohama.live.contest.places import BY_HAND, BY_LOT, placings
 from yokohama.live.contest.scheduler import ANNOUNCE_SECONDS, REST_PACES, Contest
-from yokohama.live.messages import WEB, ContestUpdate, HostCommand, RegisterEntrant, WrongToken
+from yokohama.live.messages import (
+    WEB,
+    ContestUpdate,
+    HostCommand,
+    PlayerLeft,
+    RegisterEntrant,
+    WrongToken,
+)
 from yokohama.records.store import Store
 from yokohama.settings import TournamentSettings
 from yokohama.tables.ledger import Account, Exit
@@ -19,11 +26,11 @@ def start():
     """Starts a repository. With names it begins a contest, and otherwise carries on with one."""
     with ExitStack() as stack:
 
-        def start(names="", pace=0, file="contest", **settings):
+        def start(names="", pace=None, file="contest", **settings):
             stack.close()
             opened = open_store(Path(file), TournamentSettings(**settings), "seed")
             store = stack.enter_context(opened)
-            repository = Repository(lambda c: Contest(c, store, [], "token", len(names)), pace)
+            repository = Repository(lambda c: Contest(c, store, [], "token", len(names), pace), 0)
             for name in names:
                 repository.ask(RegisterEntrant(name, f"id-{name}", "hash"))
             return repository
@@ -33,6 +40,11 @@ def start():
 
 def host(repository, command, name=""):
     return repository.ask(HostCommand("token", command, name))
+
+
+def resumed(repository):
+    host(repository, "resume")
+    return repository
 
 
 def play_out(repository, hands=1000):
@@ -81,9 +93,25 @@ def test_a_pause_outlasts_the_hand_in_play_and_a_restart(start):
 
 def test_the_hands_that_each_was_dealt_outlast_a_restart(start):
     play_out(start("ab"), 2)
-    play_out(start(), 1)
+    play_out(resumed(start()), 1)
     with Store(Path("contest")) as store:
         assert [hands for *_, hands in next(store.heats(list)).summary] == [3, 3]
+
+
+def test_a_restart_comes_back_paused_and_keeps_the_pace_unless_given_another(start):
+    start("ab", pace=2)
+    for pace, expected in (None, 2), (0, 0), (None, 0):
+        repository = start(pace=pace)
+        assert host(repository, "status").contest.phase == "paused"
+        assert not repository.poll().grants
+        assert resumed(repository).poll().grants[0].pace == expected
+
+
+def test_a_command_that_does_not_suit_the_phase_is_refused(start):
+    repository = start()
+    assert "has not started" in host(repository, "pause").reason
+    assert host(repository, "close").contest.phase == "closed"
+    assert "has started" in host(start("ab", file="other"), "open").reason
 
 
 def test_a_table_rests_between_hands(start):
@@ -116,7 +144,7 @@ def test_a_restart_after_every_hand_changes_no_hand(start):
     repository, broken = start("abcde", **settings), []
     while played := play_out(repository, hands=1):
         broken += played
-        repository = start()
+        repository = resumed(start())
     assert sorted(broken) == sorted(unbroken) and len(broken) == 20
 
 
@@ -144,13 +172,17 @@ def test_the_stored_contest_has_three_winners_and_says_how(start):
     assert f"{winners[2].name} has place 3 by the better hand shown." in result.verdict
 
 
-@pytest.mark.parametrize("ending", ["played", "void", "restart", "no hand"])
+@pytest.mark.parametrize("ending", ["played", "won", "void", "restart", "no hand"])
 def test_a_team_removed_in_play_is_dealt_no_more_and_comes_last(start, ending):
     repository = start("ab", game_length=9)
     grants = [] if ending == "no hand" else repository.poll().grants
     host(repository, "remove", "a")
     if ending == "played":
+        assert repository.heard["engine"] == [PlayerLeft(grants[0].lease, "a")]
+        repository.finish(*grants, timed_out="a", move="call")
+    elif ending == "won":  # as if it had been all-in, and had no turn at which to be folded
         repository.finish(*grants, timed_out="b", move="call")
+        assert len(set(repository.purses.values())) == 1 and load_run("contest").result.hands == 0
     elif ending == "void":
         repository.wait(60)
     elif ending == "restart":

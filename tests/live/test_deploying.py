@@ -2,31 +2,16 @@
 
 import os
 import signal
-import socket
 import subprocess
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
 from playwright.sync_api import expect
-from support.commands import ROOT, program, refusal, wait_until
-from support.live import Service, client, free_port, serve
-
-
-def listens(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-        return True
-
-
-@contextmanager
-def running(*command, port):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        try:
-            wait_until(lambda: listens(port))
-            yield process
-        finally:
-            process.kill()
+from support.cli import refusal
+from support.commands import ROOT, program, wait_until
+from support.live import Service, client, free_port, redis, running, serve
 
 
 @contextmanager
@@ -94,11 +79,6 @@ def test_scripts_keep_their_type_whatever_the_system_says(tmp_path, monkeypatch)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), os.pathsep)
     with serve(afresh=True) as server, client(server.url) as http:
         assert http.get("/static/play.js").headers["content-type"].startswith("text/javascript")
-
-
-def redis(port, *options):
-    command = program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""
-    return running(*command, *options, port=port)
 
 
 def test_a_refused_publish_is_reported_once():

@@ -26,7 +26,7 @@ FAULTS = """() => {
     const clipped = frames.some((each) => each && outside(box, each.getBoundingClientRect()));
     const covered = items.some(([other, its]) =>
       !other.contains(node) && !node.contains(other) && meet(box, its));
-    const tiny = parseFloat(getComputedStyle(node).fontSize) < 6;
+    const tiny = parseFloat(getComputedStyle(node).fontSize) < 9;
     const fault = outside(box, screen) ? 'off' : clipped ? 'cut' : covered ? 'hid' : tiny && 'tiny';
     return fault ? [`${fault}: ${node.className} ${node.textContent}`] : [];
   });
@@ -61,7 +61,7 @@ def test_every_team_and_table_is_shown_whole_and_uncovered(new_page, count, vari
             for screen in SCREENS:
                 page.set_viewport_size(screen)
                 listed, seated, titles = set(), set(), set()
-                for _ in range(12):
+                for _ in range(20):
                     page.clock.fast_forward(5000)
                     page.evaluate("dispatchEvent(new Event('resize'))")
                     assert page.evaluate(FAULTS) == []
@@ -70,6 +70,7 @@ def test_every_team_and_table_is_shown_whole_and_uncovered(new_page, count, vari
                     titles |= texts(page, ".title")
                     if listed == seated == set(names):
                         break
+                page.screenshot(path=f"projector-{screen['width']}.png")
                 assert listed == seated == set(names)
                 assert titles == {f"Table {n}, hand 1" for n in range(1, tables + 1)}
 
@@ -91,10 +92,17 @@ def test_each_tables_showdown_is_shown_after_its_game_has_ended(new_page):
 def test_the_deciding_hand_is_shown_and_then_a_podium_of_three(new_page):
     rules = config(purse=10, timeout=600)  # the ante puts all four all-in
     with serve(rules, "--seed", 1) as server, client(server.url) as http, ExitStack() as stack:
-        entrants = [Entrant(http, name, f"{n}" * 40) for n, name in enumerate(team_names(4))]
+        names = LONGEST, *(letter * 40 for letter in "WM@")
+        entrants = [Entrant(http, name, f"{n}" * 40) for n, name in enumerate(names)]
         page = stack.enter_context(closing(new_page(server.url)))
         controls = stack.enter_context(closing(new_page(f"{server.url}/host#{server.token}", 390)))
         expect(page.locator("#headline")).to_contain_text("/registration")
+        asked = []
+        controls.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+        controls.get_by_role("button", name="Start").click()
+        assert f"Not polling (4 of 4): {LONGEST}, " in asked[0]
+        assert not host(server, "status").json()["started"]
+        controls.once("dialog", lambda dialog: dialog.accept())
         controls.get_by_role("button", name="Start").click()
         expect(page.locator(".large .card.back")).to_have_count(20)
         controls.get_by_role("button", name="Pause").click()
@@ -112,11 +120,39 @@ def test_the_deciding_hand_is_shown_and_then_a_podium_of_three(new_page):
         for screen in SCREENS:
             page.set_viewport_size(screen)
             page.evaluate("dispatchEvent(new Event('resize'))")
+            page.screenshot(path=f"podium-{screen['width']}.png")
             assert page.evaluate(FAULTS) == []
         for cell in controls.locator("#winners td").all():
             assert cell.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
         expect(controls.locator("#winners tr")).to_have_count(3)
         assert controls.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_heading_has_the_stakes_in_play_and_a_pause_between_waves_says_so(new_page):
+    levels = "[{ante = 10}, {ante = 20}, {ante = 30}]"
+    rules = config(timeout=600, seats=2, game_length=2, hands_per_level=1, levels=levels)
+    with serve(rules, "--start-at", 4) as server, client(server.url) as http:
+        entrants = [Entrant(http, name) for name in "ABCD"]
+        tables = {
+            each["name"]: each["table"] for each in host(server, "status").json()["standings"]
+        }
+        first, second = ([x for x in entrants if tables[x.name] == n] for n in (1, 2))
+        with closing(new_page(server.url)) as page:
+            expect(page.locator(".large .title")).to_have_text(re.compile("hand 1"))
+            if page.inner_text(".large .title").startswith("Table 2"):
+                first, second = second, first
+            for _ in range(2):
+                on_turn(*second).move("fold")
+            expect(page.locator("#facts")).to_contain_text("2 hands")
+            expect(page.locator("#facts")).to_contain_text("ante 10")
+            on_turn(*first).move("fold")
+            last = on_turn(*first)
+            host(server, "pause")
+            last.move("fold")
+            expect(page.locator("#headline")).to_contain_text("Wave 2 goes on when the host")
+            expect(page.locator("#facts")).not_to_contain_text("ante")
+            page.screenshot(path="pause.png")
+            assert page.evaluate(FAULTS) == []
 
 
 def test_the_host_sees_who_polls_issues_a_key_and_removes_a_team(new_page):
@@ -161,4 +197,4 @@ def test_tabs_left_open_follow_the_next_contest(browser):
                     expect(winners).to_contain_text(bot.capitalize())
                     expect(winners).not_to_contain_text("Rock" if bot == "caller" else "Caller")
                 assert controls.url == f"{server.url}/host"
-            expect(controls.locator("#done")).to_be_hidden()
+            expect(controls.locator("#facts")).to_contain_text("No connection")

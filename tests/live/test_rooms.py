@@ -9,7 +9,14 @@ from support.live import Guest, calling, client, guests, serve
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from yokohama.live.broker import Broker
+from yokohama.live.messages import Grant, PlayerLeft
+from yokohama.live.rooms.room import GAME_TYPES
+from yokohama.live.table import LiveTable
 from yokohama.live.web.room_clients import MAX_UNSENT, Client
+from yokohama.poker.table import Setup
+from yokohama.poker.variants import new_hand
+from yokohama.runtime.simulated import SimulatedRuntime
 
 FIELDS = {
     "connect": "server_id player",
@@ -239,7 +246,7 @@ def test_leaving_out_of_turn_folds_at_once_and_the_last_bad_move_is_explained(ur
 @pytest.mark.parametrize("how", ["leaves", "times out", "errs"])
 def test_an_all_in_player_who_cannot_draw_stands_pat(how):
     with (
-        serve("--pace", 0, "--timeout", 3 if how == "times out" else 60) as server,
+        serve("--pace", 0, "--timeout", 1.5 if how == "times out" else 60) as server,
         guests(server.url, "Ann", "Bo", game="traditional") as people,
     ):
 
@@ -257,6 +264,26 @@ def test_an_all_in_player_who_cannot_draw_stands_pat(how):
             drawer.until("player-action")
         assert other.until("cards-change")["num_cards"] == 0
         assert set(other.until("showdown", calling)["players"]) == {each.id for each in people}
+
+
+@pytest.mark.parametrize("game", ["texas-holdem", "traditional"])
+def test_of_two_who_leave_together_neither_reaches_a_showdown_with_an_all_in_player(game):
+    setup = Setup(
+        1, 1, tuple("abc"), (50, 500, 500), 0, GAME_TYPES[game].stakes, GAME_TYPES[game].rules
+    )
+    grant = Grant(setup, "abc", 9, 0, "1", True, True, lease="", bots={}, pace=0)
+    table = LiveTable(SimulatedRuntime(), Broker(), "engine", grant)
+    hand = new_hand(*table.next_hand(1, {}))
+    while hand.turn is not None:
+        if hand.turn and hand.standing < 200:
+            hand.act("bet", 200)
+        else:
+            hand.act("call" if hand.turn else "all-in")
+    for key in "bc":
+        table.receive(PlayerLeft("", key))
+    table.stepped(hand)
+    record = hand.settle()
+    assert not record.shown and record.purses == (150, 450, 450)
 
 
 def test_join_redirects_only_a_browsers_form(url):

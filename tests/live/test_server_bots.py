@@ -4,7 +4,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support.commands import refusal, wait_until, write_bot
+from support.cli import refusal
+from support.commands import wait_until, write_bot
 from support.live import Entrant, calling, client, guests, serve
 
 from yokohama.live.web.server import url_of
@@ -57,9 +58,11 @@ def test_local_bots_count_towards_a_contests_limit():
     )
 
 
-def test_a_server_on_every_address_prints_links_with_the_machines_name():
+def test_a_server_on_every_address_prints_links_with_the_machines_name(monkeypatch):
     assert url_of("0.0.0.0", 80) == f"http://{socket.gethostname()}:80"
     assert url_of("::1", 80) == "http://[::1]:80"
+    monkeypatch.setenv("YOKOHAMA_LINK_HOST", "127.0.0.1")  # as in the container image
+    assert url_of("0.0.0.0", 80) == "http://127.0.0.1:80"
 
 
 @pytest.mark.parametrize("options", [(), ("--isolate",)])

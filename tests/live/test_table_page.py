@@ -4,8 +4,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect
-from support.commands import wait_until, write_bot
+from support.commands import write_bot
 from support.live import calling, guests, serve
+from support.pages import sit, to_act
 
 NAME = "<b>Ann</b>"
 KEEP_SOCKETS = """window.sockets = [];
@@ -16,19 +17,10 @@ def own_cards(page):
     return page.locator(".hero .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
 
 
-def to_act(pages):
-    return wait_until(
-        lambda: next(
-            (p for p in pages if p.locator("#moves:visible, #exchange:visible").count()), None
-        )
-    )
-
-
 @pytest.mark.parametrize("game", ["Texas hold'em", "Five-card draw"])
 def test_two_people_and_a_bot_play_whole_hands(new_page, game):
     with serve("--pace", 0.05, "--bot", write_bot("return Call()")) as server, ExitStack() as stack:
         pages = ann, bo = [new_page(server.url, width) for width in (1280, 390)]
-        ann.emulate_media(reduced_motion="reduce")  # animating the wide page is slow with no GPU
         for page, name in zip(pages, (NAME, "Bo")):
             stack.callback(page.close)  # before the server goes, which it would complain of
             page.get_by_label("Your name").fill(name)
@@ -72,23 +64,8 @@ def test_two_people_and_a_bot_play_whole_hands(new_page, game):
         expect(bo.get_by_role("button", name="Sit down")).to_be_visible()
         ann.get_by_role("button", name="Remove Mine").click()
         while "Bo leaves" not in log.inner_text():
-            ann.keyboard.press("f")
+            ann.keyboard.type("fd")  # fold or stand pat, so that the hand ends
         expect(ann.get_by_role("cell", name=NAME)).to_be_visible()
-
-
-def sit(page, name, room="", game="Texas hold'em"):
-    """By keyboard alone."""
-    expect(page.get_by_label("Your name")).to_be_focused()
-    page.keyboard.press("Control+a")
-    page.keyboard.type(name)
-    page.keyboard.press("Tab")
-    if game != "Texas hold'em":
-        page.keyboard.press("ArrowRight")
-    page.keyboard.press("Tab")
-    page.keyboard.type(room)
-    page.keyboard.press("Enter")
-    expect(page.locator(".hero .name")).to_contain_text(name)
-    return page
 
 
 def tab_to(page, id):

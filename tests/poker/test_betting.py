@@ -39,7 +39,9 @@ def test_chips_are_conserved_and_every_hand_ends(hand, rng):
         assert min(hand.purses) >= 0
         assert sum(pot.amount for pot in hand.pots()) == hand.pot
         if not hand.drawing and rng.random() < 0.05:
-            hand.forfeit(rng.choice([seat for seat in hand.live if hand.purses[seat]]))
+            for _ in range(rng.randint(1, 3)):  # after the first, the betting may have closed
+                if len(hand.live) > 1 and (able := [x for x in hand.live if hand.purses[x]]):
+                    hand.forfeit(rng.choice(able))
         else:
             play(hand, rng)
     record = hand.settle()

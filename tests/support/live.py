@@ -7,12 +7,12 @@ import signal
 import socket
 import ssl
 import subprocess
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
 from websockets.sync.client import connect
 
-from support.commands import start, wait_until
+from support.commands import program, start, wait_until
 from support.forked import Forked
 
 _TLS = ssl.SSLContext(
@@ -27,6 +27,26 @@ def client(url, **options):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def listens(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+
+
+@contextmanager
+def running(*command, port):
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            wait_until(lambda: listens(port))
+            yield process
+        finally:
+            process.kill()
+
+
+def redis(port, *options):
+    command = program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""
+    return running(*command, *options, port=port)
 
 
 class Service:

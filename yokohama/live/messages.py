@@ -167,6 +167,7 @@ class ReadyHand(_Part, frozen=True):
     retries: int
     seed: str | None
     all_in_stands_pat: bool = False  # at the draw, in place of being folded for giving no answer
+    folds_out_of_turn: bool = False  # a player who has left. A hand that is stored must keep turns
 
 
 class Grant(ReadyHand, frozen=True, kw_only=True):
@@ -222,6 +223,7 @@ class RoomSummary(_Part, frozen=True):
     kind: str
     is_public: bool
     chairs: list[Chair | None]
+    can_deal: bool  # enough of its players are ready for another hand
 
 
 class TableUpdate(_Message, frozen=True):
@@ -284,6 +286,7 @@ class JoinRoom(_Message, frozen=True):
     name: str
     kind: str
     room: str  # empty for any public room
+    sits_in: bool = True  # a player who already has the seat, with new chips if they have none
 
 
 class LeaveRoom(_Message, frozen=True):

@@ -15,6 +15,7 @@ from yokohama.errors import InputError
 from yokohama.experiments.config import Config, read_config
 from yokohama.live.broker import Broker
 from yokohama.live.contest.file import open_store, unfinished_contests
+from yokohama.live.contest.phase import Phase
 from yokohama.live.contest.roster import MAX_PLAYERS
 from yokohama.live.contest.scheduler import Contest
 from yokohama.live.rooms.file import open_rooms_file
@@ -80,24 +81,34 @@ def open_scheduler(
                 yield Rooms(context, file, settings.timeout, seed)
             return
         if path is None:
-            _mention_unfinished()
             path = fresh_path(Path("runs"), "contest")
+            _refuse_if_one_is_unfinished(path)
         is_old, token = path.exists(), secrets.token_urlsafe(24)
         with sole_use(path), open_store(path, settings, seed) as store:
-            contest = Contest(context, store, bots, token, options.start_at)
+            contest = Contest(context, store, bots, token, options.start_at, options.pace)
             if is_old:
                 say(f"Carrying on with the players and settings in {path}")
             again = f"After a restart, carry on with --out {quoted(path)}"
             say(f"Storing the contest in {path}. {again}")
             page = f"{url}/host#{token}" if url else f"/host#{token}, on any of its web servers"
             say(f"Host token: {token}\nHost's page: {page}")
+            if contest.phase is Phase.PAUSED:
+                say("The contest is paused. Press Resume on that page when the teams are back.")
             yield contest
 
 
-def _mention_unfinished() -> None:
-    for path, store in islice(unfinished_contests(Path("runs"), Path()), 3):
-        extent = f"{counted(len(store.header.bots), 'player')}, {counted(store.hands, 'hand')}"
-        say(f"An earlier contest is unfinished ({extent}). To carry it on: --out {quoted(path)}")
+def _refuse_if_one_is_unfinished(new: Path) -> None:
+    """A host who repeats the command after a crash would otherwise lock every team out."""
+    choices = [
+        f"--out {quoted(path)} ({counted(len(store.header.bots), 'player')}, "
+        f"{counted(store.hands, 'hand')})"
+        for path, store in islice(unfinished_contests(Path("runs"), Path()), 3)
+    ]
+    if choices:
+        raise InputError(
+            f"a contest here is unfinished: carry it on with {' or '.join(choices)}, "
+            f"or begin a new one with --out {quoted(new)}"
+        )
 
 
 def _read(options: RepositoryOptions) -> tuple[TournamentSettings, str | None, list[Bot]]:

@@ -92,7 +92,13 @@ class RepositoryService:
 
     def _end(self, lease: Lease, result: messages.HandResult | None) -> None:
         setup = lease.setup
-        if result and (record := result.hand.record) and self._leases.settle(lease, record):
+        record = result.hand.record if result else None
+        if (
+            result
+            and record
+            and self._scheduler.accepts(record)
+            and self._leases.settle(lease, record)
+        ):
             faults, remarks = self._context.bots.take_logs(lease.keys, setup.number)
             self._scheduler.store_hand(record, [*result.faults, *faults], remarks)
             self._broker.publish(WEB, result.hand)  # after storing, so a shown result is never lost

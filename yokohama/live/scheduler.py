@@ -1,5 +1,6 @@
 """The interface between the repository and its scheduler, which runs the rooms or a contest."""
 
+import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -62,6 +63,10 @@ class Scheduler(ABC):
     def next_hands(self) -> Iterator[ReadyHand]:
         """The next hand of each table that is ready and has no lease."""
 
+    def accepts(self, record: HandRecord) -> bool:
+        """Whether a finished hand may count. If not, it is void."""
+        return True
+
     @abstractmethod
     def store_hand(
         self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]
@@ -97,4 +102,5 @@ def unused_name(name: str, taken: Sequence[str]) -> str:
 
 
 def normalized(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
+    """A name without what readers overlook: letter case, width, spaces and zero-width joiners."""
+    return re.sub(r"[\s\u200c\u200d]", "", unicodedata.normalize("NFKC", name).casefold())

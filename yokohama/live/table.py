@@ -3,7 +3,7 @@
 import queue
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -36,8 +36,7 @@ from yokohama.player import QUESTIONS
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck, Hand
 from yokohama.poker.record import HandRecord
-from yokohama.poker.seats import seats_after
-from yokohama.poker.table import ALL_IN, PLAYING, Seat, Setup
+from yokohama.poker.table import ALL_IN, Setup
 from yokohama.poker.variants import shuffle
 from yokohama.runtime.base import Runtime
 
@@ -161,6 +160,8 @@ class LiveTable:
         return Discard()
 
     def _wait_for_move(self, key: str, spot: NextMove | NextDraw, purse: int) -> Move:
+        if key in self._left:
+            return Fold()
         is_bot = key in self._grant.bots
         if is_bot or self._timed_step != len(spot.history):  # a person's retry gets no more time
             self._timed_step, self._deadline = len(spot.history), time.monotonic() + spot.timeout
@@ -170,7 +171,7 @@ class LiveTable:
             self._void.wait(self._grant.pace)
         deadline = time.monotonic() + seconds + (BOT_GRACE if is_bot else PERSON_GRACE)
         while not self._void.is_set() and key not in self._left:
-            if not isinstance(spot, NextDraw) and self._seats_to_forfeit(spot.seats):
+            if self._hand and self._seats_to_forfeit(self._hand):
                 return RequestStatus()  # the Round then calls `stepped`, and asks again
             if (seconds := deadline - time.monotonic()) <= 0:
                 raise explain.timed_out(spot.timeout)
@@ -178,7 +179,7 @@ class LiveTable:
                 self.tell_bot(key, spot, purse, turn.id)
             with suppress(queue.Empty):
                 move = self._moves.get(timeout=min(seconds, REPEAT_SECONDS))
-                if move and (move.key, move.turn) == (key, turn.id):
+                if move and (move.key, move.turn) == (key, turn.id) and key not in self._left:
                     return _move_of(move)
         return Fold()
 
@@ -190,12 +191,11 @@ class LiveTable:
         self._publish(replace(self._state, turn=turn))
         return turn
 
-    def _seats_to_forfeit(self, seats: Sequence[Seat]) -> list[int]:
-        """Those who have left, and can still fold. A player who is all-in stays in."""
-        keys = self._grant.keys
-        return [
-            i for i, each in enumerate(seats) if keys[i] in self._left and each.state == PLAYING
-        ]
+    def _seats_to_forfeit(self, hand: Hand) -> list[int]:
+        """Those who have left, and are to be folded now. A player who is all-in stays in."""
+        if not self._grant.folds_out_of_turn or hand.drawing or len(hand.live) < 2:
+            return []
+        return [i for i in hand.live if self._grant.keys[i] in self._left and hand.purses[i]]
 
     def _guard(self, key: str, name: str, purse: int) -> Guard:
         instance = _LiveInstance(self, key, read_wants(self._grant.bots.get(key, [])))
@@ -209,10 +209,8 @@ class LiveTable:
     def stepped(self, hand: Hand) -> None:
         """The Round calls this after each step. Fold those who have left, and note the state."""
         self._hand = hand
-        if self._left:
-            for seat in self._seats_to_forfeit(seats_after(self.setup, hand.history, hand.street)):
-                if hand.turn is not None and not hand.drawing:
-                    hand.forfeit(seat)
+        while seats := self._seats_to_forfeit(hand):
+            hand.forfeit(seats[0])
         state = HandUpdate.of(hand, self._grant.lease, self._engine, self._grant.keys)
         state = replace(state, left=list(self._left), forced_folds=list(self._forced_folds))
         if hand.turn is not None:
@@ -221,6 +219,8 @@ class LiveTable:
         else:
             self._publish(state)
             self._void.wait(self._grant.pace * STREET_PACES if len(hand.live) > 1 else 0)
+            if self._seats_to_forfeit(hand):  # somebody left during that pause
+                self.stepped(hand)
 
     def _publish(self, state: HandUpdate) -> None:
         with self._lock:

@@ -108,9 +108,22 @@ class Betting:
         self._offer()
 
     def forfeit(self, seat: int) -> None:
-        """Fold a player who has chips, in or out of turn, while somebody is to act."""
-        assert self.turn is not None
-        self._fold(seat)
+        """Fold a player who has chips, in or out of turn, or after the betting has closed.
+
+        If that leaves only all-in players, the chips that none of them matched go back.
+        """
+        if self.turn is not None:
+            self._fold(seat)
+        else:
+            self.live = [other for other in self.live if other != seat]
+            self._disable(seat)
+            self._note(seat, FOLD, 0, self.bets[seat])
+        if not self._able:
+            most = max([self.setup.purses[other] for other in self.live])
+            for other, start in enumerate(self.setup.purses):
+                if (unmatched := start - self.purses[other] - most) > 0:
+                    self.bets[other] = max(0, self.bets[other] - unmatched)
+                    self._note(other, RETURN, -unmatched, self.bets[other])
 
     def legal(self) -> Phrase:
         """What the player to act may do, in words."""

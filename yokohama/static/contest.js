@@ -1,6 +1,6 @@
 // The projector: what to show, and when. Each moment is drawn afresh from the latest standings.
 
-import { fitAll, fitted, largeTable, smallTable } from "./contest_tables.js";
+import { fitAll, fitted, largeTable, nameIn, needsTwoLines, smallTable, widthInEm } from "./contest_tables.js";
 import { byId, repeatedly, request } from "./site.js";
 import { chips, el } from "./table.js";
 
@@ -10,7 +10,10 @@ const ROW_EM = 1.42;
 
 const em = () => parseFloat(getComputedStyle(document.body).fontSize);
 const pageOf = (items, size, page) => items.slice(page * size, (page + 1) * size);
-let state, show;
+const TALL_EM = 2.3; // a name on two lines, as in contest.css
+const MAX_NAME_EM = 24;
+let state, show, problem;
+let nameWidth; // in em, which holds nine names in ten. The others get two lines
 let told; // the state that the heading and standings give: it waits, so as not to spoil a result
 
 // The tables of one wave. The server moves on as the wave ends, and this stays to show its results.
@@ -50,16 +53,19 @@ class Wave {
     const others = isAlone ? [] : tables.map(([, table]) => table.shown);
     const featured = this.tables.get(this.featured)?.shown;
     const { clientWidth, clientHeight } = byId("show");
-    const height = 2.4 + 1.45 * Math.max(2, ...others.map((each) => each.scene.seats.length));
-    const across = Math.max(1, Math.floor(clientWidth / em() / 22));
+    const across = Math.max(1, Math.floor(clientWidth / em() / Math.max(22, 10.5 + 0.85 * nameWidth)));
+    const column = clientWidth / em() / across - 10.5;
+    const heightOf = ({ scene }) => scene.seats.reduce((sum, seat) => sum + (needsTwoLines(seat.name, column) ? TALL_EM : 1.45), 0);
+    const height = 2.4 + Math.max(2.9, ...others.map(heightOf));
     const size = across * Math.max(1, Math.floor((0.5 * clientHeight) / em() / (height + 0.5)));
     const columns = others.length > size ? across : Math.ceil(others.length / Math.ceil(others.length / across));
     const pages = Math.max(1, Math.ceil(others.length / size));
     const turned = this.endedAt ? (now - this.endedAt) / RESULT_MS : (now - this.began) / PAGE_MS;
     const page = Math.floor(turned) % pages;
     this.isSeen ||= Boolean(this.endedAt) && turned >= pages;
+    this.stakes = featured?.stakes;
     byId("featured").replaceChildren(...(featured ? [largeTable(featured)] : []));
-    byId("tables").replaceChildren(...pageOf(others, size, page).map(smallTable));
+    byId("tables").replaceChildren(...pageOf(others, size, page).map((each) => smallTable(each, column)));
     byId("tables").style.setProperty("--columns", columns);
     byId("tables").style.setProperty("--height", `${height}em`);
     // The last page keeps the height of the others, so that the featured table holds still.
@@ -68,54 +74,57 @@ class Wave {
   }
 }
 
-function standingRow({ place, name, purse, table, faults, left }) {
+function standingRow({ place, name, purse, table, faults, left }, column) {
   const cells = [left ? "left" : purse ? chips(purse) : "out", table ?? "", faults || ""].map((text) => el("td", "", fitted("", text)));
-  return el("tr", purse && !left ? "" : "out", el("td", "", state.started ? place : ""), el("td", "who", fitted("name", name)), ...cells);
+  return el("tr", purse && !left ? "" : "out", el("td", "", state.started ? place : ""), el("td", "who", nameIn(column, name)), ...cells);
 }
 
 function drawStandings(now) {
   const { standings } = told;
   const room = byId("standings").clientHeight / em();
-  const rows = Math.max(1, Math.floor(room / ROW_EM) - 1);
-  const columns = standings.length > rows && innerWidth / em() > 90 ? 2 : 1;
+  const width = 16.5 + Math.max(7.5, Math.min(nameWidth, 0.46 * (innerWidth / em()) - 16.5));
+  const tall = standings.filter((each) => needsTwoLines(each.name, width - 16.5)).length;
+  const most = Math.floor(room / ROW_EM) - 1;
+  const rows = Math.max(1, most - tall, Math.floor(most / 2));
+  const columns = standings.length > rows && 2 * width < 0.55 * (innerWidth / em()) ? 2 : 1;
+  byId("standings").style.setProperty("--width", `${width}em`);
   const pages = Math.max(1, Math.ceil(standings.length / (rows * columns)));
   const page = Math.floor((now - show.began) / PAGE_MS) % pages;
   const listed = pageOf(standings, rows * columns, page);
   const heading = () => el("tr", "", el("th", "", "Place"), el("th", "who", "Team"), el("th", "chips", "Chips"), el("th", "", "Table"), el("th", "", "Faults"));
-  const column = (at) => el("table", "", el("thead", "", heading()), el("tbody", "", ...pageOf(listed, rows, at).map(standingRow)));
-  byId("standings").style.setProperty("--row", `${Math.min(2.2, room / (Math.min(rows, standings.length) + 1) - 0.01)}em`);
+  const column = (at) => el("table", "", el("thead", "", heading()), el("tbody", "", ...pageOf(listed, rows, at).map((each) => standingRow(each, width - 16.5))));
+  byId("standings").style.setProperty("--row", `${Math.min(2.2, room / (Math.min(rows, standings.length) + Math.min(rows, tall) + 1) - 0.01)}em`);
   byId("standings").replaceChildren(...Array.from({ length: columns }, (_, at) => column(at)));
   byId("standings-page").textContent = pages > 1 ? `Standings: page ${page + 1} of ${pages}` : "";
 }
 
-// A contest of the first format can share a place among many, so a step may hold several names.
+// Where ties are not broken, a step may hold several names.
 function podium() {
   const winners = state.standings.filter((each) => each.place <= 3 && !each.left);
   return [...new Set(winners.map((each) => each.place))].map((place) => {
     const equals = winners.filter((each) => each.place === place);
     const names = equals.map((each) => el("b", "", el("span", "", `${place}. `), each.name));
-    const step = el("div", "step", ...names, el("div", "", equals[0].tie_break && `Tie broken by ${equals[0].tie_break}`));
-    const letters = equals.reduce((sum, each) => sum + each.name.length + 10, 0);
-    step.style.setProperty("--size", `${Math.min(3, 10.5 / Math.sqrt(letters))}em`);
-    return step;
+    return el("div", "step", ...names, el("div", "", equals[0].tie_break && `Tie broken by ${equals[0].tie_break}`));
   });
 }
 
 function drawHeadline(hasPodium) {
   const address = new URL("registration", location.href).href.replace(/^http:\/\//, "");
   const call = state.registration_open ? ["Register at", address] : ["Starting soon"];
-  byId("headline").className = hasPodium ? "podium" : state.started ? "" : "call";
-  byId("headline").replaceChildren(...(hasPodium ? podium() : state.started ? [] : call.map((line) => fitted("", line))));
+  const interval = state.paused ? ["Paused", `Wave ${state.wave} goes on when the host resumes`] : [`Wave ${state.wave}`, "The cards are coming"];
+  const lines = !state.started ? call : show.wave.tables.size ? [] : interval;
+  byId("headline").className = hasPodium ? "podium" : lines.length ? "call" : "";
+  byId("headline").replaceChildren(...(hasPodium ? podium() : lines.map((line) => fitted("", line))));
 }
 
-function drawTop(problem) {
+function drawTop() {
   const isPaused = state?.paused && !told.game_over;
   document.body.classList.toggle("offline", Boolean(problem));
   document.body.classList.toggle("paused", Boolean(isPaused));
   const phase = problem ? "No connection" : isPaused ? "Paused" : told.game_over ? "Final standings" : state.started ? `Wave ${show.wave.number}` : "Contest";
   if (byId("phase").textContent !== phase) byId("phase").textContent = phase;
   if (problem) return void (byId("facts").textContent = problem);
-  const { ante, small_blind: small, big_blind: big } = told.stakes;
+  const { ante, small_blind: small, big_blind: big } = show.wave.stakes ?? {}; // the large table's: each has its own clock
   const stakes = [big && `blinds ${chips(small)}/${chips(big)}`, ante && `ante ${chips(ante)}`].filter(Boolean).join(", ");
   const left = told.standings.filter((each) => each.purse && !each.left).length;
   const facts = [`${left} of ${told.standings.length} in`, `${chips(told.hands)} hand${told.hands === 1 ? "" : "s"}`, !told.game_over && stakes];
@@ -126,21 +135,26 @@ function draw() {
   const now = performance.now();
   if (show?.id !== state.id) told = state;
   if (show?.id !== state.id) show = { id: state.id, began: now, wave: new Wave(state.wave) };
-  if (show.wave.number < state.wave && (show.wave.isSeen || !show.wave.tables.size)) show.wave = new Wave(state.wave);
+  // A wave's results stay until the next has a table to show.
+  const hasNext = state.paused || state.game_over || [...state.tables, ...state.results].some((each) => each.wave === state.wave);
+  if (show.wave.number < state.wave && ((show.wave.isSeen && hasNext) || !show.wave.tables.size)) show.wave = new Wave(state.wave);
   show.wave.update(now);
   const hasPodium = state.game_over && show.wave.number === state.wave && (show.wave.isSeen || !show.wave.tables.size);
   if (hasPodium || !state.game_over) told = state;
-  drawTop();
+  const widths = state.standings.map((each) => widthInEm(each.name)).sort((a, b) => a - b);
+  nameWidth = Math.min(MAX_NAME_EM, widths[Math.floor(0.9 * widths.length)] ?? 0);
   drawStandings(now);
   drawHeadline(hasPodium);
   show.wave.draw(now, hasPodium);
+  drawTop();
   fitAll();
 }
 
 addEventListener("resize", () => state && draw());
 repeatedly(400, async () => {
   const reply = await request("standings");
-  if (reply.problem) return drawTop(reply.problem);
+  problem = reply.problem;
+  if (problem) return drawTop();
   state = reply;
   draw();
 });

@@ -2,19 +2,41 @@
 
 import { cardNode, chips, el } from "./table.js";
 
-// One line of text, which `fitAll` makes smaller if it is too long.
+const LEAST_SCALE = 0.8; // a name that would have to be smaller gets more lines
+const FONT = getComputedStyle(document.body).fontFamily;
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+
+// Text that `fitAll` makes smaller if it is too long for its place.
 export const fitted = (className, ...children) => el("div", `fit ${className}`, el("span", "", ...children));
+
+export function widthInEm(text) {
+  ruler.font = `100px ${FONT}`;
+  return ruler.measureText(text).width / 100;
+}
+
+export const needsTwoLines = (name, column) => LEAST_SCALE * widthInEm(name) > column;
+
+// Wrap a node's text, at the largest size from `size` em down at which `frame` holds it.
+function shrinkToFit(frame, size, setSize) {
+  do setSize(`${size}em`);
+  while ((frame.scrollHeight > frame.clientHeight || frame.scrollWidth > frame.clientWidth) && (size *= 0.93) > 0.3);
+}
 
 export function fitAll() {
   const lines = [...document.querySelectorAll(".fit")];
   const ratios = lines.map((line) => line.getBoundingClientRect().width / line.firstChild.getBoundingClientRect().width);
+  const wrapped = new Set(lines.filter((line, i) => line.matches(".tall") || (line.matches(".large .name") && ratios[i] < LEAST_SCALE)));
   lines.forEach((line, i) => {
-    const isSplit = ratios[i] < 0.58; // two small lines are then larger than one
-    line.classList.toggle("split", isSplit);
-    if (ratios[i] < 0.999) line.firstChild.style.fontSize = `${isSplit ? Math.min(0.6, 1.6 * ratios[i]) : 0.95 * ratios[i]}em`;
+    if (ratios[i] < 0.999 && !wrapped.has(line)) line.firstChild.style.fontSize = `${0.97 * ratios[i]}em`;
   });
+  for (const line of wrapped) {
+    line.classList.add("split");
+    shrinkToFit(line, 0.9, (size) => (line.firstChild.style.fontSize = size));
+  }
+  for (const step of document.querySelectorAll(".step")) shrinkToFit(step, 3, (size) => step.style.setProperty("--size", size));
 }
 
+export const nameIn = (column, name) => fitted(needsTwoLines(name, column) ? "name tall" : "name", name);
 const cards = (className, list) => el("div", `cards ${className}`, ...list.map(cardNode));
 const purseOf = (seat) => (seat.allIn ? "all-in" : chips(seat.purse));
 const title = ({ table, hand }) => el("span", "title", `Table ${table}, hand ${hand}`);
@@ -39,12 +61,13 @@ export function largeTable(shown) {
   return el("section", "large", el("div", "side", ...places.slice(0, far)), centre, el("div", "side near", ...places.slice(far)));
 }
 
-export function smallTable(shown) {
+// `column` is the width for names, in em.
+export function smallTable(shown, column) {
   const { seats, board, pots } = shown.scene;
   const pot = fitted("pot-size", "Pot ", el("b", "", chips(pots.reduce((a, b) => a + b, 0))));
   const rows = seats.map((seat, i) => {
     const holding = seat.cards[0] ? cards("", seat.cards) : fitted("purse", purseOf(seat));
-    return place(seat, fitted("name", seat.name), holding, fitted("stake", stakeOf(seat, shown.net?.[i])));
+    return place(seat, nameIn(column, seat.name), holding, fitted("stake", stakeOf(seat, shown.net?.[i])));
   });
   return el("section", "small", el("header", "", title(shown), cards("", board), pot), ...rows);
 }

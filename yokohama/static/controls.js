@@ -4,6 +4,7 @@ import { byId } from "./site.js";
 import { play } from "./sounds.js";
 import { cardName, cardNode, chips, el } from "./table.js";
 
+const GUARD_MS = 600; // for which taps are ignored after new buttons appear
 const label = (id, text) => (byId(id).firstChild.textContent = text);
 
 export class Controls {
@@ -30,10 +31,29 @@ export class Controls {
     }
     for (const id of ["auto-check", "auto-fold"]) byId(id).onchange = () => this.automate();
     addEventListener("keydown", (event) => this.press(event));
+    // A tap counts by when the finger came down. A click from the keyboard has no `detail`.
+    const panel = byId("controls");
+    panel.addEventListener("pointerdown", () => (this.isTooSoon = Boolean(this.guardTimer)), true);
+    panel.addEventListener("click", (event) => {
+      if (event.detail && (this.isTooSoon || this.guardTimer) && event.target.closest("button")) event.stopPropagation();
+    }, true);
+  }
+
+  // Ignore taps for a moment, since one that is on its way was meant for what was there before.
+  guard() {
+    const mark = (isGuarded) => byId("controls").querySelectorAll("button").forEach((each) => each.setAttribute("aria-disabled", isGuarded));
+    clearTimeout(this.guardTimer);
+    this.isTooSoon = true;
+    mark(true);
+    this.guardTimer = setTimeout(() => {
+      this.guardTimer = null;
+      mark(false);
+    }, GUARD_MS);
   }
 
   ask(turn, cards, pot) {
     const isRepeat = this.turn?.action === turn.action; // as when somebody else leaves
+    const isSameOffer = isRepeat && this.turn.min_bet === turn.min_bet;
     Object.assign(this, { turn, pot });
     if (!isRepeat) this.picked.clear();
     if (this.automate()) return;
@@ -49,6 +69,7 @@ export class Controls {
       byId("picks").replaceChildren(...cards.map((card, at) => this.pickButton(card, at)));
       this.pick(null);
     }
+    if (!isSameOffer || turn.action !== "bet") this.guard();
     this.show();
   }
 
@@ -116,7 +137,7 @@ export class Controls {
     byId("moves").hidden = !isBetting;
     byId("sizing").hidden = !(isBetting && this.canRaise);
     byId("raise").disabled = byId("sizing").hidden || !this.isInRange;
-    byId("exchange").hidden = this.turn?.action !== "cards-change";
+    byId("exchange").hidden = byId("picks").hidden = this.turn?.action !== "cards-change";
   }
 
   press(event) {

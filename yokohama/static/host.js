@@ -1,11 +1,11 @@
-import { byId, repeatedly, request } from "./site.js";
+import { POLL_MS, byId, repeatedly, request } from "./site.js";
 import { el } from "./table.js";
 
 const POLLING_SECONDS = 5;
 const token = byId("token");
 const buttons = [...document.querySelectorAll("[data-command]")];
 const rows = new Map(); // by name, and kept so that a click or the focus is not lost
-let contestId, refusal;
+let latest, refusal;
 
 // The token comes after the #, which is never sent, and is then taken off the screen.
 function takeToken() {
@@ -16,12 +16,20 @@ function takeToken() {
 async function send(command, name = "") {
   const given = token.value.split("#").at(-1).trim(); // the whole link will do
   sessionStorage.setItem("token", given);
-  const state = given ? await request("host", { token: given, command, name }) : { problem: "Paste the token." };
+  const limit = command === "status" ? POLL_MS : undefined;
+  const state = given ? await request("host", { token: given, command, name }, limit) : { problem: "Paste the token.", status: 403 };
   if (command !== "status") refusal = state.status === 409 ? state.problem : "";
   byId("problem").textContent = state.problem ?? refusal ?? "";
   if (state.status === 409) return;
-  if (state.id !== contestId) byId("issued").hidden = true;
-  contestId = state.id;
+  // After a failed poll the last report stays, greyed: it may hold what the host is copying.
+  document.body.classList.toggle("stale", Boolean(state.problem));
+  if (state.problem) {
+    for (const button of buttons) button.disabled = true;
+    byId("facts").textContent = state.status === 403 ? "" : "No connection. Trying again.";
+    return;
+  }
+  if (state.id !== latest?.id) byId("issued").hidden = true;
+  latest = state;
   if (state.player_key) {
     byId("issued-to").textContent = name;
     byId("key").textContent = state.player_key;
@@ -31,23 +39,31 @@ async function send(command, name = "") {
   draw(state);
 }
 
+function questionBeforeStart() {
+  const teams = latest.entrants.filter((each) => each.game_id !== null);
+  const silent = teams.filter((each) => !isPolling(each)).map((each) => each.name);
+  const names = silent.slice(0, 10).join(", ") + (silent.length > 10 ? ` and ${silent.length - 10} more` : "");
+  const warning = `\n\nNot polling (${silent.length} of ${teams.length}): ${names}. They fold every hand until they do.`;
+  return `Start with ${latest.entrants.length} players? Registration closes for good.${silent.length ? warning : ""}`;
+}
+
 function draw(state) {
   const playing = state.started && !state.game_over;
   const allowed = {
     open: !state.started && !state.registration_open,
     close: state.registration_open,
-    start: !state.started && state.standings?.length > 1,
+    start: !state.started && state.standings.length > 1,
     pause: playing && !state.paused,
     resume: playing && state.paused,
   };
-  for (const button of buttons) button.disabled = Boolean(state.problem) || !allowed[button.dataset.command];
-  const { winners = [], entrants = [] } = state;
+  for (const button of buttons) button.disabled = !allowed[button.dataset.command];
+  const { winners, entrants } = state;
   drawWinners(winners);
   drawEntrants(entrants, state);
   const before = `Registration is ${state.registration_open ? "open" : "closed"}`;
   const phase = state.game_over ? "The contest is over" : !state.started ? before : state.paused ? "Paused" : "Playing";
   const polling = `${entrants.filter(isPolling).length} of ${entrants.filter((each) => each.game_id !== null).length}`;
-  byId("facts").textContent = state.problem ? "" : `${phase}. Players: ${entrants.length}. Polling: ${polling}. Hands: ${state.hands}.`;
+  byId("facts").textContent = `${phase}. Players: ${entrants.length}. Polling: ${polling}. Hands: ${state.hands}.`;
 }
 
 function drawWinners(winners) {
@@ -82,7 +98,7 @@ function entrantRow({ name, game_id: id }) {
 function drawEntrants(entrants, state) {
   const keyOf = (entrant) => JSON.stringify([entrant.name, entrant.game_id]);
   const present = new Set(entrants.map(keyOf));
-  const left = new Set(state.standings?.filter((each) => each.left).map((each) => each.name));
+  const left = new Set(state.standings.filter((each) => each.left).map((each) => each.name));
   for (const [key, row] of rows) if (!present.has(key)) rows.delete(key) && row.remove();
   for (const entrant of entrants) {
     if (!rows.has(keyOf(entrant))) rows.set(keyOf(entrant), byId("entrants").appendChild(entrantRow(entrant)));
@@ -96,5 +112,8 @@ function drawEntrants(entrants, state) {
 
 takeToken();
 addEventListener("hashchange", takeToken);
-for (const button of buttons) button.onclick = () => send(button.dataset.command);
+for (const button of buttons) {
+  const { command } = button.dataset;
+  button.onclick = () => (command !== "start" || confirm(questionBeforeStart())) && send(command);
+}
 repeatedly(1000, () => send("status"));

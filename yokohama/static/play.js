@@ -1,8 +1,9 @@
 // The table page: the connection to a room, and what is drawn from it.
 
 import { Chronicle, cardOf } from "./chronicle.js";
+import { Connection } from "./connection.js";
 import { Controls } from "./controls.js";
-import { GAME_NAMES, byId, request, seat } from "./site.js";
+import { GAME_NAMES, byId, repeatedly, request, seat, watchLink } from "./site.js";
 import { play, sound } from "./sounds.js";
 import { TableView, chips, el } from "./table.js";
 
@@ -18,36 +19,50 @@ const view = new TableView(byId("table"));
 const chronicle = new Chronicle();
 const controls = new Controls(answer, draw);
 const NOTICE_MS = 10_000;
-let socket, me, room, hand, noticeTimer;
+let me, room, hand, noticeTimer;
+let unconfirmed; // the id of the hand in which we have sent a move that has had no effect yet
+let wasLost; // what that was when we reconnected
 let trouble = "Connecting…";
-let isDismissed = false;
+let isStalled = false; // the web server answers, but the services behind it do not
 
-const lobbyFor = (name) => new URL(`./?${new URLSearchParams({ game, room: name ?? "" })}`, location.href).href;
+const lobbyFor = (name, itsGame = game) => new URL(`./?${new URLSearchParams({ game: itsGame, room: name ?? "" })}`, location.href).href;
+
+const options = new URLSearchParams({ scene: 1, ping: 1, ...(isWatching && { watch: query.get("watch") }) });
+const address = new URL(`poker/${game}?${options}&${tab}`, location.href).href.replace("http", "ws");
+const connection = new Connection(address, receive, () => {
+  const ended = isWatching ? "There is nothing to watch: the room is empty." : "You are not at a table. Leave, or reload to sit down.";
+  trouble = connection.isEnded ? ended : "Reconnecting…";
+  if (hand) hand.turn = null;
+  controls.end();
+});
 
 function answer(message) {
-  socket.send(JSON.stringify(message));
+  unconfirmed = hand.id;
+  connection.send(message);
   complain("");
 }
 
-function connect() {
-  const options = new URLSearchParams({ scene: 1, ...(isWatching && { watch: query.get("watch") }) });
-  socket = new WebSocket(new URL(`poker/${game}?${options}&${tab}`, location.href).href.replace("http", "ws"));
-  socket.onmessage = ({ data }) => {
-    receive(JSON.parse(data));
-    draw();
-  };
-  socket.onclose = () => {
-    trouble = isDismissed ? "You are not at a table. Leave, or reload to sit down." : "Reconnecting…";
-    controls.end();
-    if (!isDismissed) setTimeout(connect, 1000);
-  };
+// Beside the status: a link to another room, or nothing.
+function offer(...nodes) {
+  byId("elsewhere").replaceChildren(...nodes);
+  byId("elsewhere").hidden = !nodes.length;
+}
+
+// Friends who chose different games under one name are in different rooms.
+async function lookForNamesake() {
+  const isAlone = () => room && !isWatching && !trouble && !room.can_deal && !room.players[me]?.sitting_out;
+  const { named = [] } = isAlone() ? await request(`rooms?${new URLSearchParams({ name: room.room_id })}`) : {};
+  const other = isAlone() && named.find((each) => each.game_type !== game);
+  if (!other) return room && offer();
+  const link = Object.assign(el("a", "", "Go there"), { href: lobbyFor(other.id, other.game_type) });
+  if (byId("elsewhere").hidden) offer(`Another room of this name plays ${GAME_NAMES[other.game_type]}. `, link);
 }
 
 // A notice goes after a while, unless it says why there is no table.
 function complain(text) {
   Object.assign(byId("problem"), { textContent: text, hidden: !text });
   clearTimeout(noticeTimer);
-  noticeTimer = text && setTimeout(() => isDismissed || complain(""), NOTICE_MS);
+  noticeTimer = text && setTimeout(() => connection.isEnded || complain(""), NOTICE_MS);
 }
 
 function welcome({ seat: kind, player }) {
@@ -63,37 +78,48 @@ function welcome({ seat: kind, player }) {
 // The address then names the room, so that it is an invitation in any other tab.
 function remember(name) {
   if (isWatching || (seat.get()?.room === name && location.search.includes("room="))) return;
-  seat.set({ tab: tab.get("tab"), room: name });
+  seat.set({ ...seat.get(), tab: tab.get("tab"), game, room: name });
   history.replaceState(null, "", `?${new URLSearchParams({ game, room: name })}`);
 }
 
 function receive(message) {
   switch (message.message_type) {
+    case "ping":
+      if (isStalled === !message.healthy) return;
+      isStalled = !message.healthy;
+      break;
     case "connect":
-      [me, hand, trouble] = [message.player.id, null, ""];
-      return welcome(message);
-    case "disconnect":
-      isDismissed = true;
-      return;
+      [me, hand, trouble, wasLost] = [message.player.id, null, "", unconfirmed];
+      welcome(message);
+      break;
     case "error":
-      return message.status === 403 ? location.replace(lobbyFor(query.get("room"))) : complain(message.error);
+      if (message.status === 403) return location.replace(lobbyFor(query.get("room")));
+      if (message.status === 409 && seat.get()?.asked) offer(watchLink(game, seat.get().asked));
+      complain(message.error);
+      break;
     case "room-update":
       room = message;
       remember(room.room_id);
       chronicle.hearRoom(message);
-      return drawPlayers();
+      drawPlayers();
+      break;
     case "game-update":
-      return follow(message);
+      follow(message);
   }
+  draw();
 }
 
 function follow(update) {
   chronicle.hear(update);
   if (update.event === "new-game") {
-    hand = { cards: [], shown: {}, wins: [] };
+    hand = { id: update.game_id, cards: [], wins: [] };
     controls.newHand();
   }
-  hand.scene = update.scene ?? hand.scene;
+  if (update.scene) {
+    if (wasLost === hand.id && update.event === "player-action" && update.player.id === me) complain("The connection was lost, and it is your turn: check that your last move was played.");
+    hand.scene = update.scene;
+    unconfirmed = wasLost = null;
+  }
   hand.name = update.score?.name ?? hand.name;
   // Another player's leaving does not end our turn: the question that follows repeats it.
   const isAside = update.event === "dead-player" || (update.event === "player-action" && update.player.id === me);
@@ -150,14 +176,21 @@ function result() {
   return [...totals].map(([name, total]) => `${name} wins ${chips(total)}`).join("\n");
 }
 
+function whyNoHand() {
+  const why = (each) => (each.away ? "is away" : each.money ? "is sitting out" : "is out of chips");
+  const absent = Object.values(room.players).filter((each) => each.sitting_out);
+  const who = absent.length > 1 ? "The others are sitting out. " : absent.map((each) => `${each.name} ${why(each)}. `).join("");
+  return who + (isWatching ? "Waiting for players" : "Add a bot, or invite a friend.");
+}
+
 function status(own) {
   if (trouble) return trouble;
+  if (isStalled) return "The server is not answering. Waiting for it…";
   if (controls.turn) return controls.turn.action === "bet" ? "Your turn" : `Pick up to ${controls.turn.max_cards} cards to change`;
   if (own?.sitting_out) return own.money ? "You missed two turns, and are sitting out." : "You are out of chips.";
-  if (hand?.turn) return `Waiting for ${hand.turn.player.name}`;
-  const ready = Object.values(room.players).filter((each) => !each.sitting_out).length;
-  if (ready < 2) return isWatching ? "Waiting for players" : "Add a bot, or invite a friend.";
-  return hand && !hand.isOver ? "Dealing" : "The next hand is coming";
+  if (hand?.turn) return hand.turn.player.id === me ? "Sending your move…" : `Waiting for ${hand.turn.player.name}`;
+  if (hand && !hand.isOver) return "Dealing";
+  return room.can_deal ? "The next hand is coming" : whyNoHand();
 }
 
 function draw() {
@@ -173,8 +206,11 @@ function draw() {
   });
   const isIn = Boolean(hand?.cards.length) && !seatOf(own && me)?.folded;
   byId("hand-name").textContent = isIn ? hand.name : "";
-  byId("auto").hidden = !isIn || Boolean(hand.isOver || controls.turn);
-  byId("sit-in").hidden = !own?.sitting_out;
+  byId("auto").hidden = !isIn || Boolean(hand.isOver || controls.turn || trouble || own?.sitting_out);
+  const canSitIn = Boolean(own?.sitting_out) && !trouble && !controls.turn;
+  if (canSitIn && byId("sit-in").hidden) controls.guard();
+  Object.assign(byId("sit-in"), { hidden: !canSitIn, textContent: own?.money ? "Sit down again" : "Sit down again, with new chips" });
+  if (room.can_deal || canSitIn) offer();
   byId("title").textContent = `${room.room_id} · ${GAME_NAMES[game]}`;
   document.title = `${controls.turn ? "Your turn · " : ""}Yokohama`;
 }
@@ -182,8 +218,9 @@ function draw() {
 setInterval(() => {
   const left = hand?.turn ? Math.max(0, hand.turn.ends - performance.now()) / 1000 : 0;
   view.countDown(left && left / hand.turn.timeout);
-  byId("seconds").textContent = left ? `${Math.ceil(left)} s` : "";
-}, 100);
+  const text = left ? `${Math.ceil(left)} s` : "";
+  if (byId("seconds").textContent !== text) byId("seconds").textContent = text;
+}, 250);
 
 byId("mute").setAttribute("aria-pressed", sound.muted);
 byId("mute").onclick = ({ target }) => {
@@ -191,13 +228,9 @@ byId("mute").onclick = ({ target }) => {
   target.setAttribute("aria-pressed", sound.muted);
 };
 byId("leave").onclick = () => {
-  isDismissed = true;
   sessionStorage.removeItem("stats");
-  if (!isWatching) seat.set({ tab: tab.get("tab"), room: null });
-  if (socket.readyState !== WebSocket.OPEN) return location.assign("./");
-  socket.onmessage = null;
-  socket.onclose = () => location.assign("./");
-  socket.send(JSON.stringify({ message_type: "disconnect" }));
+  if (!isWatching) seat.set({ ...seat.get(), room: null });
+  connection.leave(() => location.assign("./"));
 };
 function showInvitation(isShown) {
   byId("invitation").hidden = !isShown;
@@ -215,10 +248,17 @@ addEventListener("keydown", ({ key }) => {
 byId("sit-in").onclick = () => seatAction("sit-in");
 byId("add-bot").onclick = () => seatAction("add-bot", byId("menu").value);
 
-const isInvitation = !isWatching && query.has("room") && query.get("room") !== seat.get()?.room;
-isInvitation ? location.replace(lobbyFor(query.get("room"))) : connect();
-if (!isWatching && !isInvitation) {
-  const { bots = [] } = await request("rooms");
-  byId("menu").append(...bots.map((name) => el("option", "", name)));
-  byId("bots").hidden = !bots.length;
+// Connecting to another room or game would give up this tab's seat, so that goes by the lobby.
+const isElsewhere = (query.has("room") && query.get("room") !== seat.get()?.room) || game !== (seat.get()?.game ?? game);
+if (isElsewhere && !isWatching) location.replace(lobbyFor(query.get("room")));
+else connection.open();
+if (!isWatching && !isElsewhere) {
+  repeatedly(3000, async () => {
+    if (byId("bots").hidden) {
+      const { bots = [] } = await request("rooms");
+      byId("menu").append(...bots.map((name) => el("option", "", name)));
+      byId("bots").hidden = !bots.length;
+    }
+    await lookForNamesake();
+  });
 }

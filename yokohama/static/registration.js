@@ -1,12 +1,25 @@
-import { byId, repeatedly, request } from "./site.js";
+import { byId, repeatedly, request, serverAddress } from "./site.js";
+
+// One argument of a command. Double quotes suit every shell, but leave a few characters active.
+function quoted(text) {
+  if (/^[\w.:/-]+$/.test(text)) return text;
+  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
+}
+
+function command(name, id, key) {
+  const endOfOptions = [name, id].some((text) => text.startsWith("-")) ? ["--"] : [];
+  return ["python", "client.py", serverAddress(), ...endOfOptions, name, id, key].map(quoted).join(" ");
+}
 
 byId("entry").oninput = () => (byId("problem").textContent = "");
 byId("entry").onsubmit = async (event) => {
   event.preventDefault();
-  const reply = await request("registration", new FormData(event.target));
+  const given = new FormData(event.target);
+  const reply = await request("registration", given);
   byId("problem").textContent = reply.player_key ? "" : (reply.problem ?? reply.message);
   if (reply.player_key) {
     byId("key").textContent = reply.player_key;
+    byId("command").textContent = command(given.get("name").trim(), given.get("game_id").trim(), reply.player_key);
     byId("done").hidden = false;
     byId("entry").hidden = true;
   }

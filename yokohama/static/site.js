@@ -3,18 +3,30 @@
 export const byId = (id) => document.getElementById(id);
 export const GAME_NAMES = { "texas-holdem": "Texas hold'em", traditional: "Five-card draw" };
 
+export const POLL_MS = 3000; // after which a server that has not answered a poll is taken to hang
+const COMMAND_MS = 20_000; // longer, since the reply may hold a key that is given only once
+
+export const serverAddress = () => new URL(".", location.href).href.replace(/\/$/, "");
+
+export function watchLink(game, watch) {
+  return Object.assign(document.createElement("a"), { href: `play?${new URLSearchParams({ game, watch })}`, textContent: `Watch ${watch}` });
+}
+
 // A GET, or with fields a POST. Any failure comes back as `problem`.
-export async function request(path, fields) {
+export async function request(path, fields, milliseconds = fields ? COMMAND_MS : POLL_MS) {
   try {
-    const response = await fetch(path, fields && { method: "POST", body: new URLSearchParams(fields) });
+    const post = fields && { method: "POST", body: new URLSearchParams(fields) };
+    // Without no-store, a browser makes a request wait for an earlier one to the same address.
+    const response = await fetch(path, { ...post, cache: "no-store", signal: AbortSignal.timeout(milliseconds) });
     const reply = await response.json();
     return response.ok ? reply : { problem: reply.message, status: response.status };
-  } catch {
-    return { problem: "The server cannot be reached." };
+  } catch (error) {
+    return { problem: error.name === "TimeoutError" ? "The server is not answering." : "The server cannot be reached." };
   }
 }
 
-// This tab's seat in the rooms, as {tab, room}. Tabs share cookies, so each names its own.
+// This tab's seat in the rooms, as {tab, game, room, asked}. Tabs share cookies, so each names its
+// own by `tab`. `room` is where it has sat down, and `asked` the room that it asked for, if any.
 export const seat = {
   get: () => JSON.parse(sessionStorage.getItem("seat")),
   set: (value) => sessionStorage.setItem("seat", JSON.stringify(value)),

@@ -34,6 +34,8 @@ class Progress(Struct):
     id: str  # random, so that an open page notices a new contest
     lot: str | None  # the seed of the draw that orders ties. With None they share a place
     phase: Phase = Phase.REGISTERING
+    pace: float = 0
+    start_at: int | None = None
     games: int = 0  # how many tables have been seated so far
     first_game: int = 0  # of this wave
     faults: dict[str, int] = {}  # by player
@@ -55,8 +57,8 @@ def open_store(path: Path, settings: TournamentSettings, seed: str | None) -> St
 
 def unfinished_contests(*folders: Path) -> Iterator[tuple[Path, Store]]:
     """The unfinished contests in `folders` that have players and no server, the newest first."""
-    found = [path for folder in folders for path in folder.glob("*.sqlite") if path.is_file()]
-    served = [path for path in found if Path(f"{path}.lock").exists()]
+    locked = [lock.with_suffix("") for folder in folders for lock in folder.glob("*.lock")]
+    served = [path for path in locked if path.is_file()]
     for path in sorted(served, key=lambda each: each.stat().st_mtime, reverse=True):
         with suppress(YokohamaError), Store(path) as store:
             header = store.header

@@ -7,7 +7,7 @@
                                             +---- the last hand ends --+--> OVER
 
 The host's commands make every change but the last. A pause deals no new hand, but lets those in
-play finish, which is how a paused contest can end.
+play finish, which is how a paused contest can end. A restart of the server pauses it too.
 """
 
 from enum import StrEnum

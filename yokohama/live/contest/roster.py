@@ -31,7 +31,10 @@ class Roster:
         self.require_places(1)
         if unused_name(name, list(self._accounts)) != name:
             raise CommandError("That name is taken: choose another.")
-        if any(each.game_id == game_id for each in self._entrants.values()):
+        if any(
+            each.game_id.replace(" ", "") == game_id.replace(" ", "")
+            for each in self._entrants.values()
+        ):
             raise CommandError("That game_id is taken: choose another.")
         self._entrants[name] = EntrantKey(game_id, key_hash)
         self._accounts[name] = Account(name, self._file.settings.purse)

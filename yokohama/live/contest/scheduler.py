@@ -32,16 +32,23 @@ class Contest(Scheduler):
         store: Store,
         bots: Sequence[Bot],
         token: str,
-        start_at: int | None,
+        start_at: int | None = None,
+        pace: float | None = None,
     ) -> None:
-        """Begin a contest with `bots`, or carry on the one that `store` holds, with its own."""
+        """Begin a contest with `bots`, or carry on the one that `store` holds, with its own.
+
+        That one keeps its `start_at` and `pace`, unless new ones are given. If it was playing, it
+        comes back paused, so that no team is folded before its client has found the server again.
+        """
         super().__init__(context)
         self._file = file = ContestFile(store, context.ledger)
         self._settings, self._seed = file.settings, file.seed
         self._progress, self._tables = file.progress, file.tables
         self._roster = Roster(context, file)
         self._token = token
-        self._start_at = start_at
+        self._progress.start_at = start_at or self._progress.start_at
+        context.pace = self._progress.pace = self._progress.pace if pace is None else pace
+        self._removed: set[str] = set()  # by the host, since this process began
         self._rests_until: dict[int, float] = {}
         self._announced = context.clock()
         self._is_stale = False  # the standings have changed since they were announced
@@ -50,7 +57,14 @@ class Contest(Scheduler):
         elif self._progress.phase is not Phase.OVER:
             self._roster.restart_bots({bot.name: bot for bot in bots})
             self._close_idle_tables()
+            if self._progress.phase is Phase.PLAYING:
+                self._progress.phase = Phase.PAUSED
+            file.save()
         self._start_if_full()
+
+    @property
+    def phase(self) -> Phase:
+        return self._progress.phase
 
     def next_hands(self) -> Iterator[ReadyHand]:
         if self._progress.phase is not Phase.PLAYING:
@@ -60,6 +74,12 @@ class Contest(Scheduler):
             is_ready = now >= self._rests_until.get(game, 0) and not leases.of_game(game)
             if is_ready and (setup := self._next_setup(game)):
                 yield ReadyHand(setup, setup.names, settings.timeout, settings.retries, self._seed)
+
+    def accepts(self, record: HandRecord) -> bool:
+        """A removed team is folded at its next turn. It may get none, as when it is all-in, and
+        then a hand that it wins is void."""
+        winners = {record.setup.names[seat] for award in record.awards for seat in award.winners}
+        return not winners & self._removed
 
     def store_hand(
         self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]
@@ -98,6 +118,7 @@ class Contest(Scheduler):
         )
 
     def tick(self) -> None:
+        self._fold_removed()  # again, as the engine may not have heard
         for name in self.context.bots.leavers():
             self.context.bots.remove(name, self.accounts[name].purse)
             if self._is_in(name) and self._progress.phase is not Phase.OVER:
@@ -148,7 +169,7 @@ class Contest(Scheduler):
 
     def _start_if_full(self) -> None:
         self._is_stale = True
-        is_full = self._start_at and len(self.accounts) >= self._start_at
+        is_full = self._progress.start_at and len(self.accounts) >= self._progress.start_at
         if is_full and not self._progress.phase.has_started:
             self._change_phase("start")
 
@@ -174,10 +195,17 @@ class Contest(Scheduler):
         if self._progress.phase is Phase.OVER:
             raise CommandError("The contest is over, so its places stand.")
         if self._progress.phase.has_started:
+            self._removed.add(name)
+            self._fold_removed()
             self._take_out(name, 0)
         else:
             self._roster.forget(name)
             self.context.broker.publish(WEB, self.snapshot())
+
+    def _fold_removed(self) -> None:
+        for lease in filter(None, map(self.context.leases.of_game, self._tables)):
+            for name in self._removed.intersection(lease.keys):
+                self.context.broker.publish(lease.engine, messages.PlayerLeft(lease.id, name))
 
     def _take_out(self, name: str, hand: int) -> None:
         """Deal them no more hands, and place them as if they had gone out after `hand`."""

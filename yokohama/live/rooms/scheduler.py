@@ -48,11 +48,18 @@ class Rooms(Scheduler):
     def next_hands(self) -> Iterator[ReadyHand]:
         now = self.context.clock()
         for room in self._rooms.values():
-            if not self.context.leases.of_game(room.game) and now >= room.rests_until:
-                ready = [each for each in room.players if self._is_dealt_in(each)]
-                if len(ready) > 1 and any(each.keeps_room_open for each in ready):
-                    setup, keys = room.next_setup(self._purses(ready))
-                    yield ReadyHand(setup, keys, self._timeout, RETRIES, self._seed, True)
+            is_due = not self.context.leases.of_game(room.game) and now >= room.rests_until
+            if is_due and (players := self._next_players(room)):
+                setup, keys = room.next_setup(self._purses(players))
+                yield ReadyHand(
+                    setup,
+                    keys,
+                    self._timeout,
+                    RETRIES,
+                    self._seed,
+                    all_in_stands_pat=True,
+                    folds_out_of_turn=True,
+                )
 
     def store_hand(
         self, record: HandRecord, faults: Sequence[Fault], remarks: Sequence[Remark]
@@ -75,7 +82,9 @@ class Rooms(Scheduler):
     def table_update(self, game: int) -> TableUpdate:
         room = self._rooms[game]
         chairs = [self._chair(each) if each else None for each in room.chairs]
-        summary = RoomSummary(room.id, room.kind, room.is_public, chairs)
+        summary = RoomSummary(
+            room.id, room.kind, room.is_public, chairs, bool(self._next_players(room))
+        )
         lease = self.context.leases.of_game(game)
         return TableUpdate(game, lease.id if lease else None, not room.players, summary)
 
@@ -142,6 +151,11 @@ class Rooms(Scheduler):
             last_fault=player.last_fault,
         )
 
+    def _next_players(self, room: Room) -> list[RoomPlayer]:
+        """Who the next hand would be dealt to. Nobody, if only bots that people added are ready."""
+        ready = [each for each in room.players if self._is_dealt_in(each)]
+        return ready if len(ready) > 1 and any(each.keeps_room_open for each in ready) else []
+
     def _is_dealt_in(self, player: RoomPlayer) -> bool:
         is_present = player.missed < MISSED_TURNS and not player.is_away
         return is_present and self.accounts[player.id].purse > 0
@@ -156,7 +170,11 @@ class Rooms(Scheduler):
             room, player = self._seated[join.key]
             if room.matches(join.kind, join.room):
                 was_away, player.is_leaving, player.is_away = player.is_away, False, False
-                self._sit_in(room, player)
+                player.last_seen = self.context.clock()
+                if join.sits_in:
+                    self._sit_in(room, player)
+                else:
+                    self._changed(room)
                 return messages.RoomJoined(room.game, "kept" if was_away else "same")
             self._leave(join.key)
             if join.key in self._seated:

@@ -16,7 +16,7 @@ from starlette.routing import Route
 import yokohama
 from yokohama.live.broker import Broker
 from yokohama.live.messages import StillConnected
-from yokohama.live.web.backend import NOT_ANSWERING, Backend
+from yokohama.live.web.backend import Backend
 from yokohama.live.web.contest_api import contest_routes
 from yokohama.live.web.contest_clients import ContestClients
 from yokohama.live.web.docs_page import add_docs
@@ -77,8 +77,7 @@ def make_app(broker: Broker) -> FastAPI:
 
     @app.get("/health", include_in_schema=False)
     async def health() -> Response:
-        if not backend.hears_repository():
-            raise HTTPException(503, NOT_ANSWERING)
+        backend.require_repository()
         return JSONResponse({"message": "ok"})
 
     for route, name in (PAGES | {"/favicon.ico": "favicon.svg"}).items():

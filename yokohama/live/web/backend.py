@@ -24,7 +24,7 @@ from yokohama.messages import Move
 from yokohama.messages.answers import copy_move
 
 REPLY_SECONDS = 5
-SILENT_SECONDS = 10  # without a snapshot, after which the server is not healthy
+SILENT_SECONDS = 5  # without a snapshot, after which the server is not healthy
 NOT_ANSWERING = "The repository is not answering: try again in a moment."
 
 
@@ -75,6 +75,11 @@ class Backend:
 
     def hears_repository(self) -> bool:
         return monotonic() - self._last_snapshot < SILENT_SECONDS
+
+    def require_repository(self) -> None:
+        """Raises a 503 if the repository has fallen silent, so that our copy may be stale."""
+        if not self.hears_repository():
+            raise HTTPException(503, NOT_ANSWERING)
 
     def rooms(self) -> dict[int, messages.RoomSummary]:
         return {game: table.room for game, table in self.tables.items() if table.room}

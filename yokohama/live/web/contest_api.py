@@ -135,6 +135,7 @@ def contest_routes(clients: ContestClients) -> APIRouter:
         """The standings. Its other fields serve the projector, and hold no hidden card."""
         by_address.require(address_of(request))
         status = schemas.ContestStatus.of(await require_contest())
+        backend.require_repository()
         shown = {"tables": projector.tables(), "results": projector.results()}
         return _reply(asdict(status) | shown)
 

@@ -92,6 +92,8 @@ class ContestClients(Observer):
         if (practice := self._practices.get(name)) and not practice.is_over:
             return practice.play(action, parameters)
         hand, turn = self._hand_of(name), self._open_turn(name)
+        if self._has_left(name):
+            return False, "You were removed from the contest, so nothing was played."
         if not hand or not turn:
             return False, "It is not your turn, so nothing was played."
         if self._shown.get(name) != turn.id:
@@ -143,7 +145,11 @@ class ContestClients(Observer):
 
     def _hand_of(self, name: str) -> HandUpdate | None:
         hand = self.backend.hands.get(self._game_of.get(name, 0))
-        return hand if hand and not hand.record and name in hand.keys else None
+        is_in = hand and not hand.record and name in hand.keys and not self._has_left(name)
+        return hand if is_in else None
+
+    def _has_left(self, name: str) -> bool:
+        return name in self._standings and self._standings[name].left
 
     def _open_turn(self, name: str) -> Turn | None:
         hand = self._hand_of(name)

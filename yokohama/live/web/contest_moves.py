@@ -53,6 +53,8 @@ def why_illegal(offer: Offer, action: str, parameters: str) -> str:
         return f"there is no bet to {action}: check, bet or fold"
     if action in ("bet", "check") and offer.to_call:
         return "there is a bet already: call, raise or fold"
+    if action == "raise" and _chips(parameters) < offer.least:  # unlike a bet of 0, which checks
+        return f"the least that you can raise is {offer.least}"
     if action in ("bet", "raise") and (chips := _chips(parameters)):
         if chips > offer.spare:
             return f"the most that you can {action} is {offer.spare}"

@@ -57,7 +57,8 @@ def add_docs(app: FastAPI, clients: ContestClients) -> None:
                 swagger_ui_parameters={"validatorUrl": None},
             )
         document, rules = await own_routes()
-        page = template.render(document, rules=rules, samples=samples if clients.settings else {})
+        shown, url = samples if clients.settings else {}, str(request.base_url).rstrip("/")
+        page = template.render(document, rules=rules, samples=shown, url=url)
         return HTMLResponse(page, headers=HEADERS)
 
     @app.get("/docs/{name}", include_in_schema=False)

@@ -9,13 +9,18 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Message
 
+from yokohama.live.scheduler import normalized
 from yokohama.text import is_printable
 
 MAX_BODY = 4096  # bytes, and as many again for the query
 BODY_SECONDS = 10
 MAX_PUBLIC_NAME = 40
 _BODY_HEADERS = (b"content-length", b"transfer-encoding")
-_BLANKS = dict.fromkeys(map(ord, "\u115f\u1160\u2800\u3164\uffa0"))  # letters that show as nothing
+# These come along unseen when a name is pasted: letters that show as nothing, the soft hyphen, the
+# zero-width spaces, and the marks of writing direction. The odd spaces become ordinary ones.
+_UNSEEN = "\u115f\u1160\u2800\u3164\uffa0\xad\u200b\u2060\ufeff\u200e\u200f\u061c"
+_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+_TIDY = str.maketrans(_SPACES, " " * len(_SPACES), _UNSEEN)
 
 
 async def fields_of(request: Request) -> dict[str, str]:
@@ -44,12 +49,15 @@ async def fields_of(request: Request) -> dict[str, str]:
 
 
 def trimmed(text: str) -> str:
-    return text.translate(_BLANKS).strip()
+    return text.translate(_TIDY).strip()
 
 
 def name_from(fields: dict[str, str], key: str = "name", *, required: bool = True) -> str:
     name = trimmed(fields.get(key, ""))
-    if (required and not name) or len(name) > MAX_PUBLIC_NAME or not is_printable(name):
+    if len(name) > MAX_PUBLIC_NAME:
+        limit = f"Give a {key} of 1 to {MAX_PUBLIC_NAME} characters"
+        raise HTTPException(400, f"{limit}: that one has {len(name)}.")
+    if ((required or name) and not normalized(name)) or not is_printable(name):
         raise HTTPException(400, f"Give a {key} of 1 to {MAX_PUBLIC_NAME} printable characters.")
     return name
 

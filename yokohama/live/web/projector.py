@@ -37,4 +37,5 @@ class Projector(Observer):
 
 def _shown(wave: int, table: int, hand: HandUpdate) -> Json:
     shown = {"wave": wave, "table": table, "hand": hand.setup.number, "scene": hand.scene}
+    shown["stakes"] = hand.setup.stakes._asdict()
     return shown | ({"net": hand.record.net} if hand.record else {})

@@ -7,15 +7,18 @@ from fastapi.responses import JSONResponse, RedirectResponse, Response
 from msgspec import to_builtins
 from starlette.exceptions import HTTPException
 
-from yokohama.live.messages import AddBot, Command, Refused, RemoveBot, SitIn
+from yokohama.live.messages import AddBot, Chair, Command, Refused, RemoveBot, RoomSummary, SitIn
 from yokohama.live.rooms.room import GAME_TYPES
+from yokohama.live.scheduler import normalized
 from yokohama.live.web.fields import fields_of, name_from
 from yokohama.live.web.limits import ADDRESS_RATE, RateLimit, address_of, is_own_origin, is_secure
 from yokohama.live.web.room_clients import RoomClients
 from yokohama.live.web.room_socket import POLICY_VIOLATION, serve_socket
-from yokohama.live.web.session import Session, cookie_name, session_of, tabs_of
+from yokohama.live.web.schemas import JoinForm, Json, Notice, SeatForm, described
+from yokohama.live.web.session import COOKIE, Session, cookie_name, session_of, tabs_of
 
 MAX_CLIENTS = 2000
+COOKIE_SECONDS = 30 * 86400  # or closing the last tab, and with it the browser, would lose a seat
 MAX_TABS = 12  # whose cookies a browser keeps, so that its headers stay small
 
 
@@ -29,40 +32,65 @@ def room_routes(clients: RoomClients) -> APIRouter:
             raise HTTPException(403, "That request came from another site.")
         return await fields_of(request)
 
-    @router.post("/join")
+    def kept_seats(request: Request) -> dict[str, tuple[Session, RoomSummary, Chair]]:
+        """The seats of this browser's tabs that have no connection now, by cookie."""
+        tabs = {session.key: (cookie, session) for cookie, session in tabs_of(request).items()}
+        closed = tabs.keys() - clients.connected_keys()
+        return {
+            tabs[chair.id][0]: (tabs[chair.id][1], room, chair)
+            for room in backend.rooms().values()
+            for chair in room.chairs
+            if chair and chair.id in closed and not chair.leaving
+        }
+
+    @router.post("/join", **described(JoinForm, Notice))
     async def join(request: Request) -> Response:
         """Take a `name` and an optional `room-id`, and set the session cookie."""
         fields, old = await form_of(request), session_of(request)
         name, room = name_from(fields), name_from(fields, "room-id", required=False)
-        own, connected = cookie_name(request), clients.connected_keys()
+        own, connected, game = cookie_name(request), clients.connected_keys(), fields.get("game")
         others = {cookie: each for cookie, each in tabs_of(request).items() if cookie != own}
+        kept = kept_seats(request)
         closed = [cookie for cookie, each in others.items() if each.key not in connected]
-        dropped = closed[: max(0, len(others) - MAX_TABS)]
-        if not old and "tab" in request.query_params:  # a closed tab's seat may still be kept
-            for cookie in [each for each in closed if others[each].name == name][-1:]:
-                old, dropped = others[cookie], [*dropped, cookie]
+        dropped = sorted(closed, key=kept.__contains__)[: max(0, len(others) - MAX_TABS)]
+        if not old and own != COOKIE:  # a new tab takes over a closed one's seat, if it asks for it
+            for cookie, (session, seat, _) in kept.items():
+                is_its_room = normalized(room) == normalized(seat.id) if room else seat.is_public
+                if session.name == name and seat.kind == game and is_its_room:
+                    old, dropped = session, [*dropped, cookie]
+                    break
         secret = old.secret if old and old.name == name else secrets.token_hex(32)
-        response, secure = _joined(request, fields.get("game", "")), is_secure(request)
+        response, secure = _joined(request, game or ""), is_secure(request)
         # With no Path a cookie takes the folder of /join, which is right under a sub-path too.
         cookie = Session(secret, name, room).cookie()
-        response.set_cookie(own, cookie, path=None, httponly=True, samesite="lax", secure=secure)
+        response.set_cookie(
+            own, cookie, COOKIE_SECONDS, path=None, httponly=True, samesite="lax", secure=secure
+        )
         for cookie in dropped:
             response.set_cookie(cookie, "", max_age=0, path=None, secure=secure)
         return response
 
     @router.get("/rooms")
     async def rooms(request: Request) -> JSONResponse:
-        """The public rooms, and the bots that can be added."""
+        """The public rooms, and the bots that can be added. The other fields serve the lobby."""
         by_address.require(address_of(request))
         await backend.wait_ready()
-        public = [
-            {"id": room.id, "game_type": room.kind, "seats": to_builtins(room.chairs)}
-            for room in backend.rooms().values()
-            if room.is_public
+        backend.require_repository()
+        by_game, named = backend.rooms(), backend.games_named(request.query_params.get("name", ""))
+        kept = [
+            {"tab": cookie.removeprefix(f"{COOKIE}_"), "name": chair.name, "money": chair.money}
+            | {"id": room.id, "game_type": room.kind}
+            for cookie, (_, room, chair) in kept_seats(request).items()
         ]
-        return JSONResponse({"rooms": public, "bots": backend.bot_names})
+        reply = {
+            "rooms": [_listed(room) for room in by_game.values() if room.is_public],
+            "bots": backend.bot_names,
+            "named": [_listed(by_game[game]) for game in named.values()],
+            "kept": kept,
+        }
+        return JSONResponse(reply, headers={"Cache-Control": "no-store"})
 
-    @router.post("/seat")
+    @router.post("/seat", **described(SeatForm, Notice))
     async def seat(request: Request) -> JSONResponse:
         """For a seated player. `action` is sit-in, add-bot (by name) or remove-bot (by id)."""
         fields, session = await form_of(request), session_of(request)
@@ -84,6 +112,10 @@ def room_routes(clients: RoomClients) -> APIRouter:
         await serve_socket(socket, clients, kind)
 
     return router
+
+
+def _listed(room: RoomSummary) -> Json:
+    return {"id": room.id, "game_type": room.kind, "seats": to_builtins(room.chairs)}
 
 
 def _joined(request: Request, game: str) -> Response:

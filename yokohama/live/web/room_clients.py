@@ -24,6 +24,7 @@ class Client:
         self.key = key
         self.wants_scenes = wants_scenes
         self.game = 0
+        self.unanswered_pings = 0
         self.answered = ""  # the id of the last turn that it played
         self.outbox: asyncio.Queue[str | None] = asyncio.Queue()
         self.overflowed = asyncio.Event()
@@ -36,6 +37,10 @@ class Client:
 
     def send_error(self, error: str, **more: object) -> None:
         self.send(_encode({"message_type": "error", "error": error, **more}))
+
+    def ping(self, is_healthy: bool) -> None:
+        self.unanswered_pings += 1
+        self.send(_encode({"message_type": "ping", "healthy": is_healthy}))
 
     def close(self, *, for_good: bool = True) -> None:
         """Close after the frames that wait. Unless `for_good`, the client should reconnect."""
@@ -153,6 +158,7 @@ def _room_update(room: RoomSummary, event: str, key: object, **extra: str) -> Ev
             "message_type": "room-update",
             "event": event,
             "room_id": room.id,
+            "can_deal": room.can_deal,
             "player_id": key,
             "player_ids": [chair.id if chair else None for chair in room.chairs],
             "players": {chair.id: asdict(chair) for chair in room.chairs if chair},

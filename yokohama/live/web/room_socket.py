@@ -13,6 +13,8 @@ from yokohama.live.web.room_moves import read_frame
 from yokohama.live.web.session import Session, session_of
 
 MESSAGE_RATE = 100  # a second, on one connection
+PING_SECONDS = 1
+MAX_UNANSWERED_PINGS = 6
 POLICY_VIOLATION = 1008  # the WebSocket close code for a broken rule
 _NOT_A_MESSAGE = "Send a JSON object whose message_type is bet, cards-change or disconnect."
 
@@ -29,6 +31,8 @@ async def serve_socket(socket: WebSocket, clients: RoomClients, kind: str) -> No
     try:
         try:
             await _enter_room(clients, client, kind, session, watched)
+            if "ping" in socket.query_params:
+                tasks.append(asyncio.create_task(_ping_until_silent(clients, client)))
             tasks.append(asyncio.create_task(_read(socket, clients, client)))
         except HTTPException as refusal:
             client.send_error(refusal.detail, status=refusal.status_code)
@@ -50,7 +54,10 @@ async def _enter_room(
     if watched is not None:
         game = backend.games_named(watched).get(kind)
     elif session:
-        outcome = await backend.ask(JoinRoom(session.key, session.name, kind, session.room))
+        sits_in = not client.wants_scenes  # the page reconnects unasked, and has a button for this
+        outcome = await backend.ask(
+            JoinRoom(session.key, session.name, kind, session.room, sits_in)
+        )
         if isinstance(outcome, Refused):
             status = 503 if outcome.is_temporary else 409
             raise HTTPException(status, f"{outcome.reason.capitalize()}.")
@@ -66,6 +73,14 @@ async def _enter_room(
             other.send_error("Your seat was opened somewhere else.")
             other.close()
     clients.add(client, game, seat)
+
+
+async def _ping_until_silent(clients: RoomClients, client: Client) -> None:
+    """A script cannot see the WebSocket protocol's own pings, so the page gets these. It
+    reconnects when they stop, and each tells it whether the repository is being heard."""
+    while client.unanswered_pings < MAX_UNANSWERED_PINGS:
+        client.ping(clients.backend.hears_repository())
+        await asyncio.sleep(PING_SECONDS)
 
 
 async def _write(socket: WebSocket, client: Client) -> None:
@@ -85,6 +100,8 @@ async def _read(socket: WebSocket, clients: RoomClients, client: Client) -> None
         message = read_frame(frame.get("text") or frame.get("bytes") or "")
         if message["message_type"] in ("bet", "cards-change"):
             clients.play(client, message)
+        elif message["message_type"] == "pong":
+            client.unanswered_pings = 0
         elif message["message_type"] == "disconnect":
             clients.backend.tell(LeaveRoom(client.key))
             clients.remove(client)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType, field
 from msgspec.json import schema_components
 from msgspec.structs import asdict
 from starlette.responses import Response
@@ -55,6 +55,16 @@ class HostForm(Struct):
         str, about("status, open, close, start, pause, resume, remove or new-key.")
     ] = "status"
     name: Annotated[str, about("The player, for remove and new-key.")] = ""
+
+
+class JoinForm(Struct):
+    name: Annotated[str, about("Your name at the table: 1 to 40 characters.")] = ""
+    room: Annotated[str, about("Empty for any public room.")] = field(default="", name="room-id")
+
+
+class SeatForm(Struct):
+    action: Annotated[str, about("sit-in, add-bot or remove-bot.")] = "sit-in"
+    bot: Annotated[str, about("The name of a bot to add, or the id of one to remove.")] = ""
 
 
 class GameState(Struct):
@@ -120,7 +130,7 @@ class HostStatus(ContestStatus, frozen=True, kw_only=True):
 
 
 _GIVEN = GameState, MoveReceipt, Registered, Notice, ContestStatus, HostStatus
-_TAKEN = Registration, Credentials, MoveForm, PracticeForm, HostForm
+_TAKEN = Registration, Credentials, MoveForm, PracticeForm, HostForm, JoinForm, SeatForm
 COMPONENTS = schema_components([*_GIVEN, *_TAKEN], ref_template="#/components/schemas/{name}")[1]
 _LINES = {"type": "array", "items": {"type": "string"}, "examples": [["Valid Action"]]}
 

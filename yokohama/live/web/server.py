@@ -2,6 +2,7 @@
 
 import ipaddress
 import logging
+import os
 import socket
 import threading
 from collections.abc import Callable
@@ -18,9 +19,12 @@ from yokohama.text import describe
 
 
 def url_of(host: str, port: int) -> str:
-    """A server on every address goes by the machine's name, so that its links work for others."""
+    """A server on every address goes by the machine's name, so that its links work for others.
+
+    A container's name means nothing outside it, so the image gives another in the environment.
+    """
     if host in ("", "0.0.0.0", "::"):
-        host = socket.gethostname()
+        host = os.environ.get("YOKOHAMA_LINK_HOST") or socket.gethostname()
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
