@@ -47,12 +47,13 @@ def browser():
     from playwright.sync_api import expect, sync_playwright
     from support.commands import program
 
-    path = program("chromium", "chromium-browser", "google-chrome")
+    # The shell opens a page in a third of the time, since it has no windows to build.
+    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    unused = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,HttpsUpgrades,MediaRouter"
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        # With no GPU, Chromium emulates one, which takes several times as long as drawing plainly.
-        plain = ["--disable-gpu", "--disable-gpu-rasterization", "--disable-software-rasterizer"]
-        yield playwright.chromium.launch(executable_path=path, args=plain)
+        options = ["--disable-gpu", f"--disable-features={unused}"]
+        yield playwright.chromium.launch(executable_path=path, args=options)
 
 
 @pytest.fixture

@@ -264,7 +264,7 @@ def test_a_removed_team_is_folded_and_its_all_in_is_not_taken(duel):
     assert wait_until(lambda: second.state()["round_summary"]) == [
         f"{second.name} won 20 chips for Hand#1"
     ]
-    assert verify(*load_run("run").export("out.phhs", "phh")).passed == 1
+    assert not list(load_run("run").faults())
 
 
 def test_a_pause_lets_the_hand_finish_and_deals_no_other(duel):

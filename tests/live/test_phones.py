@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from support.live import calling, guests, serve
 from support.pages import PHONES, sit, to_act, unreachable
 
-NEEDED = "#controls :is(button, input), .bar button, .hero .card b"
+NEEDED = "#controls :is(button, input), .bar button, .hero .card"
 
 
 def centre(locator):

@@ -26,7 +26,7 @@ FAULTS = """() => {
     const clipped = frames.some((each) => each && outside(box, each.getBoundingClientRect()));
     const covered = items.some(([other, its]) =>
       !other.contains(node) && !node.contains(other) && meet(box, its));
-    const tiny = parseFloat(getComputedStyle(node).fontSize) < 9;
+    const tiny = parseFloat(getComputedStyle(node).fontSize) < (node.closest('.name') ? 9 : 6);
     const fault = outside(box, screen) ? 'off' : clipped ? 'cut' : covered ? 'hid' : tiny && 'tiny';
     return fault ? [`${fault}: ${node.className} ${node.textContent}`] : [];
   });

@@ -271,7 +271,7 @@ def test_of_two_who_leave_together_neither_reaches_a_showdown_with_an_all_in_pla
     setup = Setup(
         1, 1, tuple("abc"), (50, 500, 500), 0, GAME_TYPES[game].stakes, GAME_TYPES[game].rules
     )
-    grant = Grant(setup, "abc", 9, 0, "1", True, True, lease="", bots={}, pace=0)
+    grant = Grant(setup, list("abc"), 9, 0, "1", True, True, lease="", bots={}, pace=0)
     table = LiveTable(SimulatedRuntime(), Broker(), "engine", grant)
     hand = new_hand(*table.next_hand(1, {}))
     while hand.turn is not None:
