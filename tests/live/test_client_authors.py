@@ -232,7 +232,7 @@ def test_the_keys_page_gives_a_command_that_practises_explains_and_plays(new_pag
         Path(file).write_text(
             http.get(f"/docs/{file}").text.replace('"replacement", "".', '"x", "".')
         )
-        command = [sys.executable, file, "--practice", "1", url, *rest]
+        command = [sys.executable, file, url, *rest, "--practice", "1"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as practising:
             try:
                 assert any("Wrong move: 'x' is not one of" in line for line in practising.stdout)

@@ -80,6 +80,9 @@ def test_a_name_that_another_game_has_gets_a_hint_and_a_full_room_can_be_watched
         page.get_by_role("button", name="Sit down").click()
         expect(page.locator("#elsewhere")).to_contain_text("of this name plays Five-card draw")
         assert unreachable(page, "#elsewhere a") == []
+        page.screenshot(path="alone.png")
+        page.get_by_role("link", name="The bots and the log").click()
+        expect(page.get_by_role("button", name="Add bot")).to_be_in_viewport()
         page.get_by_role("link", name="Go there").click()  # as an invitation does
         expect(page.locator("#hints")).to_contain_text("Den is full.")
         page.get_by_role("button", name="Sit down").click()

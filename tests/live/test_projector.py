@@ -70,7 +70,6 @@ def test_every_team_and_table_is_shown_whole_and_uncovered(new_page, count, vari
                     titles |= texts(page, ".title")
                     if listed == seated == set(names):
                         break
-                page.screenshot(path=f"projector-{screen['width']}.png")
                 assert listed == seated == set(names)
                 assert titles == {f"Table {n}, hand 1" for n in range(1, tables + 1)}
 

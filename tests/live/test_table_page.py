@@ -26,6 +26,7 @@ def test_two_people_and_a_bot_play_whole_hands(new_page, game):
             page.get_by_label("Your name").fill(name)
             page.get_by_label(game).check()
             page.get_by_role("button", name="Sit down").click()
+        to_act(pages)  # so that the first hand is without the bot
         ann.get_by_label("Bot", exact=True).select_option("mine")
         ann.get_by_role("button", name="Add bot").click()
         expect(bo.get_by_role("cell", name="Mine", exact=True)).to_be_visible()

@@ -11,6 +11,7 @@ const ROW_EM = 1.42;
 const em = () => parseFloat(getComputedStyle(document.body).fontSize);
 const pageOf = (items, size, page) => items.slice(page * size, (page + 1) * size);
 const TALL_EM = 2.3; // a name on two lines, as in contest.css
+const FIGURES_EM = 16.5; // the standings' columns other than the names
 const MAX_NAME_EM = 24;
 let state, show, problem;
 let nameWidth; // in em, which holds nine names in ten. The others get two lines
@@ -82,9 +83,10 @@ function standingRow({ place, name, purse, table, faults, left }, column) {
 function drawStandings(now) {
   const { standings } = told;
   const room = byId("standings").clientHeight / em();
-  const width = 16.5 + Math.max(7.5, Math.min(nameWidth, 0.46 * (innerWidth / em()) - 16.5));
-  const tall = standings.filter((each) => needsTwoLines(each.name, width - 16.5)).length;
   const most = Math.floor(room / ROW_EM) - 1;
+  const wanted = 2 * standings.length <= most ? 0.6 * nameWidth : nameWidth; // a short list can wrap
+  const width = FIGURES_EM + Math.max(7.5, Math.min(wanted, 0.46 * (innerWidth / em()) - FIGURES_EM));
+  const tall = standings.filter((each) => needsTwoLines(each.name, width - FIGURES_EM)).length;
   const rows = Math.max(1, most - tall, Math.floor(most / 2));
   const columns = standings.length > rows && 2 * width < 0.55 * (innerWidth / em()) ? 2 : 1;
   byId("standings").style.setProperty("--width", `${width}em`);
@@ -92,7 +94,7 @@ function drawStandings(now) {
   const page = Math.floor((now - show.began) / PAGE_MS) % pages;
   const listed = pageOf(standings, rows * columns, page);
   const heading = () => el("tr", "", el("th", "", "Place"), el("th", "who", "Team"), el("th", "chips", "Chips"), el("th", "", "Table"), el("th", "", "Faults"));
-  const column = (at) => el("table", "", el("thead", "", heading()), el("tbody", "", ...pageOf(listed, rows, at).map((each) => standingRow(each, width - 16.5))));
+  const column = (at) => el("table", "", el("thead", "", heading()), el("tbody", "", ...pageOf(listed, rows, at).map((each) => standingRow(each, width - FIGURES_EM))));
   byId("standings").style.setProperty("--row", `${Math.min(2.2, room / (Math.min(rows, standings.length) + Math.min(rows, tall) + 1) - 0.01)}em`);
   byId("standings").replaceChildren(...Array.from({ length: columns }, (_, at) => column(at)));
   byId("standings-page").textContent = pages > 1 ? `Standings: page ${page + 1} of ${pages}` : "";

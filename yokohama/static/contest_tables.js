@@ -33,7 +33,13 @@ export function fitAll() {
     line.classList.add("split");
     shrinkToFit(line, 0.9, (size) => (line.firstChild.style.fontSize = size));
   }
-  for (const step of document.querySelectorAll(".step")) shrinkToFit(step, 3, (size) => step.style.setProperty("--size", size));
+  for (const step of document.querySelectorAll(".step")) {
+    // No larger than lets the longest word stay whole, in bold, unless that would be tiny.
+    const words = [...step.querySelectorAll("b")].flatMap((each) => each.lastChild.textContent.split(" "));
+    const room = step.clientWidth / parseFloat(getComputedStyle(step).fontSize) - 1.6;
+    const whole = room / (1.2 * Math.max(...words.map(widthInEm)));
+    shrinkToFit(step, Math.min(3, Math.max(1.1, whole)), (size) => step.style.setProperty("--size", size));
+  }
 }
 
 export const nameIn = (column, name) => fitted(needsTwoLines(name, column) ? "name tall" : "name", name);

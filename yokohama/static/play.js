@@ -211,6 +211,7 @@ function draw() {
   if (canSitIn && byId("sit-in").hidden) controls.guard();
   Object.assign(byId("sit-in"), { hidden: !canSitIn, textContent: own?.money ? "Sit down again" : "Sit down again, with new chips" });
   if (room.can_deal || canSitIn) offer();
+  byId("to-bots").hidden = !own || room.can_deal || Boolean(hand && !hand.isOver);
   byId("title").textContent = `${room.room_id} · ${GAME_NAMES[game]}`;
   document.title = `${controls.turn ? "Your turn · " : ""}Yokohama`;
 }

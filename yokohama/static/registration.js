@@ -7,8 +7,9 @@ function quoted(text) {
 }
 
 function command(name, id, key) {
-  const endOfOptions = [name, id].some((text) => text.startsWith("-")) ? ["--"] : [];
-  return ["python", "client.py", serverAddress(), ...endOfOptions, name, id, key].map(quoted).join(" ");
+  // A space keeps a leading dash from being read as an option. The server trims it.
+  const given = [name, id].map((text) => text.replace(/^-/, " -"));
+  return ["python", "client.py", serverAddress(), ...given, key].map(quoted).join(" ");
 }
 
 byId("entry").oninput = () => (byId("problem").textContent = "");
