@@ -1,4 +1,6 @@
 from cpython cimport time
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from libc.stdint cimport int64_t
 
 cdef extern from *:
     """
@@ -31,3 +33,14 @@ cdef extern from *:
 
 cdef inline double monotonic() noexcept:
     return time.monotonic_ns() * 1e-9
+
+
+cdef inline int64_t *resized(int64_t *numbers, Py_ssize_t size) except NULL:
+    numbers = <int64_t *>PyMem_Realloc(numbers, size * sizeof(int64_t))
+    if numbers == NULL:
+        raise MemoryError()
+    return numbers
+
+
+cdef inline void release(int64_t *numbers) noexcept:
+    PyMem_Free(numbers)

@@ -6,7 +6,15 @@ Call these as `native.name(...)`, which Cython resolves to the C version.
 from time import monotonic
 from typing import Any, TypeVar
 
-__all__ = ["attribute", "fields_of", "monotonic", "named_tuple", "set_attribute"]
+__all__ = [
+    "attribute",
+    "fields_of",
+    "monotonic",
+    "named_tuple",
+    "release",
+    "resized",
+    "set_attribute",
+]
 
 T = TypeVar("T", bound=tuple[Any, ...])
 set_attribute = object.__setattr__
@@ -31,3 +39,12 @@ def named_tuple(cls: type[T], fields: tuple[Any, ...]) -> T:
     Write `fields` out in the call: it must not be used again.
     """
     return tuple.__new__(cls, fields)
+
+
+def resized(numbers: list[int], size: int) -> list[int]:
+    """A growing C array of 64-bit integers, with room for `size`. Whoever owns it releases it."""
+    return numbers + [0] * (size - len(numbers))
+
+
+def release(numbers: list[int]) -> None:
+    """Free what `resized` returned."""

@@ -24,6 +24,7 @@ from yokohama import (
     UpdatePurse,
     run_tournament,
 )
+from yokohama.poker.actions import ActionLog
 
 runtimes = pytest.mark.parametrize("runtime", ["simulated", "threaded"])
 
@@ -122,7 +123,8 @@ def test_through_the_actors_chips_seats_and_secrets_are_kept(variant, chips, sea
             case "StartRound":
                 number[name] = message.number
         parts = reachable(message, {})
-        assert all(isinstance(p, tuple | dict | str | int | float) or p is message for p in parts)
+        kinds = tuple | dict | str | int | float | ActionLog  # which Python code cannot add to
+        assert all(isinstance(part, kinds) or part is message for part in parts)
         assert f"secret {seed}" not in [part for part in parts if isinstance(part, str)]
         if cards := {part for part in parts if isinstance(part, Card)}:
             hand = hands[game[name], number[name]]

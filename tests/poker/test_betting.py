@@ -16,7 +16,7 @@ any_hand = st.sampled_from([*EVERY_GAME, Rules(), Rules("draw", "contest", 5, Tr
 def state_of(hand):
     values = {name: getattr(hand, name) for name in dir(hand) if name[:2] != "__"}
     values = {name: value for name, value in values.items() if not callable(value)}
-    del values["is_all_in"]
+    del values["is_all_in"], values["actions"]  # its `history` shows those
     return {name: list(value) if type(value) is list else value for name, value in values.items()}
 
 

@@ -58,7 +58,8 @@ def db():
         "UPDATE blocks SET data = compress('[]')",
         "UPDATE blocks SET data = compress('[3]')",
         "UPDATE blocks SET data = compress('[[[], null, []]]')",
-        "UPDATE blocks SET data = compress(replace(decompress(data), 'hole', 'hill'))",
+        "UPDATE blocks SET data = compress(replace(decompress(data), '[0,', '[7,'))",
+        """UPDATE blocks SET data = compress(replace(decompress(data), 'c"', 'x"'))""",
     ],
 )
 def test_damage_gets_one_line_even_with_the_right_checksums(db, damage):

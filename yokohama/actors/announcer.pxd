@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from yokohama.guard.protocol cimport PlayerRef, letter_of
 from yokohama.messages.notices cimport Deal, NextTurn, StartRound, StopRound, UpdatePurse
@@ -9,8 +9,8 @@ from yokohama.poker.hand cimport Hand, StreetListener
 from yokohama.poker.streams cimport address_of
 
 cdef tuple KINDS
-cdef Py_ssize_t CHIPS, KIND, SEAT, WIDTH
-cdef int _QUESTION, _START, _DEAL, _NEXT_TURN, _PURSE, _STATUS, _STOP, _PURPOSES, _MOST_SEATS
+cdef Py_ssize_t CHIPS, KIND, SEAT
+cdef int _QUESTION, _START, _DEAL, _NEXT_TURN, _PURSE, _STATUS, _STOP, _PURPOSES
 
 cdef class Announcer(StreetListener):
     cdef Hand _hand
@@ -23,7 +23,7 @@ cdef class Announcer(StreetListener):
     @cython.locals(seat=Py_ssize_t)
     cpdef begin(self)
     cpdef deal(self, Py_ssize_t seat)
-    @cython.locals(actions=ActionLog, numbers=list, at=Py_ssize_t)
+    @cython.locals(actions=ActionLog, step=Py_ssize_t, chips=int64_t)
     cpdef catch_up(self)
     @cython.locals(status=Status)
     cpdef status(self, Py_ssize_t seat, record=*)

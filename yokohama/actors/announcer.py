@@ -5,7 +5,7 @@ from yokohama.compiled import COMPILED, zeros
 from yokohama.guard.protocol import PlayerRef, letter_of
 from yokohama.messages.notices import Deal, NextTurn, StartRound, StopRound, UpdatePurse
 from yokohama.messages.views import Status, status_of
-from yokohama.poker.actions import CHIPS, KIND, KINDS, SEAT, WIDTH
+from yokohama.poker.actions import CHIPS, KIND, KINDS, SEAT
 from yokohama.poker.hand import Hand, StreetListener
 from yokohama.poker.record import HandRecord
 from yokohama.poker.streams import address_of
@@ -14,7 +14,6 @@ from yokohama.runtime.inbox import Tell
 # Why a bot is called. Each purpose has streams of random numbers of its own.
 _QUESTION, _START, _DEAL, _NEXT_TURN, _PURSE, _STATUS, _STOP = 0, 1, 2, 3, 4, 5, 6
 _PURPOSES = 7
-_MOST_SEATS = 23  # as many as one deck can serve, in a hand that is replayed
 
 
 class Announcer(StreetListener):
@@ -22,9 +21,9 @@ class Announcer(StreetListener):
 
     def __init__(self, hand: Hand, players: list[PlayerRef], watcher: Watcher | None) -> None:
         if not COMPILED:  # compiled, these are C arrays
-            self._keys, self._sent = zeros(_MOST_SEATS), zeros(_MOST_SEATS * _PURPOSES)
-        if max(len(players), len(hand.streams)) > _MOST_SEATS:  # C arrays have no bounds checks
-            raise ValueError("too many seats")
+            self._keys, self._sent = zeros(hand.seats), zeros(hand.seats * _PURPOSES)
+        if max(len(players), len(hand.streams)) > hand.seats:  # C arrays have no bounds checks
+            raise ValueError("there are more players than seats")
         self._hand = hand
         self._players = players
         self._watcher = watcher
@@ -56,10 +55,10 @@ class Announcer(StreetListener):
         """Announce the chips that have moved since the last call."""
         actions = self._hand.actions
         while self._listeners and self._step < actions.count:
-            numbers, at = actions.numbers, WIDTH * self._step
-            self._step += 1
-            if chips := numbers[at + CHIPS]:
-                self._update_purse(numbers[at + SEAT], -chips, KINDS[numbers[at + KIND]])
+            step, self._step = self._step, self._step + 1
+            if chips := actions.number(step, CHIPS):
+                kind = KINDS[actions.number(step, KIND)]
+                self._update_purse(actions.number(step, SEAT), -chips, kind)
         if self._watcher is not None:
             self._watcher.stepped(self._hand)
 

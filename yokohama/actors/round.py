@@ -156,7 +156,7 @@ class Turns:
         seat = self._seat()
         spot = question(hand, self._timeout, self._retries, refusal)
         player, address = self._players[seat], self._announcer.question_address(seat, self._attempt)
-        purse = hand.purses[seat]
+        purse = hand.purse_of(seat)
         player.tell(letter_of(spot, purse, self._number, self._step, self._reply, address))
 
     def _heard(self, heard: Heard) -> None:

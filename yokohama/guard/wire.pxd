@@ -14,7 +14,7 @@ cdef class Wire:
     cdef Py_ssize_t _written
     cdef ActionLog _read
 
-    @cython.locals(shape=_MessageShape, data=list, numbers=list)
+    @cython.locals(shape=_MessageShape, data=list, numbers=tuple)
     cpdef list write(self, message)
     @cython.locals(shape=_MessageShape, values=tuple)
     cpdef read(self, data)

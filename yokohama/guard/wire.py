@@ -17,7 +17,7 @@ from yokohama.messages import AllIn, Bet, Call, Check, Discard, Fold, LeaveGame,
 from yokohama.messages.answers import NoMove, Substitute
 from yokohama.messages.views import View, actions_of, show_actions
 from yokohama.player import HOOKS, METHODS
-from yokohama.poker.actions import ActionLog
+from yokohama.poker.actions import WIDTH, ActionLog
 from yokohama.poker.plain import read_card
 from yokohama.poker.pots import Award
 from yokohama.poker.table import Setup, Street
@@ -60,17 +60,19 @@ class Wire:
 
     def __init__(self) -> None:
         self._setup: Setup | None = None  # of the last view
-        self._written = 0  # how many numbers of that hand's actions have been written
+        self._written = 0  # how many of that hand's actions have been written
         self._read = ActionLog()  # those that have been read
 
     def write(self, message: Any) -> list[Any]:
         shape = _SHAPES[type(message).__name__]
         data = list(shape.values_of(message))
         if shape.is_view:
-            setup, numbers = message.setup, actions_of(message)
-            is_new = setup is not self._setup
-            data[1:1] = [setup, numbers] if is_new else [None, numbers[self._written :]]
-            self._setup, self._written = setup, len(numbers)
+            is_new = message.setup is not self._setup
+            if is_new:
+                self._setup, self._written = message.setup, 0
+            numbers = actions_of(message, self._written)
+            self._written += len(numbers) // WIDTH
+            data[1:1] = [self._setup if is_new else None, numbers]
         return data
 
     def read(self, data: Sequence[Any]) -> Any:

@@ -37,7 +37,7 @@ class NoMove(Move):
 
 @define
 class Substitute(Move):
-    """What another engine would play in place of its bot's wrong answer. It counts as a fault."""
+    """The move that another engine would play for its bot's wrong answer, which is a fault."""
 
     instead: Move
     shown: str

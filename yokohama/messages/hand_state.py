@@ -1,4 +1,4 @@
-"""A hand for search and learning to step. Users' pickles name this module."""
+"""A hand for search and learning to step."""
 
 from collections.abc import Hashable
 from itertools import combinations

@@ -29,7 +29,7 @@ cdef class NextDraw(View):
 
 cpdef show_actions(View view, ActionLog actions)
 
-cpdef list actions_of(View view)
+cpdef tuple actions_of(View view, Py_ssize_t start)
 
 @cython.locals(status=Status)
 cpdef Status status_of(Hand hand, seat)

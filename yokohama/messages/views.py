@@ -11,7 +11,7 @@ from yokohama.cards.draw_advice import cards_to_discard
 from yokohama.messages.message import Message, described
 from yokohama.messages.moves import Bet, Call, Discard, Move
 from yokohama.messages.rebuilding import sampled
-from yokohama.poker.actions import WIDTH, ActionLog, log_of
+from yokohama.poker.actions import ActionLog, numbers_of
 from yokohama.poker.hand import Hand
 from yokohama.poker.pots import Award, Pot, pots_of
 from yokohama.poker.seats import paid_in, seats_after
@@ -291,11 +291,11 @@ def show_actions(view: View, actions: ActionLog) -> None:
     view._actions, view._count = actions, actions.count
 
 
-def actions_of(view: View) -> list[int]:
-    """A view's history as the numbers of an ActionLog, without building it."""
+def actions_of(view: View, start: int) -> tuple[int, ...]:
+    """The numbers of a view's actions from step `start` on, without building its history."""
     if view._actions is None:
-        return log_of(view.history).numbers
-    return view._actions.numbers[: WIDTH * view._count]
+        return numbers_of(view.history[start:])
+    return view._actions.numbers(start, view._count)
 
 
 def status_of(hand: Hand, seat: int) -> Status:

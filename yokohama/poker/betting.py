@@ -4,15 +4,16 @@
 each, decide the turn: `_able` are the live players who still have chips, `_waiting` those of them
 who have yet to answer the standing bet, and `_barred` those who may not raise.
 
-Chips stay Python integers when this is compiled: blinds that keep doubling pass 2**63, and so do
-the amounts that `verify` scales to whole chips.
+Compiled, chips are 64-bit integers. No purse may be over MOST_CHIPS, so their sums cannot
+overflow. Blinds that keep doubling do pass it, and are cut down to it, which changes no play.
 """
 
 from typing import NamedTuple
 
 from yokohama import native
+from yokohama.compiled import COMPILED, zeros
 from yokohama.errors import IllegalMove, Phrase
-from yokohama.poker.actions import ActionLog
+from yokohama.poker.actions import NUMBER_OF, ActionLog
 from yokohama.poker.pots import Pot, build_pots
 from yokohama.poker.seats import blind_seats, clockwise
 from yokohama.poker.structures import STRUCTURES
@@ -32,7 +33,15 @@ from yokohama.poker.table import (
     Street,
 )
 
+MOST_CHIPS = 2**57
+MOST_SEATS = 23  # as many as one deck can serve
+_MOST_CHIPS = MOST_CHIPS  # the same, as a C integer
+
 _FIRST_STREET = Street.HOLE
+# The kinds of action, as the ActionLog numbers them.
+_ANTE, _BLIND, _RETURN = NUMBER_OF[ANTE], NUMBER_OF[BLIND], NUMBER_OF[RETURN]
+_FOLD, _CHECK, _CALL = NUMBER_OF[FOLD], NUMBER_OF[CHECK], NUMBER_OF[CALL]
+_BET, _RAISE = NUMBER_OF[BET], NUMBER_OF[RAISE]
 
 
 class Posts(NamedTuple):
@@ -58,21 +67,22 @@ class Betting:
 
     def __init__(self, setup: Setup, posts: Posts | None = None) -> None:
         self.setup, self.posts = setup, posts
-        self.purses = list(setup.purses)
-        count = len(self.purses)
+        purses = setup.purses
+        self.seats = count = len(purses)
+        if not COMPILED:  # compiled, these are C arrays
+            self._purses, self._bets = zeros(MOST_SEATS), zeros(MOST_SEATS)
+        if count > MOST_SEATS or max(purses) > MOST_CHIPS:
+            raise ValueError("this table has too many seats, or too many chips")
+        for seat in range(count):
+            self._purses[seat] = purses[seat]
         self.live = list(clockwise(count, setup.button))
-        self.street, self.street_number = _FIRST_STREET, 0
-        self.raises = 0  # and bets, on this street
+        self._enter_street(0, _FIRST_STREET)
         self.actions = ActionLog()
         self.pot = 0
-        self.bets = [0] * count  # on this street
-        self.standing = 0  # the total that must be called
-        self.incomplete = 0  # the part of it from all-ins too small to count as a raise
-        self.unposted = 0  # what short blinds lack, on the first street
         self.to_call = self.min_bet = self.max_bet = 0
         self.can_raise = False
         self._structure = STRUCTURES[setup.rules.betting]
-        self.full_raise = self._structure.opening_bet(setup, 0)
+        self.full_raise = _capped(self._structure.opening_bet(setup, 0))
         self._able = self._waiting = self._barred = 0
         self._dead: tuple[int, ...] = ()  # antes that match nobody's, by seat
 
@@ -89,22 +99,22 @@ class Betting:
         """Play FOLD, CHECK, CALL, ALL_IN or BET (to a total of `amount`) for `turn`."""
         if self.turn is None:
             raise IllegalMove("the betting is closed: it is nobody's turn")
-        seat = self.turn
+        seat = self._next
         if kind == FOLD:
             self._fold(seat)
             return
         chips = self._chips_for(seat, kind, amount)
-        total = self.bets[seat] = self.bets[seat] + chips
+        total = self._bets[seat] = self._bets[seat] + chips
         if not chips:
-            kind = CHECK
+            played = _CHECK
         elif total > self.standing:
-            kind = RAISE if self.standing else BET
+            played = _RAISE if self.standing else _BET
             self._raise(total)
         else:
-            kind = CALL
-        self._note(seat, kind, chips, total)
+            played = _CALL
+        self._note(seat, played, chips, total)
         self._waiting &= ~(1 << seat)
-        if not self.purses[seat]:
+        if not self._purses[seat]:
             self._disable(seat)
         self._offer()
 
@@ -118,13 +128,13 @@ class Betting:
         else:
             self.live = [other for other in self.live if other != seat]
             self._disable(seat)
-            self._note(seat, FOLD, 0, self.bets[seat])
+            self._note(seat, _FOLD, 0, self._bets[seat])
         if not self._able:
             most = max([self.setup.purses[other] for other in self.live])
             for other, start in enumerate(self.setup.purses):
-                if (unmatched := start - self.purses[other] - most) > 0:
-                    self.bets[other] = max(0, self.bets[other] - unmatched)
-                    self._note(other, RETURN, -unmatched, self.bets[other])
+                if (unmatched := start - self._purses[other] - most) > 0:
+                    self._bets[other] = max(0, self._bets[other] - unmatched)
+                    self._note(other, RETURN, -unmatched, self._bets[other])
 
     def legal(self) -> Phrase:
         """What the player to act may do, in words."""
@@ -143,6 +153,19 @@ class Betting:
             paid[seat] -= ante
         return build_pots(paid, self.live, self.purses, sum(self._dead))
 
+    def purse_of(self, seat: int) -> int:
+        """The chips of one of the `seats` that are not in the pot."""
+        return self._purses[seat]
+
+    @property
+    def purses(self) -> list[int]:
+        return [self._purses[seat] for seat in range(self.seats)]
+
+    @property
+    def bets(self) -> list[int]:
+        """By seat, on this street."""
+        return [self._bets[seat] for seat in range(self.seats)]
+
     @property
     def history(self) -> History:
         return self.actions.history(self.actions.count)
@@ -154,7 +177,11 @@ class Betting:
 
     def _copy_to(self, twin: "Betting") -> None:
         twin.setup, twin.posts, twin._structure = self.setup, self.posts, self._structure
-        twin.purses, twin.bets, twin.live = self.purses[:], self.bets[:], self.live[:]
+        twin.seats, twin.live, twin._street_code = self.seats, self.live[:], self._street_code
+        if not COMPILED:
+            twin._purses, twin._bets = zeros(MOST_SEATS), zeros(MOST_SEATS)
+        for seat in range(self.seats):
+            twin._purses[seat], twin._bets[seat] = self._purses[seat], self._bets[seat]
         twin.street, twin.street_number = self.street, self.street_number
         twin.actions, twin.raises = self.actions.copy(), self.raises
         twin.turn, twin.pot, twin.standing = self.turn, self.pot, self.standing
@@ -165,28 +192,33 @@ class Betting:
 
     def _seats_with_chips(self) -> int:
         seats = 0
-        for seat in range(len(self.purses)):
-            if self.purses[seat]:
+        for seat in range(self.seats):
+            if self._purses[seat]:
                 seats |= 1 << seat
         return seats
 
     def _is_called(self) -> bool:
         """Whether two players have put in the standing bet."""
         matched = 0
-        for bet in self.bets:
-            if bet == self.standing:
+        for seat in range(self.seats):
+            if self._bets[seat] == self.standing:
                 matched += 1
         return matched > 1
 
     def _too_few_can_bet(self) -> bool:
         return _size(self._able) < self._structure.players_needed(len(self.live))
 
-    def _clear_bets(self) -> None:
-        self.bets = [0] * len(self.bets)
-        self.standing = self.raises = self.incomplete = self.unposted = 0
+    def _enter_street(self, number: int, street: Street) -> None:
+        self.street, self.street_number, self._street_code = street, number, NUMBER_OF[street]
+        for seat in range(self.seats):
+            self._bets[seat] = 0
+        self.raises = 0  # and bets, on this street
+        self.standing = 0  # the total that must be called
+        self.incomplete = 0  # the part of it from all-ins too small to count as a raise
+        self.unposted = 0  # what short blinds lack, on the first street
 
     def _open_betting(self) -> None:
-        self.full_raise = self._structure.opening_bet(self.setup, self.street_number)
+        self.full_raise = _capped(self._structure.opening_bet(self.setup, self.street_number))
         self._barred, self._next = 0, self.live[0]
         self._waiting = 0 if self._too_few_can_bet() else self._able
         self._offer()
@@ -195,19 +227,19 @@ class Betting:
         """The chips that a move other than a fold adds. Raises IllegalMove."""
         if kind == CALL or (kind == CHECK and not self.to_call):
             return self.to_call
-        bet = self.bets[seat]
+        bet = self._bets[seat]
         if kind == ALL_IN:
             return self.max_bet - bet
         if kind == BET:
             if self.min_bet <= amount <= self.max_bet or amount == bet + self.to_call:
                 return amount - bet
-            if self._structure.cuts_down_bets and self.max_bet < amount <= bet + self.purses[seat]:
+            if self._structure.cuts_down_bets and self.max_bet < amount <= bet + self._purses[seat]:
                 return self.max_bet - bet
         reason = self._why_illegal(seat, kind, amount)
         raise IllegalMove(reason.words, *reason.chips, legal=self.legal())
 
     def _why_illegal(self, seat: int, kind: str, amount: int) -> Phrase:
-        all_in = self.bets[seat] + self.purses[seat]
+        all_in = self._bets[seat] + self._purses[seat]
         if kind == CHECK:
             return Phrase("cannot check with {} to call", (self.to_call,))
         if kind != BET:
@@ -232,7 +264,7 @@ class Betting:
     def _fold(self, seat: int) -> None:
         self.live.remove(seat)
         self._disable(seat)
-        self._note(seat, FOLD, 0, self.bets[seat])
+        self._note(seat, _FOLD, 0, self._bets[seat])
         self._offer()
 
     def _raise(self, total: int) -> None:
@@ -262,7 +294,7 @@ class Betting:
         self._barred = 0
         for action in self.history:
             has_acted = action.street is self.street and action.kind in BETTING_MOVES
-            if has_acted and self.standing - self.bets[action.seat] < reopening:
+            if has_acted and self.standing - self._bets[action.seat] < reopening:
                 self._barred |= 1 << action.seat
 
     def _offer(self) -> None:
@@ -270,13 +302,15 @@ class Betting:
         if not self._waiting:
             self.turn = None
             if self.standing and not self._is_called():
-                self._return_uncalled(self.bets)
+                seat, excess = _uncalled(self.bets)
+                self._bets[seat] -= excess
+                self._give_back(seat, excess)
             return
         self.turn = seat = self._next = self._first_in(self._waiting)
-        all_in = self.bets[seat] + self.purses[seat]
+        all_in = self._bets[seat] + self._purses[seat]
         called = min(self.standing, all_in)
         most = self._structure.most_bet(self, all_in)
-        self.to_call = called - self.bets[seat]
+        self.to_call = called - self._bets[seat]
         self.can_raise = most > self.standing and not self._barred >> seat & 1
         if self.can_raise:
             self.min_bet, self.max_bet = min(self.standing + self.full_raise, most), most
@@ -287,7 +321,7 @@ class Betting:
         """The first of a set of seats, clockwise from `_next` and including it."""
         seat = self._next
         while not seats >> seat & 1:
-            seat = (seat + 1) % len(self.purses)
+            seat = seat + 1 if seat + 1 < self.seats else 0
         return seat
 
     def _disable(self, seat: int) -> None:
@@ -300,60 +334,68 @@ class Betting:
     def _leave_alone(self) -> None:
         """The last player with chips cannot raise, and is asked only if another has put in more."""
         self._barred, alone = self._able, self._first_in(self._able)
-        if max([self.bets[seat] for seat in self.live]) <= self.bets[alone]:
+        if max([self._bets[seat] for seat in self.live]) <= self._bets[alone]:
             self._waiting = 0
 
     def _post_stakes(self) -> int:
         """Post the table's antes and blinds. Return the seat after which the action starts."""
-        count, stakes, button = len(self.purses), self.setup.stakes, self.setup.button
+        count, stakes, button = self.seats, self.setup.stakes, self.setup.button
         if stakes.ante:
             self._post_antes((stakes.ante,) * count, True)
         if not stakes.big_blind:
             return button
         small, big = blind_seats(count, button)
-        self._post_blind(small, stakes.small_blind)
-        self._post_blind(big, stakes.big_blind)
-        self.standing = stakes.big_blind  # called in full, even if posted short
+        self.standing = _capped(stakes.big_blind)  # called in full, even if posted short
+        self._post_blind(small, _capped(stakes.small_blind))
+        self._post_blind(big, self.standing)
         return big
 
     def _post_recorded(self, posts: Posts) -> int:
         self._post_antes(posts.antes, posts.antes_are_matched)
         for seat in self.live:
-            self._post_blind(seat, posts.blinds[seat])
-        self.standing = max(posts.blinds)
-        self.unposted += posts.dead_blind
+            self._post_blind(seat, _capped(posts.blinds[seat]))
+        self.standing = _capped(max(posts.blinds))
+        self.unposted += _capped(posts.dead_blind)
         return posts.last_blind
 
     def _post_antes(self, antes: tuple[int, ...], are_matched: bool) -> None:
         posted = [min(ante, purse) for ante, purse in zip(antes, self.purses)]
         for seat in self.live:
             if posted[seat]:
-                self._note(seat, ANTE, posted[seat], 0)
+                self._note(seat, _ANTE, posted[seat], 0)
         if are_matched:
-            self._return_uncalled(posted)
+            seat, excess = _uncalled(posted)
+            self._give_back(seat, excess)
         else:
             self._dead = tuple(posted)
 
     def _post_blind(self, seat: int, blind: int) -> None:
-        chips = self.bets[seat] = min(blind, self.purses[seat])
+        chips = self._bets[seat] = min(blind, self._purses[seat])
         if chips:
-            self._note(seat, BLIND, chips, chips)
-        if not self.purses[seat]:
+            self._note(seat, _BLIND, chips, chips)
+        if not self._purses[seat]:
             self.unposted += blind - chips
 
-    def _return_uncalled(self, amounts: list[int]) -> None:
-        second, top = sorted(amounts)[-2:]
-        if top > second:
-            seat = amounts.index(top)
-            amounts[seat] = second
-            self._note(seat, RETURN, second - top, self.bets[seat])
-
-    def _note(self, seat: int, kind: str, chips: int, total: int) -> None:
-        """Move chips into the pot, and add the action to the history."""
+    def _give_back(self, seat: int, chips: int) -> None:
         if chips:
-            self.purses[seat] -= chips
+            self._note(seat, _RETURN, -chips, self._bets[seat])
+
+    def _note(self, seat: int, kind: int, chips: int, total: int) -> None:
+        """Move chips into the pot, and add the action to the log."""
+        if chips:
+            self._purses[seat] -= chips
             self.pot += chips
-        self.actions.add(self.street, seat, kind, chips, total)
+        self.actions.add(self._street_code, seat, kind, chips, total)
+
+
+def _capped(chips: int) -> int:
+    return chips if chips < _MOST_CHIPS else _MOST_CHIPS
+
+
+def _uncalled(amounts: list[int]) -> tuple[int, int]:
+    """The seat that has put in the most, and how much of that nobody has matched."""
+    second, top = sorted(amounts)[-2:]
+    return amounts.index(top), top - second
 
 
 def _size(seats: int) -> int:

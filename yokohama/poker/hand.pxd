@@ -19,7 +19,7 @@ cdef class Hand(Betting):
     cpdef Hand copy(self)
     cpdef bint is_over(self) except -1
     cpdef advance(self, StreetListener listener=*)
-    @cython.locals(purses=list, awards=tuple)
+    @cython.locals(purses=list, awards=tuple, seat=Py_ssize_t)
     cpdef settle(self, dict scores=*)
     @cython.locals(count=Py_ssize_t, seat=Py_ssize_t)
     cdef _deal(self, tuple cards, Py_ssize_t each)

@@ -100,7 +100,7 @@ class Hand(Betting):
         shown = tuple(self.live) if len(self.live) > 1 else ()
         scores = scores or (self._scores() if shown else {self.live[0]: 0})
         awards = tuple([award(pot, scores) for pot in self.pots()])
-        purses = self.purses[:]
+        purses = [self._purses[seat] for seat in range(self.seats)]
         for won in awards:
             for at, seat in enumerate(won.winners):
                 purses[seat] += won.shares[at]
@@ -110,7 +110,7 @@ class Hand(Betting):
                 self.setup,
                 self.dealt,
                 self.board,
-                tuple(self.actions.numbers),
+                self.actions.numbers(0, self.actions.count),
                 self.exchanges,
                 awards,
                 shown,
@@ -119,15 +119,14 @@ class Hand(Betting):
         )
 
     def _deal(self, cards: Cards, each: int) -> None:
-        count = len(self.purses)
+        count = self.seats
         self.cards = [cards[each * seat : each * (seat + 1)] for seat in range(count)]
         self._stock = cards[each * count :]
 
     def _next_street(self) -> None:
-        self.street_number += 1
-        self.street, size = self._streets[self.street_number]
+        street, size = self._streets[self.street_number + 1]
+        self._enter_street(self.street_number + 1, street)
         self.board = self._stock[:size]
-        self._clear_bets()
         self._open_street()
 
     def _open_street(self) -> None:

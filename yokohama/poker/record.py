@@ -50,7 +50,7 @@ class HandRecord(NamedTuple):
 
 @lru_cache(maxsize=8)  # whoever reads a hand's history mostly does so several times
 def _history(actions: tuple[int, ...]) -> History:
-    return history_of(list(actions))
+    return history_of(actions)
 
 
 def replaced(cards: Cards, exchange: Exchange) -> Cards:

@@ -105,7 +105,8 @@ class ContestLimit(NoLimit):
         return 1
 
     def most_bet(self, betting: "Betting", all_in: int) -> int:
-        return min([betting.bets[seat] + betting.purses[seat] for seat in betting.live])
+        bets, purses = betting.bets, betting.purses
+        return min([bets[seat] + purses[seat] for seat in betting.live])
 
     def players_needed(self, live: int) -> int:
         return max(2, live)

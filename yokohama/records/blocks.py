@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from yokohama.guard.faults import Remark
+from yokohama.poker.actions import are_actions
 from yokohama.poker.plain import read_card, to_json
 from yokohama.poker.record import HandRecord
 from yokohama.records.damage import Damage
@@ -41,6 +42,9 @@ def pack(hands: Sequence[StoredHand]) -> Block:
 def unpack(data: bytes) -> list[StoredHand]:
     """Raises Damage unless `data` is a block."""
     try:
-        return _read_hands(zlib.decompress(data))
+        hands = _read_hands(zlib.decompress(data))
     except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Damage(f"a block of hands: {error}") from None
+    if not all(are_actions(hand.record.actions) for hand in hands):
+        raise Damage("a block of hands: it has an action that is unknown")
+    return hands

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from yokohama.cards.card import Card
 from yokohama.errors import IllegalMove, Phrase
+from yokohama.poker.actions import NUMBER_OF
 from yokohama.poker.betting import Posts
 from yokohama.poker.hand import Deck, Hand
 from yokohama.poker.record import Exchange, replaced
@@ -55,7 +56,7 @@ class DrawHand(Hand):
         else:
             self.live.remove(seat)
             self._able &= ~(1 << seat)
-            self._note(seat, FOLD, 0, 0)
+            self._note(seat, NUMBER_OF[FOLD], 0, 0)
             self._pass_draw()
 
     def discard(self, cards: Sequence[Card]) -> None:
@@ -79,7 +80,7 @@ class DrawHand(Hand):
         self._muck += exchange.discarded
         self.cards[seat] = replaced(self.cards[seat], exchange)
         self.exchanges += (exchange,)
-        self._note(seat, DISCARD, 0, len(cards))
+        self._note(seat, NUMBER_OF[DISCARD], 0, len(cards))
         self._pass_draw()
 
     def _open_street(self) -> None:

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 
-from yokohama.poker.actions import log_of
+from yokohama.poker.actions import numbers_of
 from yokohama.records.checksums import checksum
 from yokohama.records.migrations.old_file import OldFile
 
@@ -72,7 +72,7 @@ def _upgraded_block(data: bytes) -> bytes:
         hands = json.loads(zlib.decompress(data))
         for record, *_ in hands:
             setup, _, _, history, *_ = record
-            record[3] = log_of(history).numbers
+            record[3] = numbers_of(history)
             rules = setup[-1]
             rules[1] = {False: "no-limit", True: "contest"}.get(rules[1], rules[1])
             rules += [[]] * (6 - len(rules))  # the sizes and caps of limit betting

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from yokohama.cards.card import Card
 from yokohama.errors import InputError
-from yokohama.poker.betting import Posts
+from yokohama.poker.betting import MOST_CHIPS, MOST_SEATS, Posts
 from yokohama.poker.seats import blind_seats
 from yokohama.poker.structures import STRUCTURES
 from yokohama.poker.table import Rules, Setup, Stakes
@@ -21,8 +21,10 @@ from yokohama.text import describe, read_pieces
 
 MAX_FILE = 2 << 30
 MAX_HAND = 16 << 20
-MAX_PLAYERS = 23  # as many as one deck can serve
-UNKNOWN_STACK = 10**40
+MAX_PLAYERS = MOST_SEATS
+MAX_STACK = 10**15  # in the least unit that the hand uses, such as cents
+UNKNOWN_STACK = MOST_CHIPS  # stands for inf
+_INFINITE = Fraction(10**40)  # stands for it until the amounts are scaled
 _SIZES = "min_bet", "small_bet", "big_bet"
 _HEADER = re.compile(r"^(?=[ \t]*\[[\w\-\"' ]+\][ \t]*(?:#.*)?$)", re.MULTILINE)
 _NUMBER = re.compile(r"[0-9]{1,18}(\.[0-9]{0,18})?|\.[0-9]{1,18}")
@@ -123,11 +125,13 @@ def read_hand(fields: dict[str, Any], rules: Rules) -> ParsedHand:
     amounts = {key: _amounts(key, fields[key], count) for key in keys if key in fields}
     bets = (re.search(r"\bcbr\s+([^\s#]+)", each) for each in actions if isinstance(each, str))
     used: list[int | Fraction] = [
-        Fraction(bet[1]) for bet in bets if bet and _NUMBER.fullmatch(bet[1])
+        _denoised(bet[1]) for bet in bets if bet and _NUMBER.fullmatch(bet[1])
     ]
     used += [amount for each in amounts.values() for amount in each]
     scale = math.lcm(*(amount.denominator for amount in used))
-    chips = {key: tuple(int(x * scale) for x in each) for key, each in amounts.items()}
+    chips = {key: tuple(_in_chips(x, scale) for x in each) for key, each in amounts.items()}
+    if any(MAX_STACK < each != UNKNOWN_STACK for each in chips["starting_stacks"]):
+        raise InputError(f"a stack is over {MAX_STACK:,} of the hand's least unit: round it")
     if min(min(chips[key]) for key in ("starting_stacks", *sizes)) <= 0 or min(chips["antes"]) < 0:
         raise InputError(f"starting_stacks and {sizes[0]} must be above 0, and antes at least 0")
 
@@ -161,6 +165,15 @@ def read_winnings(value: object, hand: ParsedHand) -> list[int | Fraction]:
     return [each * hand.scale for each in _amounts("winnings", value, len(hand.setup.names))]
 
 
+def _denoised(amount: str | int | Decimal) -> Fraction:
+    """Without the noise of a float, as in 0.30000000000000004."""
+    return Fraction(amount).limit_denominator(10**9)
+
+
+def _in_chips(amount: int | Fraction, scale: int) -> int:
+    return UNKNOWN_STACK if amount is _INFINITE else int(amount * scale)
+
+
 def _amounts(key: str, value: Any, count: int) -> list[int | Fraction]:
     is_stacks = key.endswith("stacks")
     if not isinstance(value, list) and key in ("antes", *_SIZES):
@@ -176,9 +189,9 @@ def _amounts(key: str, value: Any, count: int) -> list[int | Fraction]:
         if type(each) is int and abs(each) < 10**18:
             amounts.append(each)
         elif is_stacks and str(Decimal(each)) == "Infinity":
-            amounts.append(Fraction(UNKNOWN_STACK))
+            amounts.append(_INFINITE)
         elif Decimal(each).is_finite() and -30 < Decimal(each).adjusted() < 18:
-            amounts.append(Fraction(each).limit_denominator(10**9))  # drops a float's noise
+            amounts.append(_denoised(each))
         else:
             raise InputError(f"{key} holds an amount that is out of range")
     return amounts + [0] * (count - len(value))
@@ -196,7 +209,7 @@ def read_step(action: object, players: int) -> Step:
         case [player, "f" | "cc" as verb]:
             return Step(verb, _seat(player, players))
         case [player, "cbr", amount] if _NUMBER.fullmatch(amount):
-            return Step("cbr", _seat(player, players), Fraction(amount))
+            return Step("cbr", _seat(player, players), _denoised(amount))
         case [player, "sm"]:
             return Step("muck", _seat(player, players))
         case [player, "sm", cards]:
