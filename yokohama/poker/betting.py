@@ -134,7 +134,7 @@ class Betting:
             for other, start in enumerate(self.setup.purses):
                 if (unmatched := start - self._purses[other] - most) > 0:
                     self._bets[other] = max(0, self._bets[other] - unmatched)
-                    self._note(other, RETURN, -unmatched, self._bets[other])
+                    self._give_back(other, unmatched)
 
     def legal(self) -> Phrase:
         """What the player to act may do, in words."""
