@@ -123,7 +123,7 @@ def test_through_the_actors_chips_seats_and_secrets_are_kept(variant, chips, sea
             case "StartRound":
                 number[name] = message.number
         parts = reachable(message, {})
-        kinds = tuple | dict | str | int | float | ActionLog  # which Python code cannot add to
+        kinds = tuple | dict | str | int | float | None | ActionLog  # to which Python cannot add
         assert all(isinstance(part, kinds) or part is message for part in parts)
         assert f"secret {seed}" not in [part for part in parts if isinstance(part, str)]
         if cards := {part for part in parts if isinstance(part, Card)}:
