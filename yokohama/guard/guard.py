@@ -144,8 +144,8 @@ class Guard:
         move = failure = None
         if type(message) is StartGame:
             self._game = message.game
-        self.time_limit = self._timeout
-        if type(message) is Task and message.method in LOADING and self._timeout < math.inf:
+        self.time_limit, is_task = self._timeout, type(message) is Task
+        if is_task and message.method in LOADING and self._timeout < math.inf:
             self.time_limit = self._instance.load_timeout
         if self._cursor is not None:
             self._cursor.move_to(letter.rng_address)
@@ -156,7 +156,7 @@ class Guard:
         letter.guard = self
         self._calls.add(letter)
         try:
-            if type(message) is Task:
+            if is_task:
                 message.run(letter.purse)
             else:
                 move = self._instance.call(letter.purse, message)

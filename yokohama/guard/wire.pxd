@@ -4,9 +4,11 @@ from yokohama.messages.views cimport View, actions_of, show_actions
 from yokohama.poker.actions cimport ActionLog
 
 cdef dict _SHAPES, _MOVE_STRUCTS
+cdef list _COMMONEST
 
 cdef class _MessageShape:
-    cdef object kind, struct, values_of
+    cdef object kind, values_of
+    cdef list readers
     cdef bint is_view
 
 cdef class Wire:
@@ -16,7 +18,7 @@ cdef class Wire:
 
     @cython.locals(shape=_MessageShape, data=list, numbers=tuple)
     cpdef list write(self, message)
-    @cython.locals(shape=_MessageShape, values=tuple)
+    @cython.locals(shape=_MessageShape, values=list, at=Py_ssize_t)
     cpdef read(self, data)
 
 cdef _move_from(sent)

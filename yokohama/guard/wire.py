@@ -1,10 +1,11 @@
 """Messages and moves as arrays for JSON, for a player in another process.
 
-A message is its class's name, then its fields in the order of its constructor. So is a move.
-msgspec checks each as it is read, by the types of the fields.
+Each is its class's name, then its fields in the order of its constructor. Fields that have a shape
+of their own are read by msgspec, from the annotations of their types. A move comes from a bot, so
+msgspec checks all of it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import reduce
 from operator import attrgetter, or_
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import astuple
 
-from yokohama.cards.card import Cards
+from yokohama.cards.card import Cards, read_cards
 from yokohama.messages import AllIn, Bet, Call, Check, Discard, Fold, LeaveGame, Move, RequestStatus
 from yokohama.messages.answers import NoMove, Substitute
 from yokohama.messages.views import View, actions_of, show_actions
@@ -22,17 +23,26 @@ from yokohama.poker.plain import read_card
 from yokohama.poker.pots import Award
 from yokohama.poker.table import Setup, Street
 
-# The types of the fields that JSON does not carry as they are.
-_FIELD_TYPES: dict[str, Any] = {
-    "setup": Setup | None,  # None, if it is that of the last view
-    "history": list[int],  # an ActionLog's numbers, since the last view of that setup
-    "cards": Cards,
-    "board": Cards,
-    "street": Street,
-    "players": tuple[str, ...],
-    "purses": tuple[int, ...],
-    "awards": tuple[Award, ...],
-    "shown": dict[int, Cards],
+
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    """Converts plain data to that type. Raises ValueError for data of another shape."""
+    # msgspec keeps what it has worked out about a struct, but not about other types.
+    holder = msgspec.defstruct("Holder", [("value", kind)], array_like=True)
+    return lambda data: astuple(msgspec.convert([data], holder, dec_hook=read_card, str_keys=True))[
+        0
+    ]
+
+
+_read_setup = _reader(Setup)
+# For the fields that JSON does not carry as they are, apart from a view's setup and history.
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "cards": read_cards,
+    "board": read_cards,
+    "street": {street.value: street for street in Street}.__getitem__,
+    "players": tuple,
+    "purses": tuple,
+    "awards": _reader(tuple[Award, ...]),
+    "shown": _reader(dict[int, Cards]),
 }
 
 
@@ -42,8 +52,7 @@ class _MessageShape:
     def __init__(self, kind: Any) -> None:
         names = kind.__match_args__
         self.kind, self.is_view = kind, issubclass(kind, View)
-        fields = [(name, _FIELD_TYPES.get(name, Any)) for name in names]
-        self.struct = msgspec.defstruct(kind.__name__, fields, array_like=True, tag=True)
+        self.readers = [(at, _READERS[name]) for at, name in enumerate(names) if name in _READERS]
         # A view's first two fields, its setup and history, are written by the Wire.
         self.values_of = attrgetter("__class__.__name__", *(names[2:] if self.is_view else names))
 
@@ -75,16 +84,17 @@ class Wire:
             data[1:1] = [self._setup if is_new else None, numbers]
         return data
 
-    def read(self, data: Sequence[Any]) -> Any:
-        shape = _SHAPES[data[0]]
-        values = astuple(msgspec.convert(data, shape.struct, dec_hook=read_card, str_keys=True))
+    def read(self, data: Any) -> Any:
+        shape, values = _SHAPES[data[0]], list(data[1:])
+        for at, read in shape.readers:
+            values[at] = read(values[at])
         if not shape.is_view:
             return shape.kind(*values)
-        setup, numbers = values[:2]
-        if setup is not None:
-            self._setup, self._read = setup, ActionLog()
-        self._read.extend(numbers)
-        view = shape.kind(self._setup, (), *values[2:])
+        if values[0] is not None:
+            self._setup, self._read = _read_setup(values[0]), ActionLog()
+        self._read.extend(values[1])
+        values[0], values[1] = self._setup, ()
+        view = shape.kind(*values)
         show_actions(view, self._read)
         return view
 
@@ -103,13 +113,13 @@ def _move_struct(kind: Any, **types: Any) -> Any:
     return msgspec.defstruct(kind.__name__, fields, array_like=True, tag=True)
 
 
-_PLAIN_MOVES = Call, Fold, Check, AllIn, LeaveGame, RequestStatus, NoMove
-_MOVE_STRUCTS: dict[Any, Any] = {_move_struct(kind): kind for kind in _PLAIN_MOVES}
+_PLAIN_MOVES = Call, Fold, Check, AllIn, LeaveGame, RequestStatus
+_MOVE_STRUCTS: dict[Any, Any] = {_move_struct(kind): kind for kind in (*_PLAIN_MOVES, NoMove)}
 _MOVE_STRUCTS[_move_struct(Bet, amount=int)] = Bet
 _MOVE_STRUCTS[_move_struct(Discard, cards=tuple[str, ...])] = Discard
 _MOVE_STRUCTS[_move_struct(Substitute, instead=reduce(or_, _MOVE_STRUCTS))] = Substitute
-# msgspec keeps what it has worked out about a struct, but not about a bare union.
-_ANSWER = msgspec.defstruct("Answer", [("move", reduce(or_, _MOVE_STRUCTS))], array_like=True)
+_read_move_struct = _reader(reduce(or_, _MOVE_STRUCTS))
+_COMMONEST = [([kind.__name__], kind) for kind in (Call, Fold, Check)]  # which need no checking
 
 
 def write_move(move: Any) -> list[Any]:
@@ -123,7 +133,10 @@ def write_move(move: Any) -> list[Any]:
 
 def read_move(data: object) -> Move:
     """Raises ValueError for what `write_move` cannot have written."""
-    return _move_from(astuple(msgspec.convert([data], _ANSWER))[0])
+    for written, kind in _COMMONEST:
+        if data == written:
+            return kind()
+    return _move_from(_read_move_struct(data))
 
 
 def _move_from(sent: Any) -> Move:

@@ -12,27 +12,43 @@ from yokohama.runtime.inbox import Inbox, Tell
 from yokohama.runtime.watchdog import WatchedLoop
 
 _START = object()  # the first message of every actor
+_RING_SIZE = 256  # a power of two
 
 
 class MessageQueue:
     def __init__(self) -> None:
         self.waiting: deque[tuple[Inbox, Any]] = deque()  # any thread may append
         self.is_halted = False
-        # A message that is ahead of all those. In a hand there is seldom more than one, and this
-        # is quicker than the deque, but only the loop's own thread may use it.
-        self.first_inbox: Inbox | None = None
-        self.first_message: Any = None
+        # A ring of messages that are ahead of all those, each after its inbox. It is quicker than
+        # the deque, but only the loop's own thread may use it.
+        self._ring: list[Any] = [None] * _RING_SIZE
+        self._start = self._used = 0
+
+    def put_ahead(self, inbox: Inbox, message: Any) -> bool:
+        """Queue a message in the ring. False if that is full, or the message must wait its turn."""
+        if self._used == _RING_SIZE or len(self.waiting):
+            return False
+        at = (self._start + self._used) & (_RING_SIZE - 1)
+        self._ring[at], self._ring[at + 1] = inbox, message
+        self._used += 2
+        return True
 
     def deliver_all(self) -> None:
         while not self.is_halted:
-            inbox, message = self.first_inbox, self.first_message
-            if inbox is not None:
-                self.first_inbox = self.first_message = None
+            if self._used:
+                ring, at = self._ring, self._start
+                inbox, message = ring[at], ring[at + 1]
+                ring[at] = ring[at + 1] = None
+                self._start, self._used = (at + 2) & (_RING_SIZE - 1), self._used - 2
             elif self.waiting:
                 inbox, message = self.waiting.popleft()
             else:
                 return
             inbox.deliver(message)
+
+    def clear(self) -> None:
+        self.waiting.clear()
+        self._ring, self._used = [None] * _RING_SIZE, 0
 
 
 class SharedInbox(Inbox):
@@ -43,10 +59,7 @@ class SharedInbox(Inbox):
         self._queue = queue
 
     def hand_over(self, message: Any) -> None:
-        queue = self._queue
-        if queue.first_inbox is None and not len(queue.waiting):
-            queue.first_inbox, queue.first_message = self, message
-        else:
+        if not self._queue.put_ahead(self, message):
             self.tell(message)
 
 
@@ -126,8 +139,7 @@ class SimulatedRuntime(Runtime):
             inbox.close()
         for _, message in self._queue.waiting.copy():
             refuse(message)
-        self._queue.waiting.clear()
-        self._queue.first_inbox = self._queue.first_message = None
+        self._queue.clear()
         self._timers.clear()
 
     def _deliver_until_halted(self) -> None:
