@@ -1,5 +1,7 @@
 from cpython cimport time
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport int64_t
 
 cdef extern from *:
@@ -44,3 +46,14 @@ cdef inline int64_t *resized(int64_t *numbers, Py_ssize_t size) except NULL:
 
 cdef inline void release(int64_t *numbers) noexcept:
     PyMem_Free(numbers)
+
+
+cdef inline tuple tuple_of(int64_t *numbers, Py_ssize_t start, Py_ssize_t stop):
+    cdef tuple made = PyTuple_New(stop - start)
+    cdef object number
+    cdef Py_ssize_t at
+    for at in range(start, stop):
+        number = numbers[at]
+        Py_INCREF(number)  # which the tuple takes over
+        PyTuple_SET_ITEM(made, at - start, number)
+    return made

@@ -6,15 +6,7 @@ Call these as `native.name(...)`, which Cython resolves to the C version.
 from time import monotonic
 from typing import Any, TypeVar
 
-__all__ = [
-    "attribute",
-    "fields_of",
-    "monotonic",
-    "named_tuple",
-    "release",
-    "resized",
-    "set_attribute",
-]
+__all__ = ["monotonic"]
 
 T = TypeVar("T", bound=tuple[Any, ...])
 set_attribute = object.__setattr__
@@ -48,3 +40,8 @@ def resized(numbers: list[int], size: int) -> list[int]:
 
 def release(numbers: list[int]) -> None:
     """Free what `resized` returned."""
+
+
+def tuple_of(numbers: list[int], start: int, stop: int) -> tuple[int, ...]:
+    """A part of what `resized` returned. `start` must not be beyond `stop`."""
+    return tuple(numbers[start:stop])

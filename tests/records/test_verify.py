@@ -255,3 +255,16 @@ def test_a_small_file_takes_little_memory():
         assert tracemalloc.get_traced_memory()[1] < 50 << 20
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("stack", "passes"), [(10**15, True), ("inf", True), (10**15 + 1, False)])
+def test_a_stack_has_a_limit_and_a_blind_has_none(stack, passes):
+    Path("big.phh").write_text(f"""
+variant = "NT"
+antes = [0, 0]
+blinds_or_straddles = [1, {9 * 10**17}]
+min_bet = 2
+starting_stacks = [50, {stack}]
+actions = ["d dh p1 AhAd", "d dh p2 2c7d", "p2 f"]
+""")
+    assert verify("big.phh").passed == passes

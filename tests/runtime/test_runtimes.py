@@ -209,3 +209,16 @@ def test_a_bot_starts_as_a_plain_pykka_actor_without_calling_its_parent():
         assert ref.proxy().next_move(None).get(timeout=5) == Call()
     finally:
         assert ref.stop(timeout=5)
+
+
+def test_more_messages_than_the_ring_holds_arrive_in_order():
+    runtime, heard = SimulatedRuntime(), []
+    inbox = runtime.start_watched("listener", heard.append)
+    for first in 0, 1000:  # the second round starts part of the way round the ring
+        for number in range(first, first + 3):
+            inbox.hand_over(number)
+        runtime.drain()
+        for number in range(first + 3, first + 1000):
+            (inbox.tell if number == 1050 else inbox.hand_over)(number)
+        runtime.drain()
+    assert heard == list(range(2000))

@@ -9,8 +9,9 @@ from collections.abc import Callable
 from yokohama import logs
 from yokohama.guard.faults import BENCHED, Fault, Remark, log_fault
 from yokohama.guard.scope import show_caller
+from yokohama.poker.plain import to_json
 from yokohama.poker.record import HandRecord
-from yokohama.records.blocks import BLOCK_SIZE, StoredHand, pack
+from yokohama.records.blocks import BLOCK_SIZE, StoredHand, pack_json
 from yokohama.records.heat import FAULTS_IN_MEMORY, Heat
 from yokohama.records.played import PlayedHand, played_hand
 
@@ -35,7 +36,7 @@ class HeatRecorder:
         self._on_hand = on_hand
         self._hands_before = hands_before
         self._logged = logs.enabled(logging.DEBUG)
-        self._unpacked: list[StoredHand] = []
+        self._unpacked: list[bytes] = []  # each hand's JSON
         self._waiting: dict[tuple[int, int], list[Fault | Remark]] = {}  # by game and hand
         self._between: dict[str, list[Remark]] = {}  # printed between hands, by player
         self._remarked: Counter[str] = Counter()
@@ -48,7 +49,7 @@ class HeatRecorder:
         adjusted = self.score(record) if self.score else None
         faults, remarks = self._claim(record) if self._waiting or self._between else ((), ())
         if self._keeps:
-            self._unpacked.append(StoredHand(record, adjusted, remarks))
+            self._unpacked.append(to_json(StoredHand(record, adjusted, remarks)))
             if len(self._unpacked) == BLOCK_SIZE:
                 self._pack()
         if self._logged:
@@ -94,7 +95,7 @@ class HeatRecorder:
         return self.heat
 
     def _pack(self) -> None:
-        self.heat.blocks.append(pack(self._unpacked))
+        self.heat.blocks.append(pack_json(self._unpacked))
         self._unpacked.clear()
 
     def _claim(self, record: HandRecord) -> tuple[tuple[Fault, ...], tuple[Remark, ...]]:

@@ -21,7 +21,6 @@ cdef class ActionLog:
     @cython.locals(step=Py_ssize_t, at=Py_ssize_t)
     cdef extend(self, numbers)
     cdef int64_t number(self, Py_ssize_t step, Py_ssize_t field) noexcept
-    @cython.locals(found=list, at=Py_ssize_t)
     cpdef tuple numbers(self, Py_ssize_t start, Py_ssize_t stop)
     @cython.locals(built=tuple, more=list, step=Py_ssize_t)
     cpdef tuple history(self, Py_ssize_t count)

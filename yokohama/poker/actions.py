@@ -71,11 +71,9 @@ class ActionLog:
 
     def numbers(self, start: int, stop: int) -> tuple[int, ...]:
         """The numbers of the actions from `start` up to `stop`."""
-        start, stop = _WIDTH * max(0, start), _WIDTH * min(stop, self.count)
-        found = [0] * (stop - start)
-        for at in range(start, stop):
-            found[at - start] = self._numbers[at]
-        return tuple(found)
+        stop = max(0, min(stop, self.count))
+        start = max(0, min(start, stop))
+        return native.tuple_of(self._numbers, _WIDTH * start, _WIDTH * stop)
 
     def history(self, count: int) -> History:
         """The first `count` actions. Any thread may ask, while another adds more."""

@@ -36,7 +36,12 @@ _read_hands = msgspec.json.Decoder(list[StoredHand], dec_hook=read_card).decode
 
 
 def pack(hands: Sequence[StoredHand]) -> Block:
-    return Block(len(hands), zlib.compress(to_json(hands), 1))
+    return pack_json([to_json(hand) for hand in hands])
+
+
+def pack_json(hands: Sequence[bytes]) -> Block:
+    """The same, of hands that are JSON already: a run encodes each while it is in the cache."""
+    return Block(len(hands), zlib.compress(b"[%b]" % b",".join(hands), 1))
 
 
 def unpack(data: bytes) -> list[StoredHand]:
