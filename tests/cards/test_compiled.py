@@ -24,6 +24,7 @@ for own, board, against in [
     ("9c9d, AK:0.3", "Ah 9h 4s 5d 6c", ["22+:0.123, A2s+", "KQs:0.9, 44"]),
 ]:
     print(equity(own, board, against, rng=rng), equities(own, board, against, rng=rng, samples=99))
+print(equity("9c9d", "Ah 9h 4s", "22+:0.123, A2s+", rng=rng, samples=4000))
 print(equities("20%:0.3", "Ah 9h 4s 2c", "30%:0.77, AA"), best_hand("Ah 2c 3d 4s 5h Kd"))
 """
 

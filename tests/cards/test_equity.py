@@ -191,3 +191,13 @@ def test_opponents_outside_a_list_are_not_merged_into_one(gather):
 
 def test_the_preflop_table_takes_a_whole_number_of_any_type():
     assert preflop_strength("AhAs", 2.0) == preflop_strength("AhAs", 2)
+
+
+@pytest.mark.parametrize(
+    "against", [1, "KK, QJs:0.3, 22+", ["JJ+, AQ", "7h8h, Ks9s:0.2, KQs"]], ids=str
+)
+def test_a_long_sample_on_the_flop_agrees_with_the_exact_answer(against):
+    question = "AhKd", "Qh Jh 2c", against
+    sampled = equity(*question, dead="Ts Th", samples=30_000, rng=random.Random(1))
+    exact = equity(*question, dead="Ts Th", exact=True)
+    assert sampled != exact and sampled == pytest.approx(exact, abs=0.008)
