@@ -8,8 +8,8 @@ from attrs import frozen
 from support.bots import Wild
 
 from yokohama import Bet, Call, Player, best_hand, load_run, run_match, run_tournament, verify
-from yokohama.bots.registry import SOURCES
-from yokohama.bots.sources.source import Source
+from yokohama.bots.registry import SPECS
+from yokohama.bots.spec import PlayerSpec
 from yokohama.cards.card import DECK, cards_in
 from yokohama.poker.structures import STRUCTURES, NoLimit
 from yokohama.poker.variants import VARIANTS
@@ -75,7 +75,7 @@ def test_a_structure_sets_the_most_that_can_be_bet(new_game):
 
 
 @frozen
-class Always(Source):
+class Always(PlayerSpec):
     """`always:N` bets N whenever that is legal."""
 
     amount: int
@@ -85,15 +85,12 @@ class Always(Source):
         return cls(int(bot[7:])) if str(bot).startswith("always:") else None
 
     @property
-    def spec(self):
+    def text(self):
         return f"always:{self.amount}"
 
-    label = spec
+    label = text
 
-    def digest(self, files=None):
-        return str(self.amount)
-
-    def load(self, seconds=None):
+    def pick(self, imported):
         def next_move(_, spot):
             return Bet(self.amount) if spot.min_bet <= self.amount <= spot.max_bet else Call()
 
@@ -101,6 +98,6 @@ class Always(Source):
 
 
 def test_a_new_source_of_bots_plays_and_is_found_again(monkeypatch):
-    monkeypatch.setattr("yokohama.bots.registry.SOURCES", [Always, *SOURCES])
+    monkeypatch.setattr("yokohama.bots.registry.SPECS", [Always, *SPECS])
     run_match(["always:9", "caller"], 2, seed=1, out="run")
     assert "Always would play Bet(9)" in replay_hand("run", 1, player="Always")

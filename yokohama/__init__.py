@@ -34,6 +34,7 @@ _HOMES = {
     "player": "Player",
     "guard.faults": "Fault",
     "bots.entries": "Entry",
+    "bots.lives.shared": "shared",
     "records.played": "PlayedHand",
     "records.phh.verify": "verify",
     "experiments.results": "Comparison League Pairing Result Standing Sweep",
@@ -112,6 +113,7 @@ __all__ = [
     "run_sweep",
     "run_tournament",
     "serve",
+    "shared",
     "showdown",
     "solve",
     "verify",
@@ -119,6 +121,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from yokohama.bots.entries import Entry
+    from yokohama.bots.lives.shared import shared
     from yokohama.cards.card import Card, parse_cards
     from yokohama.cards.draw_advice import draw_strength
     from yokohama.cards.equity import equities, equity

@@ -26,7 +26,23 @@ cdef extern from *:
     static PyObject *yokohama_fields_of(PyObject *named) {
         return PyTuple_Check(named) ? Py_NewRef(named) : PySequence_Tuple(named);
     }
+
+    /* A random.Random holds its whole state inline, from its header to the end of its C base. */
+    static int yokohama_swap_generators(PyObject *one, PyObject *other) {
+        char spare[4096];
+        char *first = (char *)one + sizeof(PyObject), *second = (char *)other + sizeof(PyObject);
+        size_t size = Py_TYPE(one)->tp_base->tp_basicsize - sizeof(PyObject);
+        if (Py_TYPE(one) != Py_TYPE(other) || size > sizeof(spare)) {
+            PyErr_SetString(PyExc_TypeError, "not two of random.Random");
+            return -1;
+        }
+        memcpy(spare, first, size);
+        memcpy(first, second, size);
+        memcpy(second, spare, size);
+        return 0;
+    }
     """
+    int swap_generators "yokohama_swap_generators" (object one, object other) except -1
     int set_attribute "PyObject_GenericSetAttr" (object owner, object name, object value) except -1
     object attribute "yokohama_attribute" (object owner, object name)
     tuple fields_of "yokohama_fields_of" (object named)

@@ -3,6 +3,7 @@
 Call these as `native.name(...)`, which Cython resolves to the C version.
 """
 
+import _random
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -40,6 +41,13 @@ def resized(numbers: list[int], size: int) -> list[int]:
 
 def release(numbers: list[int]) -> None:
     """Free what `resized` returned."""
+
+
+def swap_generators(one: _random.Random, other: _random.Random) -> None:
+    """Exchange the states of two Mersenne Twisters."""
+    state = _random.Random.getstate(one)
+    _random.Random.setstate(one, _random.Random.getstate(other))
+    _random.Random.setstate(other, state)
 
 
 def tuple_of(numbers: list[int], start: int, stop: int) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ import random
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from yokohama import logs
 from yokohama.messages import (
@@ -62,6 +62,13 @@ class Player(LazyActor):
     set before it runs. One bot's methods are called one at a time, off the main thread. Any
     hook may return `LeaveGame()`; other values are ignored.
     """
+
+    stateless: ClassVar[bool] = False
+    """Set it to promise that no move depends on an earlier hand, whatever the bot keeps."""
+    # Attributes that may change without the bot remembering anything.
+    _NOT_STATE: ClassVar[frozenset[str]] = frozenset(
+        {"name", "purse", "rng", "log", "actor_urn", "actor_inbox", "actor_stopped", "_actor_ref"}
+    )
 
     name: str
     purse: int

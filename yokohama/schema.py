@@ -14,7 +14,7 @@ from yokohama.text import describe, suggest
 
 T = TypeVar("T")
 # Facts that are stored with a run's settings, and that no user gives.
-OWN_SETTINGS = {"extended", "refused", "own_streams"}
+OWN_SETTINGS = {"config_path", "extended", "refused", "own_streams"}
 
 _WORDS: dict[object, str] = {
     int: "a whole number",

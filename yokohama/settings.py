@@ -1,6 +1,7 @@
 """What a run can be set to, with the defaults and the limits."""
 
 import math
+import os
 import re
 from collections.abc import Mapping, Sequence
 from itertools import product
@@ -18,17 +19,25 @@ from yokohama.text import describe
 MAX_HANDS = 10**12
 TIMEOUT_SECONDS = 5.0
 LOAD_SECONDS = 60.0
+MEMORY_MB = 2048
 RETRIES = 2
 MAX_RAISES = 255  # on a street of limit betting
 MAX_SETTINGS = 256  # in a sweep, whose sums grow with the square of this
 
 
 class Loading(NamedTuple):
-    """How bots are loaded."""
+    """How a run's bots are loaded and, if they have processes of their own, confined."""
 
-    memory_mb: int | None = None  # if set, each is isolated, with this cap
+    isolates: bool = False  # whether a Player gets a process of its own. A program always does
+    memory_mb: int = MEMORY_MB  # for each such process
     seconds: float = LOAD_SECONDS
     table: "Settings | None" = None  # at which they are to play, if that is known
+    sandbox: bool = True
+    allow_read: tuple[str, ...] = ()
+    allow_network: bool = False
+    keep_output: str | None = None
+    secrets: tuple[str, ...] = ()  # paths that a bot may not read, even in its own folder
+    league: str = ""  # the folder of entrants, of which each has only its own submission
 
 
 @frozen
@@ -113,7 +122,13 @@ class Settings(RuleSettings):
     retries: int = RETRIES
     runtime: str = "simulated"
     isolate: bool = False
-    memory_mb: int = 2048  # for each isolated bot, and each program
+    # These are for each isolated bot, and each program.
+    memory_mb: int = MEMORY_MB
+    sandbox: bool = True
+    allow_read: Any = ()  # a path, or several
+    allow_network: bool = False
+    keep_output: Any = None  # a folder
+    config_path: str = ""  # which may hold the seed, and so is hidden from them
 
     def __attrs_post_init__(self) -> None:
         RuleSettings.__attrs_post_init__(self)
@@ -123,10 +138,16 @@ class Settings(RuleSettings):
         check_range("timeout", self.timeout, 0.001, 86_400)
         check_range("load_timeout", self.load_timeout, 0.001, 86_400)
         check_range("retries", self.retries, 0, 100)
+        given = self.allow_read if isinstance(self.allow_read, list | tuple) else [self.allow_read]
+        object.__setattr__(self, "allow_read", tuple(_read_path("allow_read", p) for p in given))
+        if self.keep_output is not None:
+            object.__setattr__(self, "keep_output", _read_path("keep_output", self.keep_output))
 
     @property
     def loading(self) -> Loading:
-        return Loading(self.memory_mb if self.isolate else None, self.load_timeout, self)
+        allowed = self.sandbox, self.allow_read, self.allow_network, self.keep_output
+        secrets = (self.config_path,) if self.config_path else ()
+        return Loading(self.isolate, self.memory_mb, self.load_timeout, self, *allowed, secrets)
 
     def all_stakes(self) -> list[Stakes]:
         """Those that a hand can be played for, but for doublings of them."""
@@ -261,6 +282,11 @@ class LeagueSettings(MatchSettings):
         if self.until_decided:
             raise InputError("a league plays all its hands: leave out until_decided")
 
+    @property
+    def loading(self) -> Loading:
+        loading = super().loading
+        return loading._replace(league=self.folder, secrets=(*loading.secrets, self.folder))
+
 
 @frozen(kw_only=True)
 class SweepSettings(ComparisonSettings):
@@ -289,6 +315,13 @@ class SweepSettings(ComparisonSettings):
 
     def grid(self) -> list[dict[str, Any]]:
         return [dict(zip(self.vary, values)) for values in product(*self.vary.values())]
+
+
+def _read_path(name: str, given: object) -> str:
+    """An absolute path, so that a run can be resumed from any folder."""
+    if not isinstance(given, str | os.PathLike) or not os.fspath(given) or "\0" in str(given):
+        raise InputError(f"{name} cannot be {describe(given)}: give a path")
+    return os.path.abspath(os.path.expanduser(given))
 
 
 def _read_blinds(given: object) -> tuple[int, int]:

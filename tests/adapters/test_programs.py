@@ -13,7 +13,7 @@ from support.programs import acpc, logs, mit
 from yokohama import InputError, load_run, resume, run_comparison, run_match, run_tournament
 from yokohama.bots.adapters.acpc_game import parse_game
 
-MIT_TABLE = {"big_blinds": 200, "seed": 1}
+MIT_TABLE = {"big_blinds": 200, "seed": 1, "keep_output": "kept"}
 LIMIT = """GAMEDEF
 limit
 numPlayers = 2
@@ -30,8 +30,8 @@ END GAMEDEF
 """
 
 
-def running():
-    alive = filter(psutil.pid_exists, logs())
+def running(pids=None):
+    alive = filter(psutil.pid_exists, pids or logs())
     return [pid for pid in alive if psutil.Process(pid).status() != psutil.STATUS_ZOMBIE]
 
 
@@ -39,9 +39,6 @@ def running():
 @pytest.mark.parametrize(
     ("conduct", "kinds", "words"),
     [
-        ("absent", "timeout", "did not connect within"),
-        ("stillborn", "crash", "status 1 before it connected"),
-        ("twice", "crash", "connected twice"),
         ("rubbish", "timeout, illegal move", "what?"),
         ("flood", "crash", "flooded"),
         ("hang", "timeout", "no answer within 0.5 s"),
@@ -50,8 +47,8 @@ def running():
     ],
 )
 def test_a_wayward_program_has_a_named_fault(protocol, conduct, kinds, words):
-    hands, wait = [], 0.5 if conduct in ("absent", "hang", "rubbish") else 20
-    clocks = {"timeout": wait, "load_timeout": wait if conduct == "absent" else 20}
+    hands, wait = [], 0.5 if conduct in ("hang", "rubbish") else 20
+    clocks = {"timeout": wait, "load_timeout": 4 * wait}
     options = MIT_TABLE | clocks | {"duplicate": False, "memory_mb": 200, "on_hand": hands.append}
     result = run_match([protocol(conduct), "maniac"], 8, **options)
     first = result.faults[0]
@@ -62,10 +59,37 @@ def test_a_wayward_program_has_a_named_fault(protocol, conduct, kinds, words):
 
 
 @pytest.mark.parametrize("protocol", [acpc, mit])
+@pytest.mark.parametrize(
+    ("conduct", "words"),
+    [("absent", "did not connect within 1 s"), ("stillborn", "before it connected.*no model")],
+)
+def test_a_program_that_never_connects_is_refused(protocol, conduct, words):
+    with pytest.raises(InputError, match=words):
+        run_match([protocol(conduct), "maniac"], 8, load_timeout=1, **MIT_TABLE)
+
+
+def test_a_program_that_connects_twice_does_not_play():
+    result = run_match([mit("twice"), "maniac"], 8, **MIT_TABLE)
+    assert "connected twice" in result.faults[0].detail
+
+
+@pytest.mark.parametrize("protocol", [acpc, mit])
+def test_a_late_answer_costs_one_hand(protocol):
+    bots = [f"it={protocol('late')}", "maniac"]
+    result = run_match(bots, 20, timeout=1, duplicate=False, **MIT_TABLE)
+    assert [fault.kind for fault in result.faults] == ["timeout"] and len(logs()) == 1
+    assert result["it"].fault_share == 1 / 20
+
+
+@pytest.mark.parametrize("protocol", [acpc, mit])
 def test_a_sound_program_plays_as_a_caller_and_leaves_no_child(protocol):
-    result = run_match([f"it={protocol('parent')}", "mixer"], 100, **MIT_TABLE)
+    bots, promise = [f"it={protocol('parent')}", "mixer"], {"it.stateless": True}
+    result = run_match(bots, 100, parameters=promise, **MIT_TABLE)
     expected = run_match(["it=caller", "mixer"], 100, **MIT_TABLE)
-    assert result.standings == expected.standings and len(logs()) == 4
+    rates = [
+        [(s.name, s.bb_per_100, s.ci95) for s in each.standings] for each in (result, expected)
+    ]
+    assert rates[0] == rates[1] and len(logs()) == 4
     commands.wait_until(lambda: not running())
 
 
@@ -117,9 +141,10 @@ def test_a_killed_run_leaves_no_program_and_resumes_from_another_folder(monkeypa
     bots, table = [mit("slow"), acpc()], ["--big-blinds", 200, "--heat-size", 2, "--seed", 1]
     process = commands.start("match", *bots, *table, "--hands", 16, "--workers", 1, "--out", "run")
     commands.wait_until(lambda: os.path.exists("run") and load_run("run").result.hands)
+    children = psutil.Process(process.pid).children(recursive=True)
     process.send_signal(signal.SIGKILL)
     process.communicate()
-    commands.wait_until(lambda: not running())
+    commands.wait_until(lambda: not running([child.pid for child in children]))
     assert not load_run("run").result.finished
     Path("mitbot/skeleton/states.py").write_text("# edited")
     with pytest.raises(InputError, match=r"has changed.*states\.py"):
@@ -209,6 +234,7 @@ def test_check_plays_a_program_at_its_own_table():
 def test_a_config_finds_programs_beside_itself():
     mit(folder="there/bot")
     players = f"[[players]]\nbot = 'mit:bot'\n[[players]]\nbot = {json.dumps(acpc())}\n"
-    Path("there/match.toml").write_text(f"big_blinds = 200\nhands = 4\n{players}")
+    kept = "keep_output = 'kept'\n"
+    Path("there/match.toml").write_text(f"big_blinds = 200\nhands = 4\n{kept}{players}")
     assert not run_match(config="there/match.toml").faults
-    assert len(list(Path("there").glob("heard-*"))) == 2
+    assert len(list(Path("there/kept").rglob("heard-*"))) == 4

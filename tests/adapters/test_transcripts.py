@@ -1,7 +1,6 @@
 """What programs are sent, against transcripts worked out by hand from the two protocols."""
 
 import re
-from contextlib import closing
 
 import pytest
 from support.programs import acpc, logs, mit
@@ -9,7 +8,6 @@ from support.programs import acpc, logs, mit
 from yokohama import Bet, Call, Fold, parse_cards
 from yokohama.bots.adapters.acpc import match_states
 from yokohama.bots.entries import enter
-from yokohama.bots.processes.isolation import SeatProcesses
 from yokohama.messages.answers import play
 from yokohama.messages.views import question
 from yokohama.poker.chance import Chance
@@ -31,10 +29,9 @@ def table(settings, cards, seats=2):
 
 def heard(bot, seat, moves, cards=CARDS, **options):
     """The lines that it is sent in a hand of these moves, and what it is taken to answer."""
-    settings = MatchSettings(**options)
+    settings = MatchSettings(keep_output="kept", **options)
     script = Script(*table(settings, cards), moves=tuple(moves))
-    with closing(SeatProcesses()) as processes:
-        done, _ = ask_guarded(enter([bot], 1, settings.loading)[0], processes, script, seat, 0, 20)
+    done = ask_guarded(enter([bot], 1, settings.loading)[0], script, seat, 0, 20).heard
     [text] = logs().values()
     return text, [answer for _, answer in done.asked], done.faults
 

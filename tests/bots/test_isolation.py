@@ -8,8 +8,9 @@ from support.bots import Wild
 from support.commands import refusal, start, wait_until, write_bot
 
 from yokohama import Entry, InputError, load_run, run_match, run_tournament
+from yokohama.bots.processes.protocol import OUTBOUND
 
-CHANNEL = "int(sys.argv[1])"
+CHANNEL = OUTBOUND
 
 
 def running(processes):
@@ -17,8 +18,9 @@ def running(processes):
 
 
 def bot_processes(parent):
-    children = running(psutil.Process(parent).children(recursive=True))
-    return [child for child in children if "processes.child" in " ".join(child.cmdline())]
+    children = running(psutil.Process(parent).children())
+    warm = [child for child in children if "warm_parent" in " ".join(child.cmdline())]
+    return running([bot for each in warm for bot in each.children(recursive=True)])
 
 
 @pytest.mark.parametrize(
@@ -41,11 +43,13 @@ def bot_processes(parent):
     ],
 )
 def test_whatever_it_does_the_run_ends_and_the_fault_is_named(body, kind, words):
-    options = {"timeout": 0.5, "memory_mb": 500, "max_hands": 5}
+    options = {"timeout": 0.5, "load_timeout": 1.5, "memory_mb": 500, "max_hands": 5}
     result = run_tournament([write_bot(body), "maniac"], seed=1, isolate=True, **options)
     assert sum(each.purse for each in result.standings) == 2000
     assert {(fault.player, fault.kind) for fault in result.faults} == {("Mine", kind)}
-    assert words in result.faults[0].detail and len(result.faults) >= 3
+    assert words in result.faults[0].detail and len(result.faults) >= (
+        1 if kind == "timeout" else 3
+    )
     assert not bot_processes(os.getpid())
 
 
@@ -59,17 +63,16 @@ def test_a_killed_bot_is_started_again():
 
 
 def test_no_child_outlives_a_killed_parent():
-    body = "import subprocess; subprocess.Popen(['sleep', '999']); open('up', 'w'); 10 ** 10 ** 9"
+    body = "import subprocess; subprocess.Popen(['sleep', '999']); 10 ** 10 ** 9"
     with start(
         "run", "--bot", write_bot(body), "--bot", "rock", "--isolate", "--timeout", 99
     ) as process:
-        wait_until(Path("up").exists)
+        wait_until(lambda: "sleep" in [each.name() for each in bot_processes(process.pid)])
         children = psutil.Process(process.pid).children(recursive=True)
-        bots = bot_processes(process.pid)
+        private = Path(bot_processes(process.pid)[0].cwd())
         process.kill()
-    assert len(children) == 4
-    assert len(bots) == 2
-    wait_until(lambda: not running(children), 10)
+    assert len(children) == 4 and "yokohama-" in str(private)
+    wait_until(lambda: not running(children) and not private.exists(), 10)
 
 
 def test_a_snooper_finds_no_cards_seed_or_environment(monkeypatch):
@@ -92,6 +95,7 @@ def test_a_snooper_finds_no_cards_seed_or_environment(monkeypatch):
         hands = []
         bots = [write_bot(snoop), "maniac"]
         options = {"max_hands": 1, "timeout": 100}  # the tests' own process has a large heap
+        options["sandbox"] = False  # so that it can write down what it finds
         run_tournament(bots, seed="hunter2", isolate=isolate, on_hand=hands.append, **options)
         [hand] = hands
         words = Path("found").read_text().split()
@@ -106,7 +110,7 @@ def test_the_engine_never_imports_the_file():
         "import os\nopen('pids', 'a').write(f'{os.getpid()} ')\n"
         + Path(write_bot("return Call()")).read_text()
     )
-    run_match(["spy.py", "rock"], 4, isolate=True, out="run")
+    run_match(["spy.py", "rock"], 4, isolate=True, sandbox=False, out="run")
     assert str(os.getpid()) not in Path("pids").read_text().split()
     Path("spy.py").write_text("x = 1\nraise KeyError")
     assert "line 2" in refusal("match", "spy.py", "rock", "--isolate")
@@ -139,7 +143,7 @@ def test_an_isolated_match_is_the_same_on_workers():
 def test_a_bot_that_loads_only_once_is_told_why():
     code = Path(write_bot("return Call()")).read_text()
     Path("mine.py").write_text(f"{code}os.mkdir('logs')\n")
-    result = run_match(["mine.py", "caller"], 2, isolate=True)
+    result = run_match(["mine.py", "caller"], 2, isolate=True, sandbox=False)
     assert all("FileExistsError" in fault.detail for fault in result.faults) and result.faults
 
 

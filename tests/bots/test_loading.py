@@ -11,9 +11,9 @@ from support.commands import write_bot
 
 from yokohama import Entry, InputError, Player, run_match, run_tournament
 from yokohama.bots.entries import enter
-from yokohama.bots.registry import find_source
-from yokohama.bots.sources.digest import class_digest
-from yokohama.bots.sources.installed import house_bots
+from yokohama.bots.registry import find_spec
+from yokohama.bots.specs.digest import class_digest
+from yokohama.bots.specs.installed import house_bots
 
 
 def test_repeats_get_a_number_that_takes_nobodys_name():
@@ -127,7 +127,7 @@ def test_a_bots_imports_are_found_while_other_code_is_being_parsed(tmp_path):
 
     gc.callbacks.append(intrude)
     try:
-        files = find_source(str(tmp_path / "bot.py")).layout.code
+        files = find_spec(str(tmp_path / "bot.py")).layout.code
     finally:
         gc.callbacks.remove(intrude)
     assert set(files) == {"bot.py", "helper.py"}

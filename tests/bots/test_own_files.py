@@ -1,6 +1,5 @@
 """A bot's data is part of it."""
 
-import pickle
 import sqlite3
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -9,13 +8,14 @@ import pytest
 from support.real_bots import CASES, MODES, Case, alone, assert_hero_wins, bot, model, play
 
 from yokohama import (
-    Call,
     InputError,
     Interrupted,
+    RunError,
     load_run,
     resume,
 )
-from yokohama.bots.registry import find_source
+from yokohama.bots.entries import enter
+from yokohama.bots.registry import find_spec
 from yokohama.experiments.config import read_config
 
 READS = bot("Call() if CHART == 'call' else Fold()", "CHART = (HERE / 'chart').read_text()")
@@ -69,24 +69,24 @@ def test_a_link_back_to_an_outer_folder_is_not_followed():
     alone(bot()).write()
     Path("hero/itself").symlink_to(".")
     Path("hero/project").symlink_to("..")
-    assert list(find_source("hero").files()) == ["bot.py"]
+    assert list(find_spec("hero").manifest().digests()) == ["bot.py"]
 
 
 def test_a_folder_may_have_a_house_bots_name():
     Case({"rock/bot.py": bot(), "t.toml": 'players = [{bot = "./rock"}]'}).write()
     for given in Path("rock"), read_config("t.toml").players[0].bot:
-        assert find_source(given).load().__name__ == "B"
+        assert enter([given])[0].class_name == "B"
 
 
 def test_a_config_finds_a_class_in_a_folder_beside_it():
     Case({"in/hero/bot.py": bot(), "in/t.toml": 'players = [{bot = "hero:B"}]'}).write()
-    assert find_source(read_config("in/t.toml").players[0].bot).load().__name__ == "B"
+    assert enter(read_config("in/t.toml").players)[0].class_name == "B"
 
 
 def test_the_commands_own_output_is_no_part_of_a_folder():
     alone(bot()).write()
     with open("hero/nohup.out", "w") as output, redirect_stdout(output):
-        assert not find_source("hero").files()["nohup.out"]
+        assert not find_spec("hero").manifest().digests()["nohup.out"]
 
 
 def interrupted(case, **options):
@@ -130,7 +130,7 @@ def test_resume_says_that_a_file_is_new_or_the_folder_has_gone():
 
 
 @pytest.mark.parametrize(("hero", "workers"), [("hero", 1), ("hero/bot.py", 1), ("hero/bot.py", 2)])
-def test_what_it_writes_is_no_change(hero, workers, capsys, monkeypatch):
+def test_what_it_writes_is_no_change(hero, workers, capsys):
     top = """
         import sqlite3
         DB = sqlite3.connect(HERE / "db")
@@ -148,28 +148,33 @@ def test_what_it_writes_is_no_change(hero, workers, capsys, monkeypatch):
     )
     Path("hero/__pycache__").mkdir(exist_ok=True)
     Path("hero/__pycache__/junk").touch()
-    monkeypatch.setattr("yokohama.bots.sources.files._latest", {})  # as in a new process
-    assert_hero_wins(resume("run", workers=1))
+    result = resume("run", workers=1)
+    assert result.finished and not result.winner and "through the file" in result.verdict
     assert not capsys.readouterr().err
 
 
-def test_data_that_changes_during_a_run_gets_a_warning(capsys):
-    Case({"hero/bot.py": READS_LATE, "hero/chart": "call"}).write()
-    play(Case({}), 12, on_hand=lambda hand: hand.id == 5 and Path("hero/chart").write_text("no"))
-    assert "Hero's chart has changed during this run" in capsys.readouterr().err
+@pytest.mark.parametrize("mode", ["one worker", "isolated"])
+@pytest.mark.parametrize("chart", ["hero/chart", "models/chart"])
+def test_a_run_stops_with_what_it_has_when_somebody_changes_its_data(mode, chart):
+    code = READS_LATE.replace("HERE / 'chart'", f"HERE.parent / {chart!r}")
+    Case({"hero/bot.py": code, chart: "call"}).write()
+
+    def change(hand):
+        if hand.id == 6:
+            Path(chart).write_text("no")
+
+    options = MODES[mode] | {"allow_read": Path(chart).parent, "out": "run"}
+    with pytest.raises(RunError, match=f"{chart} has changed while Hero") as stopped:
+        play(Case({}), 12, on_hand=change, **options)
+    assert stopped.value.result.hands == load_run("run").result.hands == 4
+    with pytest.raises(InputError, match=chart):
+        resume("run")
+    Path(chart).write_text("call")
+    assert_hero_wins(resume("run"))
 
 
 def test_an_edit_during_a_run_does_not_reach_it():
-    case = alone(
-        bot("__import__('model').Policy().act()", "if False: import model"), model=model("Call")
-    )
-    case.write()
-    source = find_source("hero/bot.py")
-    Path("hero/model.py").write_text(model("Fold"))
-    instance = pickle.loads(pickle.dumps(source)).instance({})
-    instance.scope.enter()
-    try:
-        assert instance.cls.next_move(None, None) == Call()
-    finally:
-        instance.scope.leave()
-        find_source("hero")
+    late = bot("__import__('model').Policy().act()", "if False: import model")
+    alone(late, model=model("Call")).write()
+    edit = Path("hero/model.py").write_text
+    assert_hero_wins(play(Case({}), 12, on_hand=lambda _: edit(model("Fold"))))

@@ -1,11 +1,10 @@
 """How a bot in files is loaded, prints and ends."""
 
-import gc
 import logging
 import os
 import subprocess
+import weakref
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 from support.commands import yokohama
@@ -26,9 +25,10 @@ from yokohama import (
     InputError,
     Player,
     load_run,
+    run_match,
     run_tournament,
 )
-from yokohama.bots.registry import find_source
+from yokohama.bots.registry import find_spec
 
 
 @pytest.mark.parametrize(
@@ -64,14 +64,16 @@ def test_a_folder_must_hold_one_bot():
     Case({"two/a.py": bot(), "two/b.py": bot(), "none/notes.txt": ""}).write()
     for folder, words in ("two", r"several bots \(a.py, b.py\)"), ("none", "has no bot"):
         with pytest.raises(InputError, match=words):
-            find_source(folder)
+            find_spec(folder)
 
 
-@pytest.mark.parametrize("options", [["--workers", 1], ["--workers", 2], ["--isolate"]], ids=str)
+@pytest.mark.parametrize(
+    "options", [["--workers", 1], ["--workers", 2], ["--isolate", "--no-sandbox"]], ids=str
+)
 def test_its_files_are_flushed_and_its_atexit_functions_run(options):
     top = """
         import atexit, gzip, pickle, model
-        LOG, ZIP = open("hands.log", "a"), gzip.open(f"{os.getpid()}.gz", "wt")
+        LOG, ZIP = open("hands.log", "a"), gzip.open(f"{os.urandom(8).hex()}.gz", "wt")
         atexit.register(lambda: open("ended", "ab", 0).write(pickle.dumps(model.Policy)))
     """
     hook = "def on_stop_round(self, notice): LOG.write('line\\n'), ZIP.write('line\\n')"
@@ -82,30 +84,29 @@ def test_its_files_are_flushed_and_its_atexit_functions_run(options):
     assert b"Policy" in Path("ended").read_bytes()
 
 
-def test_a_run_in_python_flushes_its_files_and_searches_for_them_only_once():
+def test_a_run_in_python_flushes_its_files():
     hook = "def on_stop_round(self, notice): LOG.write('line\\n')"
     case = alone(bot(top="LOG = open('hands.log', 'a')", body=hook))
     case.write()
-    with patch("gc.get_objects", wraps=gc.get_objects) as search:
-        for runs in 1, 2, 3:
-            play(case, workers=1)
-            assert Path("hands.log").read_text().count("line") == 8 * runs
-    assert search.call_count == 1
+    for runs in 1, 2, 3:
+        play(case, workers=1)
+        assert Path("hands.log").read_text().count("line") == 8 * runs
 
 
-@pytest.mark.parametrize("mode", ["one worker", "isolated"])
-def test_a_heats_instances_are_freed_with_it(mode):
-    counts = """
+def test_a_life_is_freed_before_the_next_begins():
+    alive, counts = weakref.WeakSet(), []
+
+    class Cyclic(Player):
         def __init__(self):
             self.cycle = self
-            ALIVE.add(self)
-            print(len(ALIVE))
-    """
-    alone(bot(top="import gc, weakref\nALIVE = weakref.WeakSet()", body=counts)).write()
-    hands = []
-    play(Case({}), 40, on_hand=hands.append, **MODES[mode])
-    alive = [int(remark.text) for hand in hands for remark in hand.remarks]
-    assert len(alive) == 20 and max(alive) <= 2
+            alive.add(self)
+            counts.append(len(alive))
+
+        def next_move(self, spot):
+            return Call()
+
+    run_match([Cyclic, "caller"], 40, heat_size=2, workers=1)
+    assert counts == [1] * 20
 
 
 @modes

@@ -46,6 +46,7 @@ def test_all_of_them_in_one_tournament(mode):
         if mode != "isolated":  # where no other bot is near
             bots.append(Entry(f"{number}/{case.villain}", f"villain {number}"))
     settings = {"seats": 3, "max_hands": 3, "repeat": 2, "levels": [{"big_blind": 2}]}
+    settings["allow_read"] = "."  # some import from outside their folders
     result = run_tournament(bots, seed=1, out="run", **settings, **MODES[mode])
     assert not result.faults
     moves = {

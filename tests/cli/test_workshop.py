@@ -26,7 +26,7 @@ def test_a_new_bot_is_never_written_over_another_or_given_a_bad_name():
         ("exception", "return Call()", "def on_stop_round(self, notice): 1 / 0"),
         ("illegal move", "return RequestStatus()", ""),
         ("timeout", "while True: pass", ""),
-        ("unrepeatable", "import random; return random.choice([Call(), Fold()])", ""),
+        ("unrepeatable", "import secrets; return secrets.choice([Call(), Fold()])", ""),
         ("slow move", "time.sleep(0.3 * (not spot.can_raise)); return Call()", ""),
     ],
 )

@@ -17,7 +17,7 @@ from yokohama import (
     run_tournament,
     verify,
 )
-from yokohama.bots.sources.installed import house_bots
+from yokohama.bots.specs.installed import house_bots
 from yokohama.testing import decide, play_hand, spot, spot_after
 
 GAMES = {

@@ -45,7 +45,7 @@ def test_the_shark_wins_in_the_other_games_too(game, rival):
 
 def test_the_profiler_takes_more_than_the_shark_from_a_bot_with_a_habit():
     shark, profiler = (
-        run_match([bot, Shover], 2000, seed=1).standings[0] for bot in ("shark", "profiler")
+        run_match([bot, Shover], 6000, seed=1).standings[0] for bot in ("shark", "profiler")
     )
     assert profiler.ci95[0] > shark.ci95[1]
 

@@ -64,7 +64,7 @@ def test_every_kind_of_entrant_plays_in_fresh_processes():
     Path("class/ace").mkdir()
     Path("class/ace/startme.sh").write_text(f'exec python3 "{CLIENT}" acpc plain "$@"\n')
     hands, table = [], {"big_blinds": 200, "duplicate": False, "load_timeout": 4}
-    result = run_league("class", hands=4, on_hand=hands.append, **table)
+    result = run_league("class", hands=4, on_hand=hands.append, allow_read=CLIENT, **table)
     assert sorted(result) == ["ace", "em", "fish", "own"] and not result.faults
     loop, unborn = result.refused
     assert loop.line == 2 and "ImportError: no model" in unborn.reason
@@ -244,6 +244,6 @@ def test_check_does_not_pass_a_class_by_taking_it_for_one_bot():
 
 def test_a_programs_faults_are_summed_up_by_their_cause():
     mit("die", "class/dying")
-    table = ["--hands", 40, "--big-blinds", 200, "--no-isolate", "--no-store"]
+    table = ["--hands", 40, "--big-blinds", 200, "--allow-read", CLIENT, "--no-store"]
     output = " ".join(yokohama("league", "class", "--bot", "rock", *table).stdout.split())
-    assert "dying had faults" in output and "in a row" not in output
+    assert "dying had faults" in output and "status 1" in output

@@ -12,6 +12,7 @@ from support.programs import CLIENT, mit
 from yokohama import resume, run_league
 
 TABLE = {"hands": 4, "big_blinds": 200, "seed": 1, "isolate": False, "workers": 1}
+TABLE["allow_read"] = CLIENT
 HERE = "from pathlib import Path\nHERE = Path(__file__).parent"
 
 
@@ -70,19 +71,17 @@ def test_a_bot_that_reads_what_it_may_write_is_played_again(mode, again):
     assert is_played_again() == again
 
 
-def test_a_program_edited_during_a_league_is_warned_of_and_not_reused(capsys):
+def test_a_program_edited_during_a_league_plays_on_as_it_was_entered():
     mit_that("")
     code = Path("class/entrant/bot.py")
-    entered = code.read_text()
-    play(heat_size=1, on_hand=lambda _: code.write_text(f"{entered}# edited"))
-    assert "entrant's bot.py has changed during this run" in capsys.readouterr().err
-    code.write_text(entered)
-    assert is_played_again()
+    assert not play(heat_size=1, on_hand=lambda _: code.write_text("raise KeyError")).faults
+    mit_that("")
+    assert not is_played_again()
 
 
-def test_a_program_that_adds_to_an_old_file_can_be_resumed(capsys):
+@pytest.mark.parametrize("sandbox", [True, False])
+def test_a_program_that_adds_to_an_old_file_can_be_resumed(sandbox):
     mit_that("open('debug.txt', 'a').write('started')")
     Path("class/entrant/debug.txt").write_text("")
-    play()
-    assert "end its name in .log" in capsys.readouterr().err
+    assert ("through the file debug.txt" in play(sandbox=sandbox).verdict) != sandbox
     assert resume("old", hands=8, workers=1).hands == 8

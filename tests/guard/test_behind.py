@@ -7,10 +7,10 @@ from queue import SimpleQueue
 import pytest
 
 from yokohama import Call, Player
+from yokohama.bots.entries import enter
 from yokohama.guard.backlog import MAX_MISSED
 from yokohama.guard.faults import Remark
 from yokohama.guard.guard import Guard
-from yokohama.guard.instance import LocalInstance
 from yokohama.guard.protocol import Letter
 from yokohama.live.server_bots import LOG_LENGTH, _BotLog
 from yokohama.messages import StopRound
@@ -40,7 +40,7 @@ class Table:
     def __init__(self, load_timeout):
         self.runtime, self.faults, self.remarks = ThreadedRuntime(), [], []
         self.fault, self.remark = self.faults.append, self.remarks.append
-        self.instance = LocalInstance(Held)
+        self.instance = enter([Held])[0].instance(0.2)
         self.instance.load_timeout = load_timeout
         self.guard = Guard(
             self.runtime, "Held", self.instance, 100, random.Random(), 0.2, self, can_wait=False

@@ -22,7 +22,7 @@ if conduct == "parent":
 connection = socket.create_connection(("127.0.0.1", int(port)))
 if conduct == "twice":
     second = socket.create_connection(("127.0.0.1", int(port)))
-answers = conduct.split(",")[:-1]
+answers, late = conduct.split(",")[:-1], []
 
 
 def acpc_turn(state):
@@ -41,6 +41,8 @@ def answer(usual):
         time.sleep(1000)
     if conduct == "slow":
         time.sleep(0.05)
+    if conduct == "late" and not late:
+        late.append(time.sleep(1.2))
     if conduct == "die":
         raise KeyError("my own bug")
     if conduct == "greedy":

@@ -106,10 +106,6 @@ CASES = {
         ),
         p=PICKLE,
     ),
-    "pickled by 0.1": twins(
-        bot("pickle.loads((HERE / 'p.pkl').read_bytes()).act()", "import pickle, model"),
-        p=PICKLE.replace(b"model", b"yokohama_bot_0123456789abcdef.model"),
-    ),
     "a name of the standard library": twins(
         bot("statistics.Policy().act()", "import statistics\n" + ANY_OF_OURS),
         "statistics.py",

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from support.bots import Folder, Listener, Shared
 
 from yokohama import AllIn, Bet, Call, Check, Discard, Fold, InputError, Player
-from yokohama.bots.entries import enter
-from yokohama.bots.sources.installed import house_bots
+from yokohama.bots.specs.installed import house_bot, house_bots
 from yokohama.testing import assert_legal, decide, play_hand, spot, spot_after, spots
 from yokohama.testing.situations import source_of
 
@@ -101,7 +100,7 @@ def test_the_strategy_reaches_the_awkward_spots_and_shrinks_them():
 @settings(max_examples=60)
 @given(any_spot)
 def test_house_bots_are_legal_everywhere(name, made):
-    assert_legal(decide(enter([name])[0].source.load(), made), made)
+    assert_legal(decide(house_bot(name), made), made)
 
 
 @pytest.mark.parametrize("move", [Check(), Bet(41), None, Discard(), Bet(2.5)])

@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["yokohama"]):
     from yokohama import Fold, InputError, Range, best_hand, equities, equity, parse_cards, showdown
     from yokohama.bots.adapters import acpc, mit
     from yokohama.bots.adapters.acpc_game import parse_game
-    from yokohama.bots.registry import find_source
+    from yokohama.bots.registry import find_spec
     from yokohama.bots.typed import read_grid, read_sets, split_name
     from yokohama.experiments.config import parse_config
     from yokohama.guard.wire import read_move, write_move
@@ -97,7 +97,7 @@ def typed(text):
     for read in read_sets, read_grid:
         with suppress(InputError):
             read(text.split("\n"))
-    find_source(split_name(text)[1])
+    find_spec(split_name(text)[1])
 
 
 def replies(text):

@@ -23,13 +23,18 @@ class GameEngine(Actor):
     available, borrows those players, and starts a Game for each loan."""
 
     def __init__(
-        self, context: Context, repository: Tell, schedule: Schedule, poll_interval: float
+        self,
+        context: Context,
+        repository: Tell,
+        schedule: Schedule,
+        poll_interval: float,
+        first_game: int = 1,
     ) -> None:
         self._context = context
         self._repository = repository
         self._schedule = schedule
         self._poll_interval = poll_interval
-        self._numbers = count(1)
+        self._numbers = count(first_game)
         self._planned: dict[int, tuple[Dealer, int]] = {}  # by game, with the clock at the time
 
     def on_start(self) -> None:

@@ -45,10 +45,16 @@ class ActorSystem:
         self.repository(Register(tuple(players)))
 
     def run(
-        self, schedule: Schedule, poll_interval: float, on_tick: Callable[[], None] | None
+        self,
+        schedule: Schedule,
+        poll_interval: float,
+        on_tick: Callable[[], None] | None,
+        first_game: int = 1,
     ) -> None:
         runtime = self._context.runtime
-        runtime.start(GameEngine(self._context, self.repository, schedule, poll_interval))
+        runtime.start(
+            GameEngine(self._context, self.repository, schedule, poll_interval, first_game)
+        )
         try:
             runtime.run(on_tick, capturing=not self._debugging)
         finally:

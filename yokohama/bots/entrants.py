@@ -8,8 +8,9 @@ from os import PathLike
 from pathlib import Path
 
 from yokohama.bots.entries import Bot, Entry, load_bot
-from yokohama.bots.registry import find_source
-from yokohama.bots.sources.imports import local_files, parses
+from yokohama.bots.registry import find_spec
+from yokohama.bots.specs.files import FileSpec
+from yokohama.bots.specs.imports import local_files, parses
 from yokohama.errors import InputError
 from yokohama.settings import Loading, Refusal
 from yokohama.text import MAX_NAME, clip, printable
@@ -36,18 +37,21 @@ def holds_entrants(bot: str) -> bool:
     if not os.path.isdir(os.path.expanduser(bot)):
         return False
     try:
-        source = find_source(bot)
+        spec = find_spec(bot)
     except InputError:
         return bool(entrants_in(bot))
-    if not source.main_file() or os.path.isfile(os.path.expanduser(Path(bot, "bot.py"))):
+    if not isinstance(spec, FileSpec) or os.path.isfile(os.path.expanduser(Path(bot, "bot.py"))):
         return False
     return any(map(_looks_entered, passed_over(bot)))
 
 
 def passed_over(bot: str) -> list[Path]:
     """The entrants of a folder that are no part of its code, if it is taken for one bot."""
-    if not os.path.isdir(os.path.expanduser(bot)) or not (main := find_source(bot).main_file()):
+    if not os.path.isdir(os.path.expanduser(bot)) or not isinstance(
+        spec := find_spec(bot), FileSpec
+    ):
         return []
+    main = spec.main_file
     used = {name.partition("/")[0] for name in local_files(main.parent, main)}
     paths = filter(_is_entrant, sorted(main.parent.iterdir()))
     return [p for p in paths if p.name not in used and (not p.is_dir() or _is_bot(p))]
@@ -80,7 +84,7 @@ def _is_entrant(path: Path) -> bool:
 
 def _is_bot(path: Path) -> bool:
     try:
-        return bool(find_source(path))
+        return bool(find_spec(path))
     except InputError:
         return False
 
@@ -89,9 +93,7 @@ def _load(name: str, path: Path, loading: Loading) -> Bot | Refusal:
     try:
         if not path.is_dir() and path.suffix != ".py":
             raise InputError(f"Python cannot import {path.name}: rename it to end in .py")
-        bot = load_bot(Entry(path, name), loading)
-        bot.source.try_to_start(loading)
-        return bot
+        return load_bot(Entry(path, name), loading)
     except InputError as error:
         reason = printable(str(error)).replace(f"{path.parent.resolve()}{os.sep}", "")
         line = re.search(r"(?:, line |\.\w{1,4}:)(\d{1,9})\b", reason)

@@ -1,17 +1,22 @@
 """From the bots that a user lists to loaded ones with names."""
 
+import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve, field, frozen
 
-from yokohama.bots.loading import figures
-from yokohama.bots.processes.isolation import MAX_PROCESSES, Order, SeatProcesses, examine
-from yokohama.bots.registry import find_source
-from yokohama.bots.sources.digest import class_digest
-from yokohama.bots.sources.source import Isolated, Source
+from yokohama.bots.files import is_within
+from yokohama.bots.launcher import Launcher, Terms
+from yokohama.bots.lives.local import LocalLauncher
+from yokohama.bots.processes.isolated import MAX_PROCESSES, IsolatedLauncher
+from yokohama.bots.processes.programs import ProgramLauncher
+from yokohama.bots.processes.sandbox.sandbox import submission_of
+from yokohama.bots.registry import find_spec
+from yokohama.bots.spec import PlayerSpec, Spec
+from yokohama.bots.specs.programs import ProgramSpec
 from yokohama.bots.typed import split_name
 from yokohama.errors import InputError
 from yokohama.guard.instance import Instance
@@ -49,39 +54,36 @@ BotLike = str | Path | type[Player] | Player | Entry
 
 @frozen
 class Bot:
-    """An Entry that has been found, checked and named. A match has several instances of each."""
+    """An Entry that has been found, checked and named. A run has many lives of each."""
 
     name: str
-    source: Source
-    class_name: str
-    digest: str
+    launcher: Launcher[Any]  # which the copies of an entry share
     parameters: dict[str, Any]
     purse: int | None
-    isolated: Isolated | None  # if set, its code must never be loaded in this process
-    loading: Loading
     typed: str  # the BOT, as the user gave it
-    figures: frozenset[str]  # its parameters that take a number or a truth value
 
-    def apart(self, number: int) -> "Bot":
-        """The same bot, sharing no module of its own with one that has another number."""
-        if self.isolated or (source := self.source.apart(number)) is self.source:
-            return self
-        source.load(self.loading.seconds)
-        return evolve(self, source=source)
+    @property
+    def spec(self) -> Spec:
+        spec: Spec = self.launcher.spec
+        return spec
 
-    def instance(
-        self, processes: SeatProcesses, key: str, timeout: float, hands: int | None = None
-    ) -> Instance:
-        """`hands` is how many it will play, if that is known."""
-        parameters = self.parameters | (self.source.told(hands) if hands else {})
-        if own := self.source.own_process(parameters, self.loading, timeout):
-            instance = own
-        elif self.isolated:
-            order = Order(self.source, parameters, self.loading)
-            instance = processes.instance(key, order, self.isolated.wants, timeout)
-        else:
-            instance = self.source.instance(_own_copy(parameters))
-        instance.load_timeout = self.loading.seconds
+    @property
+    def class_name(self) -> str:
+        return self.launcher.profile.class_name
+
+    @property
+    def digest(self) -> str:
+        """A hash of its code, and of the data that it has been seen to read."""
+        return self.launcher.manifest.digest()
+
+    @property
+    def is_stateless(self) -> bool:
+        return self.launcher.is_stateless(self.parameters)
+
+    def instance(self, timeout: float, **terms: Any) -> Instance:
+        """Begin a life, which its `release` ends. `terms` are fields of Terms. Raises RunError."""
+        instance = self.launcher.launch(Terms(self.parameters, timeout, **terms))
+        instance.load_timeout = self.launcher.loading.seconds
         return instance
 
 
@@ -112,44 +114,58 @@ def filled(entries: list[Entry], places: int) -> list[Entry]:
     return [evolve(each, count=count) for each, count in zip(entries, counts)]
 
 
-def _own_copy(value: Any) -> Any:
-    """Plain lists and dicts are copied, so that no instance of a bot can write to another."""
-    if type(value) is dict:
-        return {key: _own_copy(item) for key, item in value.items()}
-    return list(map(_own_copy, value)) if type(value) is list else value
+def load_bot(entry: Entry, loading: Loading, *, checks_parameters: bool = True) -> Bot:
+    """Find a bot and try its import, in a process of its own if it is isolated.
 
-
-def load_bot(entry: Entry, loading: Loading, checks: bool = True) -> Bot:
-    """An isolated bot is loaded only in a process of its own. `checks` is of its parameters."""
-    source = find_source(entry.bot)
-    source.check_table(loading.table)
-    if checks:
-        source.check_unloaded(entry.parameters)
-    isolated = source.prepare(loading)
-    if not isolated and loading.memory_mb:
-        isolated = examine(Order(source, entry.parameters if checks else None, loading))
-    if isolated:
-        class_name, digest = isolated.class_name, source.digest() or isolated.digest
-        numeric = isolated.figures
-    else:
-        cls = source.load(loading.seconds)
-        if checks:
-            source.check_parameters(cls, entry.parameters)
-        class_name, digest = cls.__name__, source.digest() or class_digest(cls)
-        numeric = frozenset(figures(cls))
+    Raises InputError if it cannot play.
+    """
+    spec = find_spec(entry.bot)
+    spec.check_table(loading.table)
+    if checks_parameters:
+        spec.check_parameters(entry.parameters)
+    launcher = _launcher_for(spec, loading)
+    launcher.enter()
+    if checks_parameters:
+        launcher.check_parameters(entry.parameters)
+    class_name = launcher.profile.class_name
     typed = str(entry.bot) if isinstance(entry.bot, str | Path) else class_name
-    made = source, class_name, digest, entry.parameters, entry.purse, isolated, loading
-    return Bot(entry.name or class_name, *made, encodable(typed), numeric)
+    return Bot(entry.name or class_name, launcher, entry.parameters, entry.purse, encodable(typed))
+
+
+def _launcher_for(spec: Spec, loading: Loading) -> Launcher[Any]:
+    for path in loading.allow_read:
+        if not os.path.exists(path):
+            raise InputError(f"--allow-read names {path}, which does not exist: check the path")
+    if isinstance(spec, ProgramSpec):
+        return ProgramLauncher(spec, loading)
+    assert isinstance(spec, PlayerSpec)
+    if not loading.isolates:
+        return LocalLauncher(spec, loading)
+    if submission := submission_of(spec.belongings(), loading):
+        spec = spec.limited_to(submission)
+    return IsolatedLauncher(spec, loading)
+
+
+def launchers_of(bots: Iterable[Bot]) -> list[Launcher[Any]]:
+    return list(dict.fromkeys(bot.launcher for bot in bots))
+
+
+def hide_from_each_other(bots: Sequence[Bot]) -> None:
+    """From now on, no confined life of these can read another's files."""
+    launchers = launchers_of(bots)
+    if confined := [each for each in launchers if each.is_isolated]:
+        secrets: dict[str, None] = {}
+        for owned in (each.spec.belongings() for each in launchers):
+            secrets |= dict.fromkeys([owned.root] if owned.is_folder else owned.code)
+        for each in confined:
+            known = each.loading.secrets
+            new = [path for path in secrets if not is_within(path, known)]
+            each.loading = each.loading._replace(secrets=(*known, *new))
 
 
 def check_bot_parameters(bot: Bot) -> None:
     try:
-        if bot.source.check_unloaded(bot.parameters):
-            return
-        if bot.isolated:
-            examine(Order(bot.source, bot.parameters, bot.loading))
-        else:
-            bot.source.check_parameters(bot.source.load(bot.loading.seconds), bot.parameters)
+        bot.launcher.check_parameters(bot.parameters)
     except InputError as error:
         whose = "" if bot.name == bot.class_name else f"for {bot.name}, "
         raise InputError(f"{whose}{error}") from None
@@ -161,21 +177,21 @@ def enter(
     loading: Loading = Loading(),  # noqa: B008
     taken: Iterable[str] = (),
     *,
-    checks: bool = True,
+    checks_parameters: bool = True,
 ) -> list[Bot]:
     """Load and name the bots. Each is named after its class, and repeats get a number."""
     check_range("copies", copies, 1, MAX_PLAYERS)
     entries = as_entries(bots)
-    most = MAX_PROCESSES if loading.memory_mb else MAX_PLAYERS
+    most = MAX_PROCESSES if loading.isolates else MAX_PLAYERS
     if sum(entry.count for entry in entries) * copies > most:
-        kind = "isolated players" if loading.memory_mb else "players"
+        kind = "isolated players" if loading.isolates else "players"
         raise InputError(f"a run takes at most {most:,} {kind}: lower the counts")
     used = set(taken)
     chosen = {entry.name for entry in entries}
     repeats: Counter[str] = Counter()
     entered = []
     for entry in entries:
-        first = load_bot(entry, loading, checks)
+        first = load_bot(entry, loading, checks_parameters=checks_parameters)
         for _ in range(entry.count * copies):
             stem = name = first.name[:MAX_NAME]
             while name in used or (name in chosen and name != entry.name):
@@ -183,4 +199,5 @@ def enter(
                 name = f"{stem}-{repeats[stem] + 1}"
             used.add(name)
             entered.append(evolve(first, name=name))
+    hide_from_each_other(entered)
     return entered

@@ -1,18 +1,17 @@
 """Imports a bot's module and picks its Player class."""
 
 import inspect
-import re
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 from types import FrameType, ModuleType
 from typing import Any
 
 import yokohama
 from yokohama import logs
-from yokohama.bots.pickling import INSTALLED
+from yokohama.bots.files import INSTALLED
 from yokohama.errors import InputError
 from yokohama.guard.explain import is_ours, remedy
 from yokohama.guard.scope import Scope, show_caller
@@ -22,8 +21,7 @@ from yokohama.runtime.watchdog import abandoned_threads, raise_in
 from yokohama.text import clip, describe, suggest
 
 _CALLED = *METHODS.values(), "on_start", "on_stop", "on_receive", "on_failure"
-_FIGURE = re.compile(r"(int|float|bool)( \| (int|float|bool|None))*")
-_TOOLS = "best_hand", "equity", "preflop_top", "draw_strength", "showdown", "new_hand"
+_TOOLS = "best_hand", "equity", "preflop_top", "draw_strength", "showdown", "new_hand", "shared"
 
 
 @cache
@@ -34,15 +32,13 @@ def prepare_tools() -> None:
         getattr(yokohama, name)
 
 
-def import_bot(
-    run: Callable[[], ModuleType], label: str, scope: Scope, seconds: float | None
-) -> ModuleType:
+def import_bot(run: Callable[[], object], label: str, scope: Scope, seconds: float | None) -> Any:
     """Raises InputError, with the line, if the module fails or takes longer than `seconds`.
 
     With no `seconds` it runs on this thread, and otherwise on the one that heats will use.
     """
     prepare_tools()
-    outcome: list[ModuleType | BaseException] = []
+    outcome: list[object] = []
 
     def job() -> bool:
         try:
@@ -61,7 +57,7 @@ def import_bot(
     finally:
         scope.leave()
         show_caller()
-    if isinstance(outcome[0], ModuleType):
+    if not isinstance(outcome[0], BaseException):
         return outcome[0]
     if isinstance(late := outcome[0], LateImport):
         where = _place(late.stack) or label
@@ -71,6 +67,10 @@ def import_bot(
         )
     if isinstance(outcome[0], KeyboardInterrupt) and seconds is None:
         raise outcome[0]
+    if type(outcome[0]) is InputError and not _place(
+        traceback.extract_tb(outcome[0].__traceback__)
+    ):
+        raise outcome[0]  # which is ours, and complete
     raise InputError(_complaint(outcome[0], label)) from outcome[0]
 
 
@@ -108,31 +108,6 @@ def check_class(cls: object) -> type[Player]:
                 "plain def, which may call asyncio.run"
             )
     return cls
-
-
-def check_parameters(cls: type[Player], parameters: Mapping[str, Any]) -> None:
-    signature = inspect.signature(cls.__init__)
-    known = list(signature.parameters)[1:]
-    try:
-        signature.bind(None, **parameters)
-    except TypeError as error:
-        advice = f"give its parameters ({', '.join(known)}) with --set, or in a config"
-        unknown = next((name for name in parameters if name not in known), None)
-        if unknown is not None and not inspect.getfullargspec(cls.__init__).varkw:
-            advice = suggest(unknown, known)
-        if not known:
-            advice = "it takes no parameters: add them to its __init__"
-        raise InputError(f"{cls.__name__} cannot be made: {error}; {advice}") from None
-
-
-def figures(cls: type[Player]) -> list[str]:
-    """The parameters that take a number or a truth value, going by their defaults and hints."""
-    return [
-        name
-        for name, each in inspect.signature(cls.__init__).parameters.items()
-        if isinstance(each.default, int | float)
-        or _FIGURE.fullmatch(inspect.formatannotation(each.annotation).strip("'"))
-    ]
 
 
 def pick_class(module: ModuleType, class_name: str, label: str) -> type[Player]:

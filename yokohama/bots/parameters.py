@@ -24,7 +24,9 @@ def enter_with(
     """`enter`, with parameters."""
     if not parameters:
         return enter(bots, copies, loading)
-    return checked(with_parameters(enter(bots, copies, loading, checks=False), parameters, roles))
+    return checked(
+        with_parameters(enter(bots, copies, loading, checks_parameters=False), parameters, roles)
+    )
 
 
 def with_parameters(
@@ -44,7 +46,7 @@ def with_parameters(
         if (bot.name, parameter) in seen:
             raise InputError(f"{bot.name}'s {parameter} is given twice: keep one")
         seen.add((bot.name, parameter))
-        copies = [each for each in bots if each.source is bot.source]
+        copies = [each for each in bots if each.launcher is bot.launcher]
         if bot is copies[0]:
             for each in copies[1:]:
                 changes[each.name].setdefault(parameter, value)
@@ -58,7 +60,8 @@ def given(bot: Bot, parameters: Mapping[str, Any]) -> Bot:
 
 
 def plain_value(bot: Bot, parameter: str, value: Any) -> Any:
-    if isinstance(value, Word) and parameter in bot.figures:
+    numeric = (each.name for each in bot.launcher.profile.parameters if each.is_numeric)
+    if isinstance(value, Word) and parameter in numeric:
         raise InputError(
             f"{bot.name}'s {parameter} cannot be {describe(str(value))}: give a number, true or "
             "false, or else text in quotes"
@@ -68,7 +71,7 @@ def plain_value(bot: Bot, parameter: str, value: Any) -> Any:
 
 def checked(bots: list[Bot]) -> list[Bot]:
     """Raises InputError unless each bot's constructor takes its parameters."""
-    for bot in {(id(each.source), *each.parameters): each for each in bots}.values():
+    for bot in bots:
         check_bot_parameters(bot)
     return bots
 
@@ -77,7 +80,7 @@ def _named(name: str, bots: Sequence[Bot], roles: Sequence[str]) -> Bot:
     by_name = dict(zip(roles, bots)) | {bot.name: bot for bot in bots}
     if name in by_name:
         return by_name[name]
-    firsts = {id(bot.source): bot for bot in reversed(bots)}.values()
+    firsts = {bot.launcher: bot for bot in reversed(bots)}.values()
     near = {bot.name for bot in bots if bot.name.lower() == name.lower()}
     near |= {bot.name for bot in firsts if bot.typed == name}
     if len(near) > 1:

@@ -1,19 +1,13 @@
 """Sends classes that were given in Python to a process of ours. Nothing is unpickled from a bot."""
 
-import site
 import sys
-import sysconfig
 import threading
 from collections.abc import Iterable
 
+from yokohama.bots.files import is_users_module
 from yokohama.errors import InputError
 from yokohama.text import clip
 
-INSTALLED = (
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    *(each for each in site.getsitepackages() if each.endswith("-packages")),  # not Windows' prefix
-    site.getusersitepackages(),  # which is inside the folder of a bot at ~/bot.py
-)
 _lock = threading.Lock()  # cloudpickle's register belongs to the process
 
 
@@ -24,7 +18,7 @@ def pickle_with_classes(value: object, classes: Iterable[type]) -> bytes:
     names = {base.__module__ for cls in classes for base in cls.__mro__}
     with _lock:
         names -= cloudpickle.list_registry_pickle_by_value()
-        modules = [sys.modules[name] for name in names if _is_users(name)]
+        modules = [sys.modules[name] for name in names if is_users_module(name)]
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
         try:
@@ -41,8 +35,3 @@ def pickle_with_classes(value: object, classes: Iterable[type]) -> bytes:
             f"a bot cannot be sent to another process ({clip(str(error))}): "
             "give it as a file, or use one worker"
         ) from None
-
-
-def _is_users(name: str) -> bool:
-    file = getattr(sys.modules.get(name), "__file__", None)
-    return bool(file) and not str(file).startswith(INSTALLED) and name.split(".")[0] != "yokohama"

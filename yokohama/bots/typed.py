@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterable
 from typing import Any
 
-from yokohama.bots.sources.source import check_text, split_spec
+from yokohama.bots.spec import check_text, split_spec
 from yokohama.errors import InputError
 from yokohama.text import describe
 

@@ -95,7 +95,7 @@ def _exit(status: int) -> NoReturn:
     if not others:
         gc.freeze()  # or the interpreter looks through every import once more
     elif not all(map(is_idle, others)):
-        from yokohama.bots.ending import end_process
+        from yokohama.bots.lives.ending import end_process
 
         # A thread that a bot started, or is stuck in, would hold up an ordinary exit.
         end_process(status)

@@ -1,12 +1,11 @@
 def bots() -> None:
     """List the house bots and the ready-made configs."""
-    from yokohama.bots.registry import find_source
-    from yokohama.bots.sources.installed import house_bots
+    from yokohama.bots.specs.installed import house_bot, house_bots
     from yokohama.experiments.config import ready_made
 
     print("House bots")
     for name in house_bots():
-        about = (find_source(name).load().__doc__ or "").partition("\n")[0]
+        about = (house_bot(name).__doc__ or "").partition("\n")[0]
         print(f"  {name:12}{about}")
     print("Ready-made configs")
     for name, path in ready_made().items():

@@ -27,6 +27,10 @@ def check(
     isolate: options.Isolate = None,
     no_isolate: options.NoIsolate = False,
     memory: options.Memory = None,
+    no_sandbox: options.NoSandbox = False,
+    allow_read: options.AllowRead = None,
+    allow_network: options.AllowNetwork = None,
+    keep_output: options.KeepOutput = None,
 ) -> None:
     """Try bots on awkward spots, and print the smallest that each gets wrong."""
     from tempfile import TemporaryDirectory
@@ -45,15 +49,16 @@ def check(
     chosen = options.given(variant=variant, suitless=suitless, timeout=timeout, betting=betting)
     chosen |= options.given(raise_cap=raise_cap, memory_mb=memory, load_timeout=load_timeout)
     chosen |= options.given(isolate=options.isolation(isolate, no_isolate))
+    chosen |= options.confinement(no_sandbox, allow_read, allow_network, keep_output)
     structure(chosen, Settings)  # so that a wrong option is not blamed on each bot
     check_range("spots", spots, 1, MAX_SPOTS)
-    tried: list[tuple[str, BotLike, bool]] = []  # each with its label, and whether to isolate it
+    tried: list[tuple[str, BotLike, str]] = []  # each with its label, and any league that it is in
     for bot in bots:
         if entrants or holds_entrants(bot):
             names = [(printable(name)[:MAX_NAME], path) for name, path in entrants_in(bot)]
-            tried += [(name, Entry(path, name), True) for name, path in names]
+            tried += [(name, Entry(path, name), bot) for name, path in names]
         else:
-            tried.append((bot, bot, False))
+            tried.append((bot, bot, ""))
             if others := [p.name for p in passed_over(bot) if not p.name.startswith("test_")]:
                 say(
                     f"Taking {bot} for one bot, which does not import {', '.join(others[:5])}. "
@@ -67,10 +72,10 @@ def check(
     parameters = read_sets(sets or ())
     with TemporaryDirectory() as scratch:
         set_hypothesis_home_dir(scratch)  # or it leaves a folder in the user's
-        for label, each, is_entrant in tried:
+        for label, each, league in tried:
             try:
-                settings = {"isolate": is_entrant} | chosen
-                found = check_bot(each, spots, parameters=parameters, **settings)
+                settings = {"isolate": bool(league)} | chosen
+                found = check_bot(each, spots, parameters=parameters, league=league, **settings)
             except InputError as error:
                 if is_one:
                     raise

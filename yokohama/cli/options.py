@@ -51,6 +51,14 @@ Csv = Annotated[str | None, Option(metavar="FILE", help="Write a league's standi
 Memory = Annotated[
     int | None, Option(metavar="MB", help="The cap on an isolated bot's memory (default 2048).")
 ]
+NoSandbox = Annotated[bool, flag("--no-sandbox", "Do not confine isolated bots and programs.")]
+AllowRead = Annotated[
+    list[str] | None, Option(metavar="PATH", help="Let confined bots read this too. Repeatable.")
+]
+AllowNetwork = Annotated[bool | None, flag("--allow-network", "Let confined bots use the network.")]
+KeepOutput = Annotated[
+    str | None, Option(metavar="FOLDER", help="Keep here the files that confined bots write.")
+]
 Variant = Annotated[
     str | None, Option(metavar="NAME", help="holdem (default), omaha, draw, leduc or kuhn.")
 ]
@@ -100,6 +108,14 @@ RunFile = Annotated[str, Argument(metavar="FILE", help="A stored run.")]
 def given(**values: Any) -> dict[str, Any]:
     """The options that the user set, so that the others keep their defaults."""
     return {name: value for name, value in values.items() if value is not None}
+
+
+def confinement(
+    no_sandbox: bool, allow_read: list[str] | None, allow_network: bool | None, keep: str | None
+) -> dict[str, Any]:
+    """The settings that these options give."""
+    sandbox, allowed = False if no_sandbox else None, allow_read or None
+    return given(sandbox=sandbox, allow_read=allowed, allow_network=allow_network, keep_output=keep)
 
 
 def isolation(isolate: bool | None, no_isolate: bool) -> bool | None:

@@ -72,6 +72,10 @@ EVERY_RUN: dict[str, tuple[Any, Any]] = {
     "load_timeout": (options.LoadTimeout, None),
     "isolate": (options.Isolate, None),
     "memory": (options.Memory, None),
+    "no_sandbox": (options.NoSandbox, False),
+    "allow_read": (options.AllowRead, None),
+    "allow_network": (options.AllowNetwork, None),
+    "keep_output": (options.KeepOutput, None),
     "pdb": (options.Pdb, False),
     "strict": (options.Strict, False),
     "watch": (options.Watch, False),
@@ -83,7 +87,8 @@ EVERY_RUN: dict[str, tuple[Any, Any]] = {
 GROUPS = {
     "The game": "variant betting raise_cap suitless seats blinds ante big_blinds acpc_game",
     "Luck": "seed no_duplicate heat_size",
-    "The bots": "sets copies timeout load_timeout isolate memory strict pdb",
+    "The bots": "sets copies timeout load_timeout strict pdb",
+    "Other people's bots": "isolate memory allow_read allow_network keep_output no_sandbox",
     "Where it plays": "workers cluster runtime",
     "What it shows and keeps": "out no_store json watch unit log_level log_format",
 }
@@ -140,6 +145,8 @@ def play(call: Callable[..., Any], kind: str, **chosen: Any) -> None:
     chosen["out"] = options.destination(chosen["out"], chosen.pop("no_store"), kind)
     chosen["parameters"] = read_sets(chosen.pop("sets") or ())
     chosen["memory_mb"] = chosen.pop("memory")
+    sandbox = "no_sandbox", "allow_read", "allow_network", "keep_output"
+    chosen |= options.confinement(*[chosen.pop(name) for name in sandbox])
     if chosen.pop("no_duplicate", False):
         chosen["duplicate"] = False
     present(partial(call, **options.given(**chosen)), **shown)

@@ -16,7 +16,7 @@ from yokohama.cli import streams
 from yokohama.cli.options import start_logs
 from yokohama.cli.progress import progress_bar
 from yokohama.cli.summary import show_result
-from yokohama.experiments.interrupted import Interrupted
+from yokohama.experiments.interrupted import DataChanged, Interrupted
 from yokohama.experiments.results import Result
 from yokohama.records.played import PlayedHand
 from yokohama.text import printable, quoted
@@ -42,7 +42,7 @@ def present(
         if streams.has_lost_reader(stories):  # as with `| head`: the reader has seen enough
             raise Exit
 
-    status = 0
+    status, stopped = 0, None
     try:
         with _progress_bar(quiet=watch or pdb or bool(logs.shown)) as progress:
             result = play(
@@ -50,6 +50,8 @@ def present(
             )
     except Interrupted as interruption:
         result, status = interruption.result, 130
+    except DataChanged as change:
+        result, stopped = change.result, change
     if as_json:
         print(json.dumps(result.as_dict()), file=output, flush=True)
     else:
@@ -57,6 +59,8 @@ def present(
     if result.path and not result.finished:
         command = f"yokohama resume {quoted(result.path)}"
         print(f"To finish it: {printable(command)}", file=sys.stderr)
+    if stopped:
+        raise stopped
     if not status and strict and result.faults:
         status = 1
     raise Exit(status)

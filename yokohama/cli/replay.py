@@ -19,6 +19,9 @@ def replay(
     ] = None,
     sets: options.Sets = None,
     isolate: options.Isolate = None,
+    no_sandbox: options.NoSandbox = False,
+    allow_read: options.AllowRead = None,
+    allow_network: options.AllowNetwork = None,
     pdb: Annotated[bool, options.flag("--pdb", "Stop in the bot at each of its spots.")] = False,
 ) -> None:
     """Tell a stored hand as a story, with what each bot printed."""
@@ -26,4 +29,5 @@ def replay(
     from yokohama.testing.replay import replay_hand
 
     how = options.given(seed=seed, isolate=isolate, pdb=pdb, parameters=read_sets(sets or ()))
+    how |= options.confinement(no_sandbox, allow_read, allow_network, None)
     print(replay_hand(file, hand, bot, player, **how))

@@ -14,6 +14,10 @@ def repository(
     load_timeout: options.LoadTimeout = None,
     isolate: options.Isolate = None,
     memory: options.Memory = None,
+    no_sandbox: options.NoSandbox = False,
+    allow_read: options.AllowRead = None,
+    allow_network: options.AllowNetwork = None,
+    keep_output: options.KeepOutput = None,
     log_level: options.LogLevel = None,
     log_format: options.LogFormat = None,
 ) -> None:
@@ -32,4 +36,5 @@ def repository(
         memory_mb=memory,
         load_timeout=load_timeout,
     )
+    given |= options.confinement(no_sandbox, allow_read, allow_network, keep_output)
     run_services(broker, RepositoryOptions(**given))

@@ -16,6 +16,10 @@ def serve(
     load_timeout: options.LoadTimeout = None,
     isolate: options.Isolate = None,
     memory: options.Memory = None,
+    no_sandbox: options.NoSandbox = False,
+    allow_read: options.AllowRead = None,
+    allow_network: options.AllowNetwork = None,
+    keep_output: options.KeepOutput = None,
     broker: options.OptionalBroker = None,
     log_level: options.LogLevel = None,
     log_format: options.LogFormat = None,
@@ -28,4 +32,5 @@ def serve(
     given |= options.given(
         timeout=timeout, pace=pace, isolate=isolate, memory_mb=memory, load_timeout=load_timeout
     )
+    given |= options.confinement(no_sandbox, allow_read, allow_network, keep_output)
     serving.serve(config, host=host, port=port, broker=broker, trust_proxy=trust_proxy, **given)

@@ -4,13 +4,11 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
-from itertools import compress, count
+from itertools import compress
 from typing import Any, NamedTuple
 
 from yokohama.actors.context import Context
 from yokohama.actors.round import Round
-from yokohama.bots.entries import Bot
-from yokohama.bots.processes.isolation import SeatProcesses
 from yokohama.envs.actions import Spot
 from yokohama.envs.memory import memory_of, remember
 from yokohama.envs.pickling import Constant
@@ -29,12 +27,6 @@ from yokohama.runtime.simulated import SimulatedRuntime
 from yokohama.settings import RETRIES, TIMEOUT_SECONDS
 
 AGENT = "Agent"
-_lives = count(1)
-
-
-def _begin_life(bot: Bot, processes: SeatProcesses) -> Any:
-    """An instance in this process, with its own copies of the bot's modules."""
-    return bot.apart(next(_lives)).instance(processes, bot.name, TIMEOUT_SECONDS)
 
 
 class _Saved(NamedTuple):
@@ -65,10 +57,10 @@ class Opponents:
         self._bots, self._setup, self._chance, self._hands = bots, setup, chance, 0
         self._asked: Letter | None = None
         self._replaying: deque[Move] | None = None  # the moves that are yet to be made again
-        self._runtime, self._processes = SimulatedRuntime(), SeatProcesses()
+        self._runtime = SimulatedRuntime()
         self._context = Context(self._runtime, self, TIMEOUT_SECONDS, RETRIES)
         self._purse = purse = setup.purses[0]
-        self._instances = [_begin_life(bot, self._processes) for bot in bots]
+        self._instances: list[Any] = [bot.instance(TIMEOUT_SECONDS) for bot in bots]
         self._guards = [
             Guard(
                 self._runtime,
@@ -134,7 +126,6 @@ class Opponents:
             self._play_on()
         for guard in self._guards:
             guard.release()
-        self._processes.close()
 
     def hand(self, record: HandRecord) -> None:
         self.record = record

@@ -131,7 +131,7 @@ def run_league(
     file = _match_config(hands, options)
     parameters: Parameters | None = options.pop("parameters", None)
     run_options = _run_options(LeagueSettings, file, options)
-    seed, given = file.seed if seed is None else seed, file.settings | options
+    seed, given = file.seed if seed is None else seed, file.under(options)
     given["folder"] = os.path.abspath(os.path.expanduser(folder))
     if reuse is not None:
         seed, given = reusing(Path(reuse), seed, given)
@@ -183,7 +183,7 @@ def _run(
     kind = KINDS[name]
     parameters: Parameters | None = options.pop("parameters", None)
     run_options = _run_options(kind.settings_class, file, options)
-    settings = structure(file.settings | options, kind.settings_class)
+    settings = structure(file.under(options), kind.settings_class)
     entered = kind.enter(bots, copies, settings, parameters)
     seed = seed_text(file.seed if seed is None else seed)
     return run_plan(kind.plan(seed, entered, settings), run_options)

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from attrs import evolve, fields_dict, frozen
 
 from yokohama.bots.entries import Entry
-from yokohama.bots.registry import SOURCES
-from yokohama.bots.sources.imports import files_of
-from yokohama.bots.sources.installed import house_bots
-from yokohama.bots.sources.source import check_text, split_spec
+from yokohama.bots.registry import SPECS
+from yokohama.bots.spec import check_text, split_spec
+from yokohama.bots.specs.imports import files_of
+from yokohama.bots.specs.installed import house_bots
 from yokohama.errors import InputError
 from yokohama.schema import check_choice, check_keys, parse_toml, structure
 from yokohama.settings import MatchSettings, Settings, TournamentSettings
@@ -41,6 +41,11 @@ class Config:
     settings: dict[str, Any]  # only those that the file sets
     players: tuple[Entry, ...] = ()
     seed: int | str | None = None
+    path: str = ""  # absolute
+
+    def under(self, options: dict[str, Any]) -> dict[str, Any]:
+        """The settings of a run: these, with the options laid over them."""
+        return self.settings | options | {"config_path": self.path}
 
 
 def ready_made() -> dict[str, Path]:
@@ -77,14 +82,25 @@ def parse_config(text: str, path: Path, cls: type[Settings] = TournamentSettings
     try:
         check_choice("kind", kind, _COMMANDS)
         check_keys(data, cls, _Entrants)
-        checked = structure(settings, cls)
+        checked = structure(settings | _paths_beside(settings, path.parent), cls)
         file = structure({key: data[key] for key in data if key not in settings}, _Entrants)
         players = tuple(_beside(entry, path.parent) for entry in file.players)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     settings = {key: getattr(checked, key) for key in settings}
     players = tuple(evolve(each, name=_composed(each.name)) for each in players)
-    return Config(settings, players, _composed(file.seed))
+    return Config(settings, players, _composed(file.seed), os.path.abspath(path))
+
+
+def _paths_beside(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The settings that are paths, taken from the config's folder."""
+
+    def beside(given: Any) -> Any:
+        if isinstance(given, list):
+            return list(map(beside, given))
+        return folder / os.path.expanduser(given) if isinstance(given, str) else given
+
+    return {key: beside(settings[key]) for key in settings.keys() & {"allow_read", "keep_output"}}
 
 
 def _composed(value: T) -> T | str:
@@ -97,7 +113,7 @@ def _beside(entry: Entry, folder: Path) -> Entry:
     if not isinstance(entry.bot, str):
         raise InputError(f"bot must be text in quotes, not {describe(entry.bot)}")
     check_text(entry.bot)
-    for kind in SOURCES:
+    for kind in SPECS:
         if moved := kind.seen_from(entry.bot, folder):
             return evolve(entry, bot=moved)
     spec = entry.bot.replace("\\", "/")

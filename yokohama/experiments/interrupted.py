@@ -1,5 +1,6 @@
 """What Ctrl-C raises from a run."""
 
+from yokohama.errors import RunError
 from yokohama.experiments.results import Result
 
 
@@ -9,3 +10,9 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: Result) -> None:
         super().__init__()
         self.result = result
+
+
+class DataChanged(RunError):
+    """Somebody changed a file that a bot plays from. `result` holds the standings from before."""
+
+    result: "Result"

@@ -8,10 +8,11 @@ from attrs import evolve
 
 from yokohama import sigterm
 from yokohama.actors.repository import Withdraw
-from yokohama.bots.entries import Bot, BotLike, enter
+from yokohama.bots.entries import Bot, BotLike, enter, hide_from_each_other
 from yokohama.errors import InputError
 from yokohama.experiments.interrupted import Interrupted
 from yokohama.experiments.kinds.tournament_plan import TournamentPlan
+from yokohama.experiments.lives import Lives
 from yokohama.experiments.plan import HeatInterrupted
 from yokohama.experiments.recorder import HeatRecorder, OnHand
 from yokohama.experiments.results import Result
@@ -41,6 +42,7 @@ class Tournament:
             raise InputError("a Tournament is played once: use run_tournament to repeat")
         self._recorder = HeatRecorder(0, False, on_hand)
         self._actors = self._plan.actors(self._recorder)
+        self._lives = Lives(self._recorder.heat, self._plan.settings)
         self._lock = threading.Lock()
         self._has_run = self._is_over = False
         self.register(bots)
@@ -54,7 +56,8 @@ class Tournament:
                 bots, copies, self._plan.settings.loading, [each.name for each in self._bots]
             )
             self._bots += new
-        self._actors.register(self._plan.new_players(new))
+            hide_from_each_other(self._bots)
+        self._actors.register(self._plan.new_players(new, self._lives))
         return [each.name for each in new]
 
     def leave(self, name: str) -> None:
@@ -71,13 +74,13 @@ class Tournament:
             raise InputError("a Tournament is played once: make another")
         self._has_run = True
         try:
-            tally.add(self._plan.play_on(self._actors, self._recorder, None))
+            with self._lives.playing(self._plan.chance(0).at("numpy")):
+                tally.add(self._plan.play_on(self._actors, self._recorder, None))
         except HeatInterrupted as interruption:
             tally.add(interruption.heat)
             tally.origins = origins(self._bots)
             raise Interrupted(evolve(tally.result(), finished=False)) from None
         finally:
             self._is_over = True
-            self._plan.processes.close()
         tally.origins = origins(self._bots)
         return tally.result()

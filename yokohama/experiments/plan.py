@@ -1,16 +1,11 @@
 """A run as a numbered series of heats, each of which can be played anywhere."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from copy import copy
-from typing import Self
-
-from attrs import evolve
+from collections.abc import Callable, Sequence
+from time import perf_counter
 
 from yokohama.bots.entries import Bot
-from yokohama.bots.processes.isolation import SeatProcesses
-from yokohama.bots.sources.source import Source
-from yokohama.bots.sources.used_files import Digests
+from yokohama.experiments.file_news import FileNews, carried_over
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.experiments.tally import Tally
 from yokohama.poker.chance import Chance, heat_chance
@@ -41,8 +36,7 @@ class Plan(ABC):
         self.seed = seed
         self.bots = bots
         self.debugging = False
-        self._files: dict[str, Digests] = {}
-        self.processes = SeatProcesses()
+        self.files = FileNews(bots)
 
     def begin_stage(self, tally: Tally) -> None:  # noqa: B027
         """Learn from the heats so far what those up to `tally.stage_end()` are to play."""
@@ -55,33 +49,13 @@ class Plan(ABC):
         raise NotImplementedError
 
     def play_heat(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
-        """`play`, and add what has been learnt of the bots' files."""
+        """`play`, and add what has been learnt of the bots' files and of state that lasts."""
+        started = perf_counter()
         heat = self.play(recorder, progress)
-        heat.files = self.file_news()
+        heat.files = self.files.take()
+        heat.carried_over = carried_over([b for b in self.bots if b.name not in heat.stateless])
+        heat.seconds = perf_counter() - started
         return heat
-
-    def file_news(self) -> dict[str, Digests]:
-        """By spec, the files that are new or different since this was last called."""
-        news = {}
-        for source in {id(bot.source): bot.source for bot in self.bots}.values():
-            if source.spec and (files := source.files()):
-                known, self._files[source.spec] = self._files.get(source.spec, {}), files
-                news[source.spec] = dict(files.items() - known.items())
-        return {spec: files for spec, files in news.items() if files}
-
-    def learn_files(self, news: Mapping[str, Digests]) -> None:
-        """Take in the `file_news` of another process."""
-        for bot in self.bots:
-            files = news.get(bot.source.spec or "", {})
-            bot.source.note_files((name, "read" if files[name] else "output") for name in files)
-
-    def with_sources(self, change: Callable[[Source], Source]) -> Self:
-        """A copy, in which each bot's source has been passed through `change`."""
-        sources = {id(bot.source): bot.source for bot in self.bots}
-        changed = {key: change(source) for key, source in sources.items()}
-        plan = copy(self)
-        plan.bots = [evolve(bot, source=changed[id(bot.source)]) for bot in self.bots]
-        return plan
 
     def chance(self, index: int) -> Chance:
         return heat_chance(self.seed, index)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from yokohama import logs
 from yokohama.guard.faults import BENCHED, Fault, Remark, log_fault
 from yokohama.guard.scope import show_caller
+from yokohama.player import QUESTIONS
 from yokohama.poker.plain import to_json
 from yokohama.poker.record import HandRecord
 from yokohama.records.blocks import BLOCK_SIZE, StoredHand, pack_json
@@ -104,7 +105,7 @@ class HeatRecorder:
             notes: list[Fault | Remark] = []
             for name in record.setup.names if self._between else ():
                 notes += self._claim_between(name, game)
-            notes += self._waiting.pop((game, number), [])
+            notes += _in_order(self._waiting.pop((game, number), []))
             hand = self.heat.hands
             faults = tuple(n._replace(hand=hand) for n in notes if isinstance(n, Fault))
             remarks = tuple(n for n in notes if isinstance(n, Remark))
@@ -147,3 +148,12 @@ class HeatRecorder:
             self._faults_kept[fault.player] += 1
         if self._keeps or (is_counted and self._faults_kept[fault.player] <= FAULTS_IN_MEMORY):
             self.heat.faults.append(fault)
+
+
+def _in_order(notes: list[Fault | Remark]) -> list[Fault | Remark]:
+    """By step, and within one by player, with the one who is asked there last.
+
+    An isolated bot hears notices late, so the order in which notes come would depend on isolation.
+    """
+    asked = {(note.step, note.player) for note in notes if note.method in QUESTIONS.values()}
+    return sorted(notes, key=lambda n: (n.step, (n.step, n.player) in asked, n.player))

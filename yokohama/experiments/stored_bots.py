@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from attrs import evolve
 
-from yokohama.bots.entries import Bot, Entry, load_bot
+from yokohama.bots.entries import Bot, Entry, hide_from_each_other, load_bot
+from yokohama.bots.processes.sandbox.sandbox import require_confinement
 from yokohama.errors import InputError
+from yokohama.experiments.file_news import by_files
 from yokohama.records.file_format import StoredBot
 from yokohama.records.store import Store
 from yokohama.schema import survives_json
@@ -20,7 +21,7 @@ def stored_bots(bots: Sequence[Bot]) -> list[StoredBot]:
     """A bot has a spec only if that and its parameters are enough to make it again."""
     stored = []
     for each in bots:
-        spec = each.source.spec
+        spec = each.spec.text
         if not survives_json(each.parameters) or (spec and spec != encodable(spec)):
             spec = None
         try:
@@ -62,10 +63,12 @@ def load_stored_bot(bot: StoredBot, loading: Loading) -> Bot:
 
 def load_stored_bots(bots: Sequence[StoredBot], loading: Loading) -> list[Bot]:
     """Each file is loaded once, however many settings of it there are."""
+    require_confinement(loading)
     loaded: dict[str | None, Bot] = {}
     for bot in bots:
         if bot.spec not in loaded:
             loaded[bot.spec] = load_stored_bot(bot, loading)
+    hide_from_each_other(list(loaded.values()))
     return [
         evolve(loaded[b.spec], name=b.name, parameters=json.loads(b.parameters), purse=b.purse)
         for b in bots
@@ -74,14 +77,13 @@ def load_stored_bots(bots: Sequence[StoredBot], loading: Loading) -> list[Bot]:
 
 def change_in(store: Store, old: StoredBot, bot: Bot, first_copy: str | None = None) -> str | None:
     """How a bot differs from a stored one, with the remedy. Its files may have moved."""
-    [new] = stored_bots([bot])
+    [new], manifest = stored_bots([bot]), bot.launcher.manifest
     files = store.bot_files(first_copy or old.name)
-    if files and first_copy in (None, old.name) and (path := bot.source.changed_file(files)):
-        was_there = Path(path).as_posix().endswith(tuple(f"/{name}" for name in files))
+    if files and first_copy in (None, old.name) and (path := manifest.changed_since(files)):
+        was_there = manifest.name_of(path) in files
         remedy = "put that back as it was" if was_there else "move that new file away"
         return f", in {path}, so its hands would not compare: {remedy}"
-    if files and bot.source.has_only_files():
-        new = new._replace(digest=old.digest)
+    new = new._replace(digest=manifest.digest(files))
     if old._replace(spec=None, source=None) != new._replace(spec=None, source=None):
         return ", so its hands would not compare: restore it"
     return None
@@ -92,9 +94,9 @@ def require_unchanged(store: Store, entered: list[Bot]) -> None:
     before = store.header.bots
     if [bot.name for bot in before] != [bot.name for bot in entered]:
         raise InputError("these are not the run's bots: give the same ones, in the same order")
-    firsts: dict[str | None, str] = {}  # under which each spec's files are listed
+    firsts = {bot.name: first for first, group in by_files(entered).items() for bot in group}
     for old, bot in zip(before, entered):
-        if change := change_in(store, old, bot, firsts.setdefault(bot.source.spec, old.name)):
+        if change := change_in(store, old, bot, firsts[bot.name]):
             raise InputError(
                 f"{old.name} has changed since the run began{change}, or start a new run"
             )

@@ -1,6 +1,7 @@
 """What went wrong in a bot, in words."""
 
 import traceback
+from collections.abc import Callable
 from itertools import dropwhile
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,9 @@ _NEEDS_ITS_OWN_THREAD = "only works in main thread", "in that same thread", "no 
 _PACKAGE = Path(__file__).parent.parent
 # A compiled module's frames name its file from the project's root.
 _OUR_FOLDERS = _PACKAGE, Path(_PACKAGE.name), Path(pykka.__file__).parent
+
+# Set in a confined bot's process. It says what to add to an error that the sandbox has caused.
+sandbox_remedy: Callable[[BaseException], str] | None = None
 
 
 class BotError(YokohamaError):
@@ -76,6 +80,8 @@ def from_exception(error: BaseException) -> BotError:
 
 def remedy(error: BaseException) -> str:
     """What to add to an error that comes from how Yokohama runs a bot, or from a usual slip."""
+    if sandbox_remedy and (advice := sandbox_remedy(error)):
+        return advice
     text = " ".join(each for each in error.args if isinstance(each, str))  # str() may raise
     if isinstance(error, FileNotFoundError) and isinstance(error.filename, str | Path):
         if not Path(error.filename).is_absolute():

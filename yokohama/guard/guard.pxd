@@ -21,12 +21,14 @@ cdef class Guard:
     cdef Scope _scope
     cdef Cursor _cursor
     cdef Policy _policy
+    cdef list _held
     cdef Letter _letter
     cdef set _calls
     cdef readonly bint is_leaving, can_wait
 
     @cython.locals(letter=Letter)
     cpdef receive(self, delivered)
+    cdef _take(self, Letter letter)
     cdef _call(self, Letter letter)
     @cython.locals(letter=Letter)
     cdef _conclude(self, move, failure)

@@ -82,6 +82,7 @@ class Guard:
         self._late_at: tuple[object, str] = None, ""  # a call's letter, and where time ran out
         self._backlog: Backlog | None = None  # while it is BEHIND
         self._missed: deque[Letter] = deque()  # from a backlog, and yet to be delivered
+        self._held: list[Letter] | None = [] if instance.sends_ahead and can_wait else None
         self._late_call_ended = math.inf  # set by the thread that was left behind
 
         equipment = Equipment(name, rng, self._logged, Mailbox(self._put, self.inbox.stopped))
@@ -108,6 +109,26 @@ class Guard:
 
     def receive(self, delivered: Letter | Envelope[Any]) -> None:
         letter = delivered if isinstance(delivered, Letter) else self._letter_for(delivered)
+        if self._held is None:
+            self._take(letter)
+        elif letter.reply is None and type(letter.message) is not Task:
+            self._held.append(letter)
+        elif self._held:
+            self._take_with_held(letter)
+        else:
+            self._take(letter)
+
+    def _take_with_held(self, last: Letter) -> None:
+        """Notices that nobody waits for go to the bot's process with the next letter that is."""
+        assert self._held
+        letters, self._held = [*self._held, last], []
+        for letter in letters:
+            if type(letter.message) is not Task and not self._is_barred(letter):
+                self._instance.send_ahead(letter.purse, letter.message, letter.rng_address)
+        for letter in letters:
+            self._take(letter)
+
+    def _take(self, letter: Letter) -> None:
         if self._is_barred(letter):
             self._answer_for_bot(letter)
         elif self._backlog is None:

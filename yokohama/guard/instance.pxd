@@ -13,9 +13,8 @@ cdef class Instance:
     cpdef call(self, purse, message)
 
 cdef class LocalInstance(Instance):
-    cdef readonly object cls, player
+    cdef public object player
     cdef readonly dict handlers
-    cdef object _parameters
 
     cpdef call(self, purse, message)
     cdef _set_purse(self, purse)

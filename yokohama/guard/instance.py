@@ -12,12 +12,13 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from yokohama import native
-from yokohama.guard.scope import CALLER, Scope
+from yokohama.guard.memory import Memory
+from yokohama.guard.scope import Scope
 from yokohama.logs import Listener
 from yokohama.messages.answers import copy_move
 from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.views import NextDraw, NextMove
-from yokohama.player import HOOKS, METHODS, Player, equip, notices_wanted, overrides
+from yokohama.player import HOOKS, METHODS, Player, equip, overrides
 from yokohama.runtime.actor import Envelope, open_envelope
 from yokohama.runtime.watchdog import Abandoned
 from yokohama.settings import LOAD_SECONDS
@@ -45,6 +46,7 @@ class Instance:
 
     is_remote = False  # if so, it keeps its own time, and raises BotError for a fault
     can_be_benched = True
+    sends_ahead = False  # if so, it saves time to be told of several calls before the first
 
     def __init__(self, wants: frozenset[type], scope: Scope | None = None) -> None:
         self.wants = wants  # the notices that it has a hook for
@@ -61,6 +63,10 @@ class Instance:
     def stop(self, purse: int) -> None:
         """Run pykka's `on_stop`."""
 
+    def look(self, is_last: bool) -> Memory | None:
+        """Look at the bot's state between two hands. None is for a bot whose process has died."""
+        return Memory(remembers=True)
+
     def release(self) -> bool:
         """Let go of the bot. Return whether that has freed it."""
         return True
@@ -68,44 +74,34 @@ class Instance:
     def open(self, purse: int, envelope: Envelope[Any]) -> None:
         """Handle what was sent through the bot's pykka ref."""
 
+    def send_ahead(self, purse: int, message: Any, address: int) -> None:
+        """This call will follow those sent ahead already, unless one of them makes it needless."""
+
     def call(self, purse: int, message: Any) -> Move | None:
         """A copy of the move for a question. For a notice, LeaveGame or None."""
         raise NotImplementedError
 
 
 class LocalInstance(Instance):
-    """A Player in this process: a class to construct with `parameters`, or one that is made."""
+    """A Player in this process. Whoever makes it calls `adopt` and then `find_handlers`."""
 
-    def __init__(
-        self,
-        bot: Player | type[Player],
-        parameters: Mapping[str, Any] | None = None,
-        scope: Scope | None = None,
-    ) -> None:
-        self.cls = type(bot) if isinstance(bot, Player) else bot
-        Instance.__init__(self, notices_wanted(self.cls), scope)
-        self._parameters = parameters or {}
+    def __init__(self, wants: frozenset[type], scope: Scope | None = None) -> None:
+        Instance.__init__(self, wants, scope)
         self.handlers: dict[type, Callable[[Any], object]] = {}  # by the type of message
         self.player: Any = None
-        if isinstance(bot, Player):
-            self.player = bot
-            self._find_handlers()
 
-    def construct(self, purse: int, equipment: Equipment) -> None:
-        self.player = player = self.allocate()
+    def adopt(
+        self, player: Player, purse: int, equipment: Equipment, more: Mapping[str, object]
+    ) -> None:
+        """Give a bot what it is promised before its constructor runs, and `more` attributes."""
+        self.player = player
         self._set_purse(purse)
         equip(player, equipment.name, equipment.rng, equipment.listener)
+        for name, value in more.items():
+            native.set_attribute(player, name, value)
         if equipment.mailbox:
             native.set_attribute(player, "actor_inbox", equipment.mailbox)
             native.set_attribute(player, "actor_stopped", equipment.mailbox.stopped())
-        self.initialise()
-        self._find_handlers()
-
-    def allocate(self) -> Player:
-        return self.cls.__new__(self.cls, **self._parameters)
-
-    def initialise(self) -> None:
-        self.cls.__init__(self.player, **self._parameters)
 
     def start(self, purse: int) -> None:
         self._set_purse(purse)
@@ -144,8 +140,8 @@ class LocalInstance(Instance):
     def _set_purse(self, purse: int) -> None:
         native.set_attribute(self.player, "purse", purse)  # which a frozen dataclass allows
 
-    def _find_handlers(self) -> None:
-        takes_all = overrides(self.cls, "on_receive")
+    def find_handlers(self) -> None:
+        takes_all = overrides(type(self.player), "on_receive")
         for kind, method in METHODS.items():
             self.handlers[kind] = getattr(self.player, "on_receive" if takes_all else method)
 
@@ -156,20 +152,6 @@ class LocalInstance(Instance):
                 self.player.on_failure(type(error), error, error.__traceback__)
             except Exception as another:
                 error.add_note(f"Then on_failure raised {describe(another)}")
-
-
-class CopiedInstance(LocalInstance):
-    """A copy of a Player that is made already, so that its constructor does not run again."""
-
-    def __init__(self, original: Player) -> None:
-        super().__init__(type(original), None, CALLER)
-        self._original = original
-
-    def allocate(self) -> Player:
-        return copy_player(self._original)
-
-    def initialise(self) -> None:
-        pass
 
 
 def copy_player(player: Player) -> Player:

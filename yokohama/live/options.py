@@ -6,11 +6,12 @@ from contextlib import closing, contextmanager, nullcontext
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from attrs import frozen
+from attrs import fields_dict, frozen
 
 from yokohama.bots.entries import Bot, BotLike, as_entries, enter
-from yokohama.bots.sources.installed import house_bots
+from yokohama.bots.specs.installed import house_bots
 from yokohama.errors import InputError
 from yokohama.experiments.config import Config, read_config
 from yokohama.live.broker import Broker
@@ -49,6 +50,10 @@ class RepositoryOptions:
     isolate: bool | None = None
     memory_mb: int | None = None
     load_timeout: float | None = None
+    sandbox: bool | None = None
+    allow_read: Any = None
+    allow_network: bool | None = None
+    keep_output: str | PathLike[str] | None = None
 
     def __attrs_post_init__(self) -> None:
         if self.pace is not None:
@@ -116,10 +121,8 @@ def _read(options: RepositoryOptions) -> tuple[TournamentSettings, str | None, l
     config = Config({"timeout": ROOM_TIMEOUT_SECONDS})
     if options.config is not None:
         config = read_config(options.config)
-    chosen = {
-        name: getattr(options, name) for name in ("timeout", "load_timeout", "isolate", "memory_mb")
-    }
-    given = config.settings | {name: value for name, value in chosen.items() if value is not None}
+    chosen = {name: getattr(options, name, None) for name in fields_dict(TournamentSettings)}
+    given = config.under({name: value for name, value in chosen.items() if value is not None})
     settings = structure(given, TournamentSettings)
     if settings.variant not in KIND_OF or settings.betting not in _BETTING:
         raise InputError(

@@ -9,7 +9,7 @@ from attrs import define
 
 from yokohama import logs
 from yokohama.bots.entries import Bot
-from yokohama.bots.processes.isolation import MAX_PROCESSES, SeatProcesses
+from yokohama.bots.processes.isolated import MAX_PROCESSES
 from yokohama.guard.faults import Fault, Remark, log_fault
 from yokohama.guard.guard import Guard
 from yokohama.guard.protocol import Heard, Letter
@@ -84,7 +84,6 @@ class ServerBots:
         self._runtime = runtime
         self._broker = broker
         self._chance = chance
-        self._processes = SeatProcesses()
         self._bots: dict[str, _RunningBot] = {}
 
     @property
@@ -93,11 +92,11 @@ class ServerBots:
 
     def limit_for(self, bot: Bot) -> int:
         """The count at which this bot can no longer be added."""
-        return MAX_PROCESSES if bot.isolated else MAX_BOTS
+        return MAX_PROCESSES if bot.launcher.is_isolated else MAX_BOTS
 
     def add(self, key: str, name: str, bot: Bot, purse: int, timeout: float) -> None:
         """Raises RunError, with nothing changed, if its process cannot be started."""
-        instance = bot.instance(self._processes, key, timeout)
+        instance = bot.instance(timeout, is_threaded=True)
         rng, log = self._chance.at("bot", key).rng(), _BotLog()
         guard = Guard(self._runtime, name, instance, purse, rng, timeout, log, can_wait=False)
         self._bots[key] = _RunningBot(guard, write_wants(instance.wants), log)
@@ -105,13 +104,11 @@ class ServerBots:
     def remove(self, key: str, purse: int) -> None:
         if key not in self._bots:
             return
-        guard, process = self._bots.pop(key).guard, self._processes.take(key)
+        guard = self._bots.pop(key).guard
 
         def stopped(_: Heard) -> None:
             guard.inbox.close()
             guard.release()
-            if process:
-                process.close()
 
         guard.stop(purse, stopped)
 
@@ -120,7 +117,8 @@ class ServerBots:
         return [key for key, bot in self._bots.items() if bot.guard.is_leaving]
 
     def close(self) -> None:
-        self._processes.close()
+        for bot in list(self._bots.values()):
+            bot.guard.release()
 
     def wanted_notices(self, keys: Sequence[str]) -> dict[str, list[str]]:
         """For each of `keys` that is a bot, the names of the notices that it has hooks for."""

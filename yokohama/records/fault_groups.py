@@ -8,7 +8,7 @@ from traceback import FrameSummary
 
 from attrs import frozen
 
-from yokohama.bots.pickling import INSTALLED
+from yokohama.bots.files import INSTALLED
 from yokohama.guard.explain import is_ours
 from yokohama.guard.faults import Fault
 

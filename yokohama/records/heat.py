@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define, evolve, field
 
 from yokohama.guard.faults import Fault, Remark
 from yokohama.records.blocks import Block
@@ -28,7 +28,11 @@ class Heat:
     faults: list[Fault] = Factory(list)  # with those of the kind BENCHED
     fault_groups: FaultGroups = Factory(FaultGroups)  # of all its faults; not stored
     last_words: list[Remark] = Factory(list)  # printed after the last hand, and not stored
-    files: dict[str, dict[str, str | None]] = Factory(dict)  # news of bots' files, by spec
+    files: dict[str, dict[str, str | None]] = Factory(dict)  # news of bots' files, by name
+    stateless: set[str] = Factory(set)  # bots that promise not to remember; not stored
+    # Not stored: how long it took, and how much of that each bot's imports and constructors did.
+    seconds: float = field(default=0.0, eq=False)
+    loading_seconds: dict[str, float] = field(factory=dict, eq=False)
     blocks: list[Block] = Factory(list)
 
     def shifted(self, hands: int) -> "Heat":

@@ -1,7 +1,8 @@
 """Tries a bot on generated spots, and shrinks each kind of failure to its smallest."""
 
+import os
 import random
-from contextlib import closing, suppress
+from contextlib import suppress
 from time import monotonic
 from typing import Any
 
@@ -11,8 +12,8 @@ from hypothesis import strategies as st
 
 from yokohama.bots.entries import Bot, BotLike, Entry, as_entries
 from yokohama.bots.parameters import Parameters, enter_with
-from yokohama.bots.processes.isolation import SeatProcesses
-from yokohama.bots.registry import find_source
+from yokohama.bots.registry import find_spec
+from yokohama.bots.specs.programs import ProgramSpec
 from yokohama.experiments.api import run_match
 from yokohama.guard.faults import BENCHED, Fault
 from yokohama.messages import Move
@@ -24,6 +25,7 @@ from yokohama.testing.guarded import ask_guarded
 from yokohama.testing.helpers import why_illegal
 from yokohama.testing.script import Script, Spot
 from yokohama.testing.situations import source_of
+from yokohama.testing.stateless import broken_promise
 from yokohama.testing.strategies import spots as reachable
 
 SLOW = 0.2  # of the timeout: a move that takes longer may miss it on a busy machine
@@ -34,7 +36,8 @@ SHRINK_SECONDS = 10
 
 @frozen
 class Counterexample:
-    kind: str  # "illegal move", "exception", "timeout", "crash", "slow move" or "unrepeatable"
+    # "illegal move", "exception", "timeout", "crash", "slow move", "unrepeatable", "not stateless"
+    kind: str
     detail: str
     traceback: str
     spot: Spot | None = None  # a program has none
@@ -51,25 +54,37 @@ class Checkup:
 
 
 def check_bot(
-    bot: BotLike, spots: int = 500, *, parameters: Parameters | None = None, **settings: Any
+    bot: BotLike,
+    spots: int = 500,
+    *,
+    parameters: Parameters | None = None,
+    league: str = "",
+    **settings: Any,
 ) -> Checkup:
     """Look for illegal moves, exceptions, slow moves, and play that a seed does not repeat.
 
-    `settings` are those of the rules, `timeout`, `isolate` and `memory_mb`.
+    A bot that declares `stateless` is also held to that. `settings` are those of the rules, the
+    timeouts and isolation. An entrant of the folder `league` is confined as it would be there.
     """
     check_range("spots", spots, 1, MAX_SPOTS)
     chosen = structure(settings, Settings)
-    if (table := find_source(as_entries([bot])[0].bot).own_table()) is not None:
-        return _check_program(bot, spots, table | settings | {"parameters": parameters})
+    if isinstance(spec := find_spec(as_entries([bot])[0].bot), ProgramSpec):
+        return _check_program(bot, spots, spec.own_table() | settings | {"parameters": parameters})
     rules = {name: getattr(chosen, name) for name in fields_dict(RuleSettings)}
     strategy = reachable(**rules)
     if VARIANTS[chosen.variant].has_draw:
         strategy |= reachable(drawing=True, **rules)
-    with closing(SeatProcesses()) as processes:
-        entered = enter_with([bot], 1, chosen.loading, parameters)[0]
-        search = _Search(entered, processes, chosen.timeout)
-        while search.find(st.tuples(strategy, st.integers(0, 99)), spots):
-            pass
+    loading = chosen.loading
+    if league:
+        folder = os.path.abspath(os.path.expanduser(league))
+        loading = loading._replace(league=folder, secrets=(folder,))
+    entered = enter_with([bot], 1, loading, parameters)[0]
+    search = _Search(entered, chosen.timeout)
+    while search.find(st.tuples(strategy, st.integers(0, 99)), spots):
+        pass
+    if entered.is_stateless and not search.problems:
+        for detail in broken_promise(entered, chosen, spots):
+            search.problems.append(Counterexample("not stateless", detail, ""))
     return Checkup(search.bot.name, len(search.tried), search.slowest, tuple(search.problems))
 
 
@@ -95,13 +110,12 @@ def _size(case: tuple[Spot, int]) -> tuple[int, int, int]:
 
 
 class _Search:
-    def __init__(self, bot: Bot, processes: SeatProcesses, timeout: float) -> None:
+    def __init__(self, bot: Bot, timeout: float) -> None:
         self.bot = bot
         self.problems: list[Counterexample] = []
         self.slowest = 0.0
         # Remembered, so that a bot that is not repeatable still looks so to Hypothesis.
         self.tried: dict[tuple[str, int], dict[str, tuple[str, str]]] = {}
-        self._processes = processes
         self._timeout = timeout
         self._deadline = monotonic() + BUDGET_SECONDS
 
@@ -131,7 +145,7 @@ class _Search:
             hypothesis.find(cases, fails, settings=options, random=random.Random(0))
         for spot, seed in smallest:
             detail, trace = self.tried[source_of(spot), seed][kind]
-            test = _test(kind, self.bot, spot, seed, self._timeout) * self.bot.source.is_player
+            test = _test(kind, self.bot, spot, seed, self._timeout) * self.bot.spec.is_player
             self.problems.append(Counterexample(kind, detail, trace, spot, seed, test))
         return kind not in ("", "timeout", "slow move")
 
@@ -139,10 +153,9 @@ class _Search:
         script, step = Script.of_spot(spot), len(spot.history)
         found: dict[str, tuple[str, str]] = {}
         answers: list[Move] = []
-        for attempt in range(2):
-            random.seed(f"{attempt} {source_of(spot)}")  # Hypothesis restores it afterwards
+        for _ in range(2):
             trial = script, spot.seat, seed, self._timeout, step
-            heard, seconds = ask_guarded(self.bot, self._processes, *trial)
+            heard, seconds, _ = ask_guarded(self.bot, *trial)
             for fault in heard.faults:
                 found.setdefault(
                     fault.kind, (f"in {fault.method}: {fault.detail}", fault.traceback)

@@ -1,31 +1,38 @@
 """A scripted hand in which the bot is guarded as in a run: on the clock, and perhaps isolated."""
 
 from time import monotonic
+from typing import NamedTuple
 
 from yokohama.bots.entries import Bot
-from yokohama.bots.processes.isolation import SeatProcesses
+from yokohama.bots.lives import numpy_random
 from yokohama.guard.guard import Guard
+from yokohama.guard.memory import Memory
 from yokohama.guard.protocol import Answer, Letter
 from yokohama.guard.scope import show_caller
 from yokohama.player import QUESTIONS
 from yokohama.testing.script import Script
-from yokohama.testing.scripted_round import ScriptedRound
+from yokohama.testing.scripted_round import ScriptedRound, rng_for
+
+
+class Trial(NamedTuple):
+    heard: ScriptedRound  # finished
+    seconds: dict[int, float]  # that the bot took, by step
+    memory: Memory | None  # of the life as it ended
 
 
 def ask_guarded(
     bot: Bot,
-    processes: SeatProcesses,
     script: Script,
     seat: int,
     seed: str | int,
     timeout: float,
     last_step: int | None = None,
-) -> tuple[ScriptedRound, dict[int, float]]:
-    """Return the finished round, and the seconds that the bot took at each step."""
+) -> Trial:
+    """Put a hand to a new life of the bot, and ask it at its seat's steps up to `last_step`."""
     scripted = ScriptedRound(script, timeout)
     seconds: dict[int, float] = {}
     name, purse = script.setup.names[seat], script.setup.purses[seat]
-    instance = bot.instance(processes, "", timeout)
+    instance = bot.instance(timeout)
     rng = scripted.rng(seed)
     # The life ends with this hand, so there is no later one for which to wait out a late call.
     guard = Guard(scripted.runtime, name, instance, purse, rng, timeout, scripted, can_wait=False)
@@ -47,8 +54,9 @@ def ask_guarded(
 
     scripted.start({seat: scripted.asking(timed, last_step)})
     try:
-        scripted.run_guarded(lambda: guard.stop(purse, lambda _: scripted.runtime.finish()))
+        with numpy_random.seeded(rng_for(seed).getrandbits(32)):
+            scripted.run_guarded(lambda: guard.stop(purse, lambda _: scripted.runtime.finish()))
+            return Trial(scripted, seconds, instance.look(True))
     finally:
         guard.release()
         show_caller()
-    return scripted, seconds

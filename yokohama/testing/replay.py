@@ -2,14 +2,13 @@
 
 import pdb
 from collections import defaultdict
-from contextlib import closing
 from os import PathLike
+from typing import Any
 
 from attrs import evolve
 
 from yokohama.bots.entries import Bot, BotLike
 from yokohama.bots.parameters import Parameters, enter_with
-from yokohama.bots.processes.isolation import SeatProcesses
 from yokohama.errors import InputError
 from yokohama.experiments.stored import Run, load_run
 from yokohama.experiments.stored_bots import load_stored_bot
@@ -42,13 +41,17 @@ def replay_hand(
     isolate: bool = False,
     pdb: bool = False,
     parameters: Parameters | None = None,
+    **allowed: Any,
 ) -> str:
     """The story of a stored hand. With `bot`, it also tells what that would do as `player`.
 
     The bot is made afresh and hears this hand alone, which goes on as it really went. With only
     `player`, the bot is that player's own file as it is now. Without a `seed`, it draws the
-    random numbers that the seat had, if the run shared its streams.
+    random numbers that the seat had, if the run shared its streams. `allowed` may replace the
+    run's `sandbox`, `allow_read` and `allow_network`.
     """
+    for name in sorted(allowed.keys() - {"sandbox", "allow_read", "allow_network"}):
+        raise InputError(f"replay_hand takes no {name}: leave it out")
     run = load_run(path)
     played = run.hand(hand)
     if parameters and bot is None:
@@ -64,7 +67,7 @@ def replay_hand(
         raise InputError(f"the debugger cannot reach an isolated bot: {remedy}")
     with Store(run.path) as store:
         _, settings, tally = tally_stored(store, heats=0)
-    loading = evolve(settings, isolate=isolate).loading
+    loading = evolve(settings, isolate=isolate, keep_output=None, **allowed).loading
     other = enter_with([bot], 1, loading, parameters)[0] if bot else None
     seat = _seat(played, player or (other.name if other else ""))
     other = other or _own_bot(run, played.players[seat], loading)
@@ -75,8 +78,7 @@ def replay_hand(
     if pdb:
         heard = _debug(other, script, seat, seed)
     else:
-        with closing(SeatProcesses()) as processes:
-            heard, _ = ask_guarded(other, processes, script, seat, seed, run.settings["timeout"])
+        heard = ask_guarded(other, script, seat, seed, run.settings["timeout"]).heard
     asides = _asides(other.name, played, script, heard)
     return story(played.id, played.record, played.faults + played.benched, played.remarks, asides)
 
@@ -110,7 +112,7 @@ class _Debugger(pdb.Pdb):
 def _debug(bot: Bot, script: Script, seat: int, seed: str | int) -> ScriptedRound:
     scripted = ScriptedRound(script, float("inf"))
 
-    made = bot.source.instance(bot.parameters)
+    made = bot.instance(float("inf"))
     assert isinstance(made, LocalInstance)
     instance = made
 

@@ -13,7 +13,7 @@ from yokohama.guard.instance import Equipment, LocalInstance
 from yokohama.guard.protocol import Heard, Letter, PlayerRef
 from yokohama.messages import Call, Discard, EndGame, Move, RequestStatus, StartGame, Status
 from yokohama.messages.answers import NoMove, spell
-from yokohama.player import HOOKS, QUESTIONS, Player
+from yokohama.player import HOOKS, QUESTIONS, Player, notices_wanted
 from yokohama.poker.chance import Chance
 from yokohama.poker.record import HandRecord
 from yokohama.poker.streams import SharedRandom
@@ -140,10 +140,15 @@ def started(
     seed: str | int,
 ) -> LocalInstance:
     """A Player as it is, or a new one of a class."""
+    cls = type(bot) if isinstance(bot, Player) else check_class(bot)
+    instance = LocalInstance(notices_wanted(cls))
     if isinstance(bot, Player):
-        return LocalInstance(bot)
-    instance = LocalInstance(check_class(bot))
-    start(instance, name, rng_for(seed))
+        instance.player = bot
+    else:
+        instance.adopt(cls.__new__(cls), 0, Equipment(name, rng_for(seed)), {})
+        cls.__init__(instance.player)
+        instance.start(0)
+    instance.find_handlers()
     return instance
 
 

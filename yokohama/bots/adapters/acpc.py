@@ -15,8 +15,8 @@ from typing import Any, Self
 
 from yokohama.bots.adapters import acpc_game
 from yokohama.bots.processes.program import HOST, Program
-from yokohama.bots.processes.program_instance import ProgramInstance
-from yokohama.bots.sources.programs import ProgramSource, after_prefix, folder_with, own_files
+from yokohama.bots.processes.program_instance import ProgramInstance, StartProgram
+from yokohama.bots.specs.programs import ProgramSpec, after_prefix, folder_with
 from yokohama.cards.card import RANKS, Cards
 from yokohama.errors import InputError
 from yokohama.guard.explain import BotError
@@ -33,14 +33,14 @@ MAX_ACTIONS = 64  # on a street, which is what the reference client has room for
 _IN = "--in="
 
 
-class AcpcSource(ProgramSource):
+class AcpcSpec(ProgramSpec):
     def __init__(self, words: list[str], folder: Path) -> None:
-        self._is_folder = words[-1] == f"./{STARTER}"
+        self.is_folder = words[-1] == f"./{STARTER}"
         scripts = [word for word in words if os.path.isfile(folder / word) and not _is_game(word)]
-        name = folder.name if self._is_folder else Path([*scripts, *words][0]).stem
-        if len(scripts) > 1 and os.path.isabs(words[0]) and not self._is_folder:
+        name = folder.name if self.is_folder else Path([*scripts, *words][0]).stem
+        if len(scripts) > 1 and os.path.isabs(words[0]) and not self.is_folder:
             name = Path(scripts[1]).stem  # the first is its interpreter
-        super().__init__(name, folder, words)
+        super().__init__(name, folder, words, [])
 
     @classmethod
     def find(cls, bot: object) -> Self | None:
@@ -74,14 +74,8 @@ class AcpcSource(ProgramSource):
         return f"acpc:{self.name}"
 
     @property
-    def spec(self) -> str:
+    def text(self) -> str:
         return f"acpc:{shlex.join([f'{_IN}{self.folder}', *self.words])}"
-
-    def paths(self) -> list[Path]:
-        if self._is_folder:
-            return own_files(self.folder, is_built=False)
-        named = [self.folder / word for word in self.words]
-        return [path for path in named if os.path.isfile(path) and path.suffix != ".log"]
 
     def own_table(self) -> dict[str, Any]:
         return next(map(acpc_game.read_game, self._game_files()), {})
@@ -100,10 +94,10 @@ class AcpcSource(ProgramSource):
         for path in self._game_files():
             self._check_game(path, table, seats)
 
-    def program(
-        self, parameters: Mapping[str, Any], memory_mb: int, timeout: float
+    def instance(
+        self, start: StartProgram, parameters: Mapping[str, Any], timeout: float
     ) -> ProgramInstance:
-        return AcpcInstance(self.words, str(self.folder), memory_mb, timeout)
+        return AcpcInstance(self.words, start, timeout)
 
     def _game_files(self) -> list[Path]:
         named = [self.folder / word for word in self.words if _is_game(word)]
@@ -154,7 +148,8 @@ class AcpcInstance(ProgramInstance):
             try:
                 line = program.read_line()
             except BotError as error:
-                raise BotError(error.kind, error.detail + ignored, error.traceback) from None
+                error.detail += ignored
+                raise
             if line.lower().startswith(f"{state.lower()}:") or line == state:
                 return read_move(line[len(state) + 1 :], spot)
             if line and line[0] not in "#;":
@@ -166,7 +161,7 @@ class AcpcInstance(ProgramInstance):
     def _catch_up(self, program: Program, view: NextMove | Status) -> str:
         """Send the states that it has not had, and return the last."""
         states = match_states(view, self._cards, self._number)
-        program.allow(self.timeout)
+        program.allow(self.timeout, self.load_timeout)
         program.send("".join(f"{state}\r\n" for state in states[self._sent :]))
         self._sent = len(states)
         return states[-1]

@@ -13,10 +13,10 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, Self
 
-from yokohama.bots.processes.process import cause_of_death
-from yokohama.bots.processes.program import Command, Program
-from yokohama.bots.processes.program_instance import ProgramInstance
-from yokohama.bots.sources.programs import CODE, ProgramSource, after_prefix, folder_with, own_files
+from yokohama.bots.files import read_code
+from yokohama.bots.processes.program import Program
+from yokohama.bots.processes.program_instance import ProgramInstance, StartProgram
+from yokohama.bots.specs.programs import CODE, ProgramSpec, after_prefix, folder_with
 from yokohama.cards.card import Cards
 from yokohama.errors import InputError
 from yokohama.guard.explain import BotError
@@ -25,7 +25,7 @@ from yokohama.messages.answers import Substitute
 from yokohama.poker.seats import paid_in
 from yokohama.poker.table import BET, CALL, CHECK, FOLD, RAISE, Stakes, Street
 from yokohama.settings import Settings
-from yokohama.text import clip, describe, read_text
+from yokohama.text import describe, read_text
 
 COMMANDS = "commands.json"
 GAME_CLOCK = 30.0  # seconds, for all of a game's rounds
@@ -41,12 +41,12 @@ _CLAUSES = {FOLD: "F", CALL: "C", CHECK: "K"}
 _BOARD_SIZES = {Street.HOLE: 0, Street.FLOP: 3, Street.TURN: 4, Street.RIVER: 5}
 
 
-class MitSource(ProgramSource):
-    parameters: Mapping[str, float] = {"game_clock": GAME_CLOCK}
+class MitSpec(ProgramSpec):
+    parameters = "game_clock", "stateless"
 
     def __init__(self, folder: Path) -> None:
-        self._build, run = _commands(folder)
-        super().__init__(folder.name, folder, run)
+        build, run = _commands(folder)
+        super().__init__(folder.name, folder, run, build)
         self._built_in = _BUILT_IN | self._read_skeleton()
 
     @classmethod
@@ -67,11 +67,8 @@ class MitSource(ProgramSource):
         return f"mit:{self.folder.name}"
 
     @property
-    def spec(self) -> str:
+    def text(self) -> str:
         return f"mit:{self.folder}"
-
-    def paths(self) -> list[Path]:
-        return own_files(self.folder, is_built=bool(self._build))
 
     def own_table(self) -> dict[str, Any]:
         small, big, purse, _ = self._built_in.values()
@@ -92,26 +89,10 @@ class MitSource(ProgramSource):
             f"and purses of {purse}: {remedy}"
         )
 
-    def build(self, seconds: float, memory_mb: int) -> None:
-        if not self._build:
-            return
-        self.require_program(self._build[0])
-        command = Command(self._build, str(self.folder), memory_mb)
-        try:
-            status = command.finish(seconds)
-        finally:
-            command.kill()
-        if status is None:
-            raise InputError(f"{self.label} took over {seconds:g} s to build: raise --load-timeout")
-        if status:
-            lines = command.last_words.strip().splitlines() or [cause_of_death(status)]
-            cause = next((line for line in lines if "error" in line.lower()), lines[-1])
-            raise InputError(f"{self.label} does not build: {clip(cause.strip())}; fix that")
-
-    def program(
-        self, parameters: Mapping[str, Any], memory_mb: int, timeout: float
+    def instance(
+        self, start: StartProgram, parameters: Mapping[str, Any], timeout: float
     ) -> ProgramInstance:
-        instance = MitInstance(self.words, str(self.folder), memory_mb, timeout)
+        instance = MitInstance(self.words, start, timeout)
         instance.set_game(self._built_in["NUM_ROUNDS"], parameters.get("game_clock", GAME_CLOCK))
         return instance
 
@@ -119,10 +100,7 @@ class MitSource(ProgramSource):
         """The constants of the course's own code in it, which is also what tells the year."""
         code = [path for path in sorted(self.paths()) if path.suffix in CODE and path.is_file()]
         skeleton = [path for path in code if "skeleton" in path.relative_to(self.folder).parts]
-        try:
-            text = "\n".join(path.read_text("latin-1") for path in skeleton or code)
-        except OSError as error:
-            raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+        text = b"\n".join(map(read_code, skeleton or code)).decode("latin-1")
         text = re.sub(r"(?m)(#|//).*", "", text)
         for name, pattern in _VARIANTS.items():
             if re.search(pattern, text):
@@ -222,13 +200,14 @@ class MitInstance(ProgramInstance):
     def _exchange(self, program: Program) -> str:
         line = f"T{self._clock:.3f} {' '.join(self._clauses)}\n"
         self._clauses.clear()
-        program.allow(min(self.timeout, self._clock))
+        seconds = min(self.timeout, self._clock)
+        program.allow(seconds, self.load_timeout if seconds < self._clock else 0)
         started = monotonic()
         try:
             program.send(line)
             return program.read_line()
         finally:
-            self._clock -= monotonic() - started
+            self._clock -= min(monotonic() - started, seconds)  # being waited for is free
             if self._clock <= 0:
                 reason = f"its game clock of {self._game_clock:g} s ran out, so it checks or folds"
                 self.given_up = BotError("timeout", reason)

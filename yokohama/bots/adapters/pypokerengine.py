@@ -5,21 +5,21 @@ Nothing here imports that library, so a course's own fork of it works too.
 
 import copy
 import inspect
-import random
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
 from types import ModuleType
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from attrs import frozen
 
 from yokohama.bots.adapters.pypokerengine_round import RoundTold, uuid_of
-from yokohama.bots.loading import check_parameters, prepare_tools
-from yokohama.bots.sources.digest import class_digest
-from yokohama.bots.sources.files import FileSource
-from yokohama.bots.sources.source import Source
+from yokohama.bots.lives.scopes import LifeScope
+from yokohama.bots.manifest import Manifest
+from yokohama.bots.spec import PlayerSpec
+from yokohama.bots.specs.digest import class_digest
+from yokohama.bots.specs.files import FileSpec
 from yokohama.errors import InputError
 from yokohama.messages import Bet, Call, Deal, Fold, Move, NextMove, StartGame, Status
 from yokohama.messages.answers import Substitute
@@ -27,15 +27,13 @@ from yokohama.player import Player
 from yokohama.settings import Settings
 from yokohama.text import describe, suggest
 
-T = TypeVar("T")
-_ROUNDS = "rounds in the game"  # a parameter that no constructor can have
 USUAL_ROUNDS = 1000  # announced when the game's length is not known
 _THEIRS = re.compile(rb"\bBasePokerPlayer\b|^def setup_ai\b", re.M)
 _OURS = re.compile(rb"\bdef next_move\b|\byokohama\.players\b")
 
 
-class _Protocol(Source):
-    """What both sources of such a bot share."""
+class _Protocol(PlayerSpec):
+    """What both specs of such a bot share."""
 
     is_player = False
 
@@ -52,17 +50,14 @@ class _Protocol(Source):
                     f"give blinds such as {half}/{2 * half}, not {small}/{big}"
                 )
 
-    def check_parameters(self, cls: type[Player], parameters: Mapping[str, Any]) -> None:
-        check_parameters(cls, {name: parameters[name] for name in parameters if name != _ROUNDS})
-
     def told(self, hands: int) -> dict[str, Any]:
-        return {_ROUNDS: hands}
+        return {"rounds": hands}
 
 
-class PyPokerEngineFile(_Protocol, FileSource):
+class PyPokerEngineFile(_Protocol, FileSpec):
     @classmethod
     def find(cls, bot: object) -> Self | None:
-        found = FileSource.find(bot) if isinstance(bot, str | Path) else None
+        found = FileSpec.find(bot) if isinstance(bot, str | Path) else None
         if not found:
             return None
         own, code = found.layout.code[found.layout.file], b"\n".join(found.layout.code.values())
@@ -71,11 +66,11 @@ class PyPokerEngineFile(_Protocol, FileSource):
             return None
         return cls(found.where, found.class_name, found.layout, found.is_folder)
 
-    def load(self, seconds: float | None = None) -> type[Player]:
+    def run(self, scope: LifeScope) -> ModuleType:
         try:
-            return super().load(seconds)
-        except InputError as error:
-            if getattr(error.__cause__, "name", None) != "pypokerengine":
+            return super().run(scope)
+        except ModuleNotFoundError as error:
+            if error.name != "pypokerengine":
                 raise
             raise InputError(f"{self.label} needs its library: pip install PyPokerEngine") from None
 
@@ -114,21 +109,16 @@ class PyPokerEngineObject(_Protocol):
 
     @property
     def label(self) -> str:
-        return self.classes_to_ship()[0].__name__
+        return self.given_classes()[0].__name__
 
-    @property
-    def spec(self) -> None:
-        return None
-
-    def load(self, seconds: float | None = None) -> type[Player]:
-        prepare_tools()
+    def pick(self, imported: None) -> type[Player]:
         given = self.given
         return _seating(given if _is_theirs(given) else lambda: copy.deepcopy(given), self.label)
 
-    def digest(self, files: object = None) -> str:
-        return class_digest(self.classes_to_ship()[0])
+    def manifest(self) -> Manifest:
+        return Manifest(str(Path.cwd()), code_digest=class_digest(self.given_classes()[0]))
 
-    def classes_to_ship(self) -> list[type[Any]]:
+    def given_classes(self) -> list[type]:
         return [self.given if _is_theirs(self.given) else type(self.given)]
 
 
@@ -141,23 +131,24 @@ def _seating(make: Callable[..., Any], name: str) -> type[Player]:
     """A Player with the bot's name, whose constructor takes what `make` takes."""
 
     def construct(self: Seated, /, **parameters: Any) -> None:
-        self.rounds = parameters.pop(_ROUNDS, USUAL_ROUNDS)
-        self.bot = self.seeded(lambda: make(**parameters))
+        self.bot = make(**parameters)
         self.bot.set_uuid(uuid_of(self.name))
 
     first = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
     signature = inspect.Signature([first, *inspect.signature(make).parameters.values()])
     construct.__signature__ = signature  # type: ignore[attr-defined]
-    return type(name, (Seated,), {"__init__": construct})
+    stateless = getattr(make, "stateless", False)
+    return type(name, (Seated,), {"__init__": construct, "stateless": stateless})
 
 
 class Seated(Player):
     """Tells its bot all that has happened whenever it hears of the table itself."""
 
     bot: Any
-    rounds: int
+    rounds = USUAL_ROUNDS
     _players: tuple[str, ...] = ()
     _count = 0  # of rounds in this game
+    _NOT_STATE = Player._NOT_STATE | {"_players", "_count", "_round"}
     _CALLBACK_LEFT_OUT: ClassVar = "Your client does not implement [ receive_"
 
     def on_start_game(self, notice: StartGame) -> None:
@@ -168,26 +159,14 @@ class Seated(Player):
         self._round = RoundTold(self._players, notice.cards, self._count, self.rounds)
 
     def on_status(self, notice: Status) -> None:
-        self.seeded(lambda: self._notify(notice))
+        self._notify(notice)
 
     def next_move(self, spot: NextMove) -> Move:
-        def ask() -> Move:
-            self._notify(spot)
-            question = self._round.question(spot)
-            _, call, raising = copy.deepcopy(question["valid_actions"])
-            answer = self.bot.respond_to_ask(question)
-            return read_move(answer, spot, call["amount"], raising["amount"]["min"], self._round)
-
-        return self.seeded(ask)
-
-    def seeded(self, call: Callable[[], T]) -> T:
-        """These bots and their library draw from `random` itself, which the seed must repeat."""
-        before = random.getstate()
-        random.seed(self.rng.getrandbits(64))
-        try:
-            return call()
-        finally:
-            random.setstate(before)
+        self._notify(spot)
+        question = self._round.question(spot)
+        _, call, raising = copy.deepcopy(question["valid_actions"])
+        answer = self.bot.respond_to_ask(question)
+        return read_move(answer, spot, call["amount"], raising["amount"]["min"], self._round)
 
     def _notify(self, view: NextMove | Status) -> None:
         """One callback's exception does not keep the others from it."""

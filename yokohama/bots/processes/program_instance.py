@@ -1,16 +1,20 @@
 """Plays a program at a seat: starts it, starts it again after a fault, and gives up on it."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from yokohama.bots.processes.program import Program
 from yokohama.cards.card import Cards
 from yokohama.guard.explain import BotError
 from yokohama.guard.instance import Equipment, RemoteInstance
+from yokohama.guard.memory import Memory
 from yokohama.guard.policy import STRIKES
 from yokohama.messages import Deal, Fold, Move, NextMove, Status
 from yokohama.messages.answers import Substitute
+
+# Takes a function from a port to the command, and the player's name.
+StartProgram = Callable[[Callable[[int], list[str]], str], Program]
 
 
 class ProgramInstance(RemoteInstance):
@@ -19,15 +23,15 @@ class ProgramInstance(RemoteInstance):
     can_be_benched = False  # the Guard would bar one method, and a protocol needs them all
     farewell = ""
 
-    def __init__(self, words: Sequence[str], folder: str, memory_mb: int, timeout: float) -> None:
+    def __init__(self, words: Sequence[str], start: StartProgram, timeout: float) -> None:
         super().__init__(frozenset({Deal, Status}))
         self.words = words
         self.timeout = timeout
-        self._folder = folder
-        self._memory_mb = memory_mb
+        self.is_stateless = False
+        self._start, self._name = start, ""
         self._program: Program | None = None
         self.strikes = 0
-        self.given_up: BotError | None = None  # why it is no longer started
+        self.given_up: BotError | None = None  # why its protocol now moves for it
 
     def command(self, port: int) -> list[str]:
         raise NotImplementedError
@@ -50,6 +54,7 @@ class ProgramInstance(RemoteInstance):
 
     def construct(self, purse: int, equipment: Equipment) -> None:
         """It is waited for only at its first hand, so that a table's programs start together."""
+        self._name = equipment.name
         self._launch()
 
     def connect(self) -> None:
@@ -61,8 +66,12 @@ class ProgramInstance(RemoteInstance):
                 program.accept()
                 self.greet(program)
             except BotError as error:
-                self.given_up = BotError(error.kind, f"{error.detail}, so it does not play")
+                error.is_final = True
                 raise
+
+    def look(self, is_last: bool) -> Memory:
+        """Its state cannot be seen, so it is taken to remember unless the user says otherwise."""
+        return Memory(remembers=True, is_stateless=self.is_stateless)
 
     def stop(self, purse: int) -> None:
         if self._program:
@@ -78,27 +87,32 @@ class ProgramInstance(RemoteInstance):
         program, kind = self._program, type(message)
         assert program
         try:
+            move = None
             if kind is NextMove:
-                return self._answer(program, message)
-            if kind is Deal and not self.given_up:
+                move = self._answer(program, message)
+            elif kind is Deal and not self.given_up:
                 self.connect()
                 self.begin_hand(message.cards)
             elif kind is Status and message.awards and program.is_alive:
                 self.end_hand(program, message)
-            return None
+            late, program.lateness = program.lateness, None
+            if late:
+                raise late
+            return move
         except BotError as error:
-            self.strikes += 1
-            if self.strikes == STRIKES and not self.given_up:
-                reason = f"after {STRIKES} faults in a row, it is not started again in this heat"
-                self.given_up = BotError(error.kind, reason)
-            if kind is NextMove and type(move := self.default_move(message)) is not Fold:
-                return Substitute(move, "", error.detail, error.kind)
-            raise
+            self.strikes += error.kind == "crash"
+            if self.strikes == STRIKES:
+                error.detail += f", after {STRIKES - 1} other crashes in a row"
+                error.is_final = True
+            instead = self.default_move(message) if kind is NextMove else Fold()
+            if error.is_final or type(instead) is Fold:
+                raise
+            return Substitute(instead, "", error.detail, error.kind, error.cause)
         finally:
             self._pass_on_prints()
 
     def _launch(self) -> Program:
-        self._program = Program(self.command, self._folder, self._memory_mb)
+        self._program = self._start(self.command, self._name)
         return self._program
 
     def _answer(self, program: Program, spot: NextMove) -> Move:
@@ -111,5 +125,5 @@ class ProgramInstance(RemoteInstance):
         return move
 
     def _pass_on_prints(self) -> None:
-        if self._program and (text := self._program.take_printed()):
+        if self._program and (text := self._program.printed.take()):
             sys.stdout.write(text)  # which the Guard captures, as for any bot

@@ -1,13 +1,73 @@
-"""What the engine and a bot's process say to each other, each as a line of JSON."""
+"""What the engine, the warm parent and a bot's process say to each other."""
 
-from typing import Any
+import signal
+import socket
+import struct
+from typing import Any, NamedTuple, Self
 
 from msgspec import Struct
 
+INBOUND, OUTBOUND = 3, 4  # a child's pipes from the engine, and to it
+MAX_WRITTEN = 1 << 30  # bytes in a private folder
+MAX_ENTRIES = 200_000  # files and folders there
+_ENDING = struct.Struct("id?")
+
+
+class Rights(NamedTuple):
+    """All that a confined process may reach. A folder stands for everything beneath it."""
+
+    version: int  # of Landlock
+    readable: list[str]
+    listable: list[str]  # folders whose names, and not files, it may read
+    writable: list[str]
+    has_network: bool = False
+    port: int | None = None  # to which it may connect in any case
+    is_build: bool = False  # which must be able to mark what it makes as executable
+
+
+class Order(NamedTuple):
+    """What a child is to become. It is pickled, as it comes from the engine."""
+
+    folder: str  # to start in
+    environment: dict[str, str]
+    memory_mb: int
+    rights: Rights | None
+    command: list[str] | None = None  # a program, whose output goes to the engine
+    # Or else a Player:
+    paths: list[str] | None = None  # for sys.path
+    spec: bytes = b""  # pickled apart, since unpickling may import the bot's modules
+    private_folder: str = ""
+
+
+class Ending(NamedTuple):
+    """How a child ended, from the warm parent."""
+
+    status: int  # negative for a signal
+    processor_seconds: float
+    wrote_too_much: bool
+
+    @classmethod
+    def read(cls, line: socket.socket) -> Self:
+        data = line.recv(_ENDING.size)
+        return cls(*_ENDING.unpack(data)) if data else cls(-signal.SIGKILL, 0.0, False)
+
+    def packed(self) -> bytes:
+        return _ENDING.pack(*self)
+
+    def __str__(self) -> str:
+        if self.wrote_too_much or self.status == -signal.SIGXFSZ:
+            most = f"{MAX_WRITTEN >> 20:,} MB or {MAX_ENTRIES:,} files"
+            return f"it wrote over {most} to its private folders, and was killed"
+        if self.status >= 0:
+            return f"its process exited with status {self.status}"
+        return f"its process died of signal {-self.status} ({signal.strsignal(-self.status)})"
+
 
 class Request(Struct, array_like=True):
+    """To an isolated Player, as a line of JSON."""
+
     id: int
-    method: str  # prepare, load, construct, start, stop or call
+    method: str  # one of BotServer's
     purse: int
     argument: Any
 
@@ -15,12 +75,16 @@ class Request(Struct, array_like=True):
 class Raised(Struct, array_like=True):
     detail: str
     traceback: str
+    cause: str
 
 
 class Reply(Struct, array_like=True):
+    """From an isolated Player, as a line of JSON. None of it is trusted."""
+
     id: int  # the request's
     result: Any
-    raised: Raised | None
-    printed: str
+    processor_seconds: float  # that its process has used so far
+    raised: Raised | None = None
+    printed: str = ""
     is_stopping: bool = False  # the bot has called pykka's `stop`
     files: tuple[tuple[str, str], ...] = ()  # that it has used for the first time, and how

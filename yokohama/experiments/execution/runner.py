@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from yokohama import sigterm
+from yokohama.bots.entries import hide_from_each_other, launchers_of
 from yokohama.compiled import advise_if_slow
 from yokohama.errors import InputError
 from yokohama.experiments.execution import cluster, pools
+from yokohama.experiments.execution.loading_advice import LoadingAdvice
 from yokohama.experiments.execution.options import RunOptions
 from yokohama.experiments.execution.worker import pack_job
 from yokohama.experiments.file_record import FileRecord
-from yokohama.experiments.interrupted import Interrupted
+from yokohama.experiments.interrupted import DataChanged, Interrupted
 from yokohama.experiments.plan import HeatInterrupted, Plan
 from yokohama.experiments.recorder import HeatRecorder, OnHand
 from yokohama.experiments.results import Result
@@ -40,7 +42,7 @@ class Resumed(NamedTuple):
 
 @sigterm.as_interrupt()
 def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) -> Result:
-    """Play the heats that the tally lacks. Raises Interrupted on Ctrl-C."""
+    """Play the heats that the tally lacks. Raises Interrupted on Ctrl-C, and DataChanged."""
     store, tally, add = resumed or (None, plan.tally(), None)
     if not resumed:
         tally.origins = origins(plan.bots)
@@ -51,14 +53,14 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
             "--no-isolate"
         )
 
-    started = monotonic()
+    hide_from_each_other(plan.bots)
+    started, loading = monotonic(), LoadingAdvice(plan.bots)
 
     def result() -> Result:
         return evolve(tally.result(), path=store.path if store else None)
 
     try:
         with ExitStack() as stack:
-            stack.callback(plan.processes.close)
             client = None
             if options.cluster:
                 client = stack.enter_context(cluster.connect(options.cluster))
@@ -70,11 +72,12 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
             files = stack.enter_context(closing(FileRecord(plan, store)))
             while not tally.is_finished():
                 heat = next(heats)
-                files.add(heat.files)
+                files.add(heat)
                 if add:
                     add(heat)
                 tally.add(heat)
                 advise_if_slow(monotonic() - started)
+                loading.add(heat)
                 if options.progress:
                     options.progress(*_steps(tally, 0))
                 if options.strict and heat.fault_counts:
@@ -83,6 +86,9 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
         if isinstance(interruption, HeatInterrupted) and tally.planned == 1:
             tally.add(interruption.heat)  # shown but not stored, so resuming plays it afresh
         raise Interrupted(evolve(result(), finished=False)) from None
+    except DataChanged as change:
+        change.result = evolve(result(), finished=False)
+        raise
     return result()
 
 
@@ -110,14 +116,14 @@ def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: 
     is_watched = options.pdb or options.on_hand
     may_use_workers = options.workers is None and not is_watched and pools.cores() > 1
     yield from _ready(plan, tally, options)
-    if client and tally.heats < end and any(bot.source.may_read_more() for bot in plan.bots):
+    manifests = (launcher.manifest for launcher in launchers_of(plan.bots))
+    if client and tally.heats < end and any(each.may_read_more() for each in manifests):
         # One heat is played on this machine, to see which files must be sent.
         trial = pools.on_this_machine(pack_job(plan, keeps), [tally.heats], 1)
         for heat in _watched(trial, plan, tally, options):
-            plan.learn_files(heat.files)
+            plan.files.learn(heat.files)
             yield heat
-    sent = plan.with_sources(lambda source: source.for_cluster()) if client else plan
-    job = pack_job(sent, keeps) if client or (options.workers or 1) > 1 else None
+    job = pack_job(plan, keeps, bool(client)) if client or (options.workers or 1) > 1 else None
     if not client and tally.planned == 1:
         job = None  # a worker cannot speed up one heat, or hand back part of it on Ctrl-C
     while not job and tally.heats < end:
@@ -139,7 +145,6 @@ def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: 
         indexes = [index for index in indexes if index not in ready]
     if not job or not indexes:
         return
-    plan.processes.close()
     if client:
         heats = cluster.on_a_cluster(job, indexes, client)
     else:

@@ -26,23 +26,27 @@ import cloudpickle
 
 import yokohama
 from yokohama import logs, sigterm
-from yokohama.bots.ending import ENDING_SECONDS, end_process
+from yokohama.bots import shipping
+from yokohama.bots.entries import launchers_of
+from yokohama.bots.lives.ending import ENDING_SECONDS, end_process
 from yokohama.bots.pickling import pickle_with_classes
+from yokohama.bots.processes import supervisor
 from yokohama.errors import RunError, YokohamaError
 from yokohama.experiments.plan import Plan
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.records.heat import Heat
 
 ATTEMPTS = 3
-_opened: list[Plan] = []  # in a worker's process
 _START = "from yokohama.experiments.execution.worker import serve; serve()"
 
 
-def pack_job(plan: Plan, keeps: bool) -> bytes:
-    """All that a worker needs, the bots' code included."""
-    classes = {cls for each in plan.bots for cls in each.source.classes_to_ship()}
+def pack_job(plan: Plan, keeps: bool, is_for_cluster: bool = False) -> bytes:
+    """All that a worker needs: the bots' code and, for another machine, their other files."""
+    launchers = launchers_of(plan.bots)
+    classes = {cls for each in launchers for cls in each.spec.given_classes()}
+    shipments = [shipping.pack(each.manifest) for each in launchers] if is_for_cluster else []
     paths = [os.path.abspath(path) for path in sys.path]
-    payload = pickle_with_classes(plan, classes)
+    payload = pickle_with_classes((plan, shipments), classes)
     return pickle.dumps((yokohama.__version__, paths, logs.shown, keeps, payload))
 
 
@@ -89,13 +93,7 @@ class Worker:
         if self._process and self._process.poll() is not None:
             self._reap()
         if not self._process:
-            # -P, so that a file in the current folder cannot pass for a module of ours.
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                start_new_session=True,  # Ctrl-C is for the parent alone
-            )
+            self._process = supervisor.start_worker(_START)
             assert self._process.stdin
             with suppress(OSError):
                 _send(self._process.stdin, (self.job, self._idle_seconds))
@@ -127,7 +125,7 @@ def serve() -> NoReturn:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
                 inbox.put(pickle.load(requests))
-        _exit()
+        end_process(0)
 
     threading.Thread(target=listen, daemon=True).start()
     job, idle_seconds = inbox.get()
@@ -144,7 +142,7 @@ def serve() -> NoReturn:
             except Exception:
                 reply = RuntimeError(f"heat {index} failed:\n{traceback.format_exc()}")
             _send(replies, reply)
-    _exit()
+    end_process(0)
 
 
 def _open(job: bytes) -> tuple[Plan, bool]:
@@ -155,18 +153,11 @@ def _open(job: bytes) -> tuple[Plan, bool]:
     if shown:
         logs.show(*shown)
     try:
-        plan: Plan = cloudpickle.loads(payload)
+        plan, shipments = cloudpickle.loads(payload)
     except ImportError as error:
         raise RunError(f"{error}; install it there, or give the bot as a file") from None
-    plan = plan.with_sources(lambda source: source.on_worker())
-    _opened.append(plan)
-    for bot in plan.bots:
-        if not bot.isolated:
-            bot.source.load(bot.loading.seconds)
+    for launcher, shipment in zip(launchers_of(plan.bots), shipments):
+        root = shipping.unpack(shipment, launcher.manifest, launcher.spec.label)
+        if root != launcher.manifest.root:
+            launcher.move_to(root)
     return plan, keeps
-
-
-def _exit() -> NoReturn:
-    for plan in _opened:
-        plan.processes.close()
-    end_process(0)

@@ -6,7 +6,6 @@ from yokohama.bots.entries import Bot, BotLike
 from yokohama.bots.parameters import Parameters, enter_with
 from yokohama.experiments.kinds.comparison_tally import ComparisonTally
 from yokohama.experiments.kinds.departures import Pairs
-from yokohama.experiments.kinds.match_plan import Place
 from yokohama.experiments.kinds.rates import RateKind, rate_heading, rates_method
 from yokohama.experiments.kinds.versions import VersionsPlan, lineup
 from yokohama.experiments.labels import labels
@@ -40,18 +39,6 @@ class ComparisonPlan(VersionsPlan):
 
     def tally(self) -> ComparisonTally:
         return ComparisonTally(self.seed, [each.name for each in self.bots], self.settings)
-
-    def arranged(self, tables: list[list[Place]], heat: int) -> list[list[Place]]:
-        """OLD's table shares no module or process with NEW's, which has just seen its cards."""
-        first, second = tables
-        used = {each.bot.source.spec for each in first}
-        return [
-            first,
-            [
-                Place(bot.apart(int(bot.source.spec in used)), stream, f"\n{process}")
-                for bot, stream, process in second
-            ],
-        ]
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
         names = [each.name for each in self.bots[:2]]

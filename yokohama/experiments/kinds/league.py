@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from yokohama.bots.entrants import MAX_ENTRANTS, load_entrants
 from yokohama.bots.entries import Bot, BotLike, enter
 from yokohama.bots.parameters import Parameters, checked, with_parameters
+from yokohama.bots.processes.sandbox.sandbox import require_confinement
 from yokohama.errors import InputError
 from yokohama.experiments.kinds import league_pages
 from yokohama.experiments.kinds.league_plan import LeaguePlan
@@ -46,7 +47,8 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
         parameters: Parameters | None,
     ) -> tuple[list[Bot], LeagueSettings]:
         """The bots that play, and the settings with those that do not."""
-        extra = enter(yardsticks, 1, settings.loading, checks=not parameters)
+        require_confinement(settings.loading)
+        extra = enter(yardsticks, 1, settings.loading, checks_parameters=not parameters)
         entrants, refused = load_entrants(folder, settings.loading)
         taken = {each.name for each in entrants} | {each.name for each in refused}
         for bot in extra:

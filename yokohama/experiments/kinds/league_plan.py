@@ -1,7 +1,6 @@
 """A league's heats: each is one pairing's, and depends on nobody else."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 
 from yokohama.bots.entries import Bot
@@ -49,7 +48,6 @@ class LeaguePlan(RatePlan):
         deals = shuffle_deals(self.settings, self.chance(index), 2, count)
         scores = Scores(self.settings, names, deals, rotations)
         recorder.score = scores.add
-        with closing(self.processes):  # so that no bot carries anything to its next opponent
-            tick = ticker(recorder, progress, count * rotations)
-            self.play_table(recorder, self.places(names), deals, tick)
+        tick = ticker(recorder, progress, count * rotations)
+        self.play_table(recorder, self.places(names), deals, tick)
         return recorder.close({**scores.summary(), "reused": False})

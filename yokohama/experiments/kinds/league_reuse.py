@@ -8,8 +8,9 @@ from attrs import evolve, fields_dict
 
 import yokohama
 from yokohama.bots.entries import Bot
-from yokohama.bots.sources.used_files import CHANGING, Digests
+from yokohama.bots.manifest import CHANGING, Digests
 from yokohama.errors import InputError
+from yokohama.experiments.file_news import by_files
 from yokohama.experiments.kinds.layout import Layout
 from yokohama.experiments.kinds.league_tally import LeagueSummary, LeagueTally, league_layout
 from yokohama.experiments.stored_bots import change_in
@@ -19,13 +20,14 @@ from yokohama.schema import structure, unstructure
 from yokohama.settings import LeagueSettings
 
 # These change no hand.
-_FREE = {"rank_by", "unit", "folder", "reuse", "refused"}
+_FREE = {"rank_by", "unit", "folder", "reuse", "refused", "config_path", "keep_output"}
 
 
 def reusing(path: Path, seed: object, given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     """An earlier league's seed, and its settings under those given, which must agree."""
     old_seed, old = _earlier_league(path)
-    settings = unstructure(old) | given | {"reuse": str(path.absolute()), "refused": ()}
+    settings = unstructure(old) | {"keep_output": None} | given
+    settings |= {"reuse": str(path.absolute()), "refused": ()}
     others = ["seed"] * (seed is not None and str(seed) != old_seed)
     for name in others + _other_settings(old, structure(settings, LeagueSettings)):
         raise InputError(
@@ -67,7 +69,8 @@ class Reuse:
         """Raises InputError."""
         self._path, self._layout = path, layout
         self._found: dict[int, tuple[Heat, int]] = {}  # each heat there, and the hands before it
-        self._files: dict[str, dict[str, Digests]] = {}  # by name, and then by spec
+        self._files: dict[str, Digests] = {}  # of the bots that have not changed
+        self._firsts = {b.name: first for first, group in by_files(bots).items() for b in group}
         old_seed, old = _earlier_league(path)
         if old_seed == seed and not _other_settings(old, settings):
             with Store(path) as store:
@@ -82,18 +85,20 @@ class Reuse:
         with Store(self._path) as store:
             heat = store.with_hands(heat, hands_before)
         # What its bots read only while playing must count when this run is reused in its turn.
-        files = {k: v for name in self._layout.heat(index)[0] for k, v in self._files[name].items()}
+        files = {self._firsts[name]: self._files[name] for name in self._layout.heat(index)[0]}
         return evolve(heat, index=index, summary=heat.summary | {"reused": True}, files=files)
 
     def _find(self, store: Store, bots: Sequence[Bot], settings: LeagueSettings) -> None:
         before = {bot.name: bot for bot in store.header.bots}
         for bot in bots:
-            if bot.name not in before or change_in(store, before[bot.name], bot):
+            first = self._firsts[bot.name]
+            if bot.name not in before or change_in(store, before[bot.name], bot, first):
                 continue
             # Stricter than resuming, since playing again costs only time.
-            spec, files = bot.source.spec, store.bot_files(bot.name)
-            if CHANGING not in files and not bot.source.added_file(files):
-                self._files[bot.name] = {spec: files} if spec else {}
+            files, manifest = store.bot_files(first), bot.launcher.manifest
+            is_changed = manifest.changed_since(files) or manifest.may_use_new_file(files)
+            if CHANGING not in files and not is_changed:
+                self._files[bot.name] = files
         old, hands = league_layout(list(before), settings), 0
         tables = {pair: at for at, pair in enumerate(self._layout.tables)}
         for heat in store.heats(LeagueSummary):

@@ -8,7 +8,6 @@ from attrs import evolve
 from yokohama.bots.entries import Bot, BotLike, enter
 from yokohama.bots.parameters import Parameters, checked, given, with_parameters
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.match_plan import Place
 from yokohama.experiments.kinds.rates import RateKind, rate_heading, rates_chart, rates_method
 from yokohama.experiments.kinds.sweep_tally import SweepTally
 from yokohama.experiments.kinds.versions import VersionsPlan, lineup
@@ -44,11 +43,6 @@ class SweepPlan(VersionsPlan):
         assert isinstance(tally, SweepTally)
         self._playing = [tally.best] if tally.best else tally.names
 
-    def arranged(self, tables: list[list[Place]], heat: int) -> list[list[Place]]:
-        """Settings share their modules, so none may always be the first to play."""
-        first = heat // len(self.layout.tables) % len(tables)
-        return tables[first:] + tables[:first]
-
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
         return recorder.close(self.play_versions(recorder, self._playing, progress))
 
@@ -64,7 +58,8 @@ class SweepKind(RateKind[SweepSettings, SweepTally]):
         settings: SweepSettings,
         parameters: Parameters | None = None,
     ) -> list[Bot]:
-        entered = enter(lineup(bots, 1, copies, settings.seats), 1, settings.loading, checks=False)
+        entries = lineup(bots, 1, copies, settings.seats)
+        entered = enter(entries, 1, settings.loading, checks_parameters=False)
         bot, *opponents = with_parameters(entered, parameters)
         for key in settings.vary:
             if bot.parameters.get(key) is not entered[0].parameters.get(key):

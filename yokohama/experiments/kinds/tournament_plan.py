@@ -8,6 +8,7 @@ from yokohama.actors.system import ActorSystem
 from yokohama.bots.entries import Bot
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.tournament_tally import TournamentTally
+from yokohama.experiments.lives import Lives
 from yokohama.experiments.plan import HeatInterrupted, Plan, Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.records.heat import Heat
@@ -32,9 +33,10 @@ class TournamentPlan(Plan):
         return 20 * len(self.bots) * self.settings.repeat
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
-        actors = self.actors(recorder)
-        actors.register(self.new_players(self.bots))
-        return self.play_on(actors, recorder, progress)
+        actors, lives = self.actors(recorder), Lives(recorder.heat, self.settings)
+        with lives.playing(self.chance(recorder.heat.index).at("numpy")):
+            actors.register(self.new_players(self.bots, lives))
+            return self.play_on(actors, recorder, progress)
 
     def actors(self, recorder: HeatRecorder) -> ActorSystem:
         chance = self.chance(recorder.heat.index)
@@ -48,17 +50,9 @@ class TournamentPlan(Plan):
             debugging=self.debugging,
         )
 
-    def new_players(self, bots: Sequence[Bot]) -> list[NewPlayer]:
-        purse, timeout = self.settings.purse, self.settings.timeout
-        return [
-            NewPlayer(
-                bot.name,
-                bot.name,
-                bot.purse or purse,
-                bot.instance(self.processes, bot.name, timeout),
-            )
-            for bot in bots
-        ]
+    def new_players(self, bots: Sequence[Bot], lives: Lives) -> list[NewPlayer]:
+        purse = self.settings.purse
+        return [NewPlayer(b.name, b.name, b.purse or purse, lives.begin_together(b)) for b in bots]
 
     def play_on(
         self, actors: ActorSystem, recorder: HeatRecorder, progress: Progress | None

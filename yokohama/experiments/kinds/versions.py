@@ -1,6 +1,5 @@
 """What comparisons and sweeps share: versions of a bot take turns in one place at a table."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 
 from attrs import evolve
@@ -80,15 +79,8 @@ class VersionsPlan(RatePlan):
 
         recorder.score = score
         others = self.places(opponents)
-        # No bot's name is empty, so the versions' stream and process are nobody else's.
-        tables = [[Place(each.bot, "", ""), *others] for each in self.places(names)]
-        tables = self.arranged(tables, index)
-        self.keep_processes([place for table in tables for place in table])
         tick = ticker(recorder, progress, count * rotations * len(names))
-        for table in tables:
-            self.play_table(recorder, table, deals, tick)
+        for version in self.places(names):
+            # No bot's name is empty, so the versions' stream is nobody else's.
+            self.play_table(recorder, [Place(version.bot, ""), *others], deals, tick)
         return scores.summary()
-
-    @abstractmethod
-    def arranged(self, tables: list[list[Place]], heat: int) -> list[list[Place]]:
-        """The versions' tables as they are to be played. As given, they share their processes."""

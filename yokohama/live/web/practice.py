@@ -2,7 +2,7 @@
 
 from time import monotonic
 
-from yokohama.bots.sources.installed import InstalledSource
+from yokohama.bots.specs.installed import house_bot
 from yokohama.live.messages import HandUpdate, Turn
 from yokohama.live.web.contest_moves import contest_move, receipt
 from yokohama.live.web.contest_state import RESULTS_KEPT, state_in_hand, winnings
@@ -106,7 +106,7 @@ class Practice:
 
 
 def _opponents(entrant: str, most: int) -> dict[str, Player]:
-    classes = [source.load() for source in map(InstalledSource.find, OPPONENTS) if source]
+    classes = list(map(house_bot, OPPONENTS))
     players = {cls.__name__: cls() for cls in [x for x in classes if x.__name__ != entrant][:most]}
     for player in players.values():
         player.rng = Chance().rng()

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from yokohama.bots.pickling import INSTALLED
-from yokohama.bots.sources.imports import files_of, local_files
+from yokohama.bots.files import is_users_module, read_code
+from yokohama.bots.specs.imports import files_of, local_files
 from yokohama.errors import InputError
 
 _PLAYER_CLASS = re.compile(
@@ -26,6 +26,7 @@ class Layout(NamedTuple):
     folders: tuple[str, ...]  # for sys.path
     code: dict[str, bytes]  # that file, and those that its import statements name
     package: str = ""  # made up, for relative imports in a folder that is no package
+    origin: str = ""  # the user's own folder, if `root` is a copy of it
 
 
 def of_file(path: Path) -> Layout:
@@ -73,12 +74,12 @@ def file_in(folder: Path) -> Path:
     if (folder / "bot.py").is_file():
         return folder / "bot.py"
     files = [p for p in sorted(folder.glob("*.py")) if not re.match(r"test_|conftest|\.", p.name)]
-    found = [path for path in files if _PLAYER_CLASS.search(path.read_bytes())]
+    found = [path for path in files if _PLAYER_CLASS.search(read_code(path))]
     if len(found) == 1:
         return found[0]
     # PyPokerEngine's usual pair: a class, and the file that imports it for setup_ai().
     for path in found:
-        is_setup = re.search(rb"^def setup_ai\b", path.read_bytes(), re.M)
+        is_setup = re.search(rb"^def setup_ai\b", read_code(path), re.M)
         if is_setup and {each.name for each in found} <= local_files(folder, path).keys():
             return path
     if not found:
@@ -90,8 +91,8 @@ def file_in(folder: Path) -> Path:
 def has_player(path: Path) -> bool:
     """Whether a file seems to hold a bot that runs in Python's own process."""
     try:
-        code = path.read_bytes()
-    except OSError:
+        code = read_code(path)
+    except InputError:
         return False
     return bool(_PLAYER_CLASS.search(code) or _IMPORTS_US.search(code))
 
@@ -110,10 +111,7 @@ def own_names(layout: Layout) -> set[str]:
 
 
 def _is_users(name: str) -> bool:
-    file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
-    return (
-        bool(file) and not str(file).startswith(INSTALLED) and name not in ("__main__", "yokohama")
-    )
+    return name != "__main__" and is_users_module(name)
 
 
 def _is_taken(name: str) -> bool:

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from yokohama.errors import InputError
+from yokohama.bots.files import read_code
 
-MAX_SOURCE = 20 << 20
 _parsing = threading.Lock()
 
 
@@ -22,7 +21,7 @@ def local_files(root: Path, *paths: Path) -> dict[str, bytes]:
         path = waiting.pop()
         name = path.relative_to(root).as_posix()
         if name not in files:
-            files[name] = _read(path)
+            files[name] = read_code(path)
             for module in _imports(files[name], name.split("/")[:-1]):
                 waiting.extend(files_of(root, module))
     return files
@@ -38,18 +37,9 @@ def digest_of(files: dict[str, bytes]) -> str:
 
 def parses(path: Path) -> bool:
     try:
-        return bool(_parse(_read(path)))
+        return bool(_parse(read_code(path)))
     except (SyntaxError, ValueError, RecursionError):
         return False
-
-
-def _read(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_SOURCE:
-            raise InputError(f"{path} is over {MAX_SOURCE >> 20} MB; keep data in its own file")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read the bot {path}: {error.strerror}; check the path") from None
 
 
 def _imports(code: bytes, package: list[str]) -> Iterator[str]:

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 from types import CodeType, FunctionType
 
-from yokohama.bots.pickling import INSTALLED
-from yokohama.bots.sources.imports import digest_of, local_files
+from yokohama.bots.files import INSTALLED, read_code
+from yokohama.bots.specs.imports import digest_of, local_files
 from yokohama.player import Player
 
 
@@ -17,7 +17,7 @@ def class_digest(cls: type[Player]) -> str:
     """
     path = Path(getattr(sys.modules.get(cls.__module__), "__file__", None) or "")
     if str(path).startswith(INSTALLED) and path.is_file():
-        return digest_of({"": path.read_bytes()})  # its neighbours are every installed package
+        return digest_of({"": read_code(path)})  # its neighbours are every installed package
     if path.is_file() and cls.__module__ != "__main__":
         depth = cls.__module__.count(".") + (path.stem == "__init__")
         return digest_of(local_files(path.parents[min(depth, len(path.parents) - 1)], path))

@@ -1,0 +1,227 @@
+"""Nothing passes from one life to another, and what a life keeps is noticed."""
+
+import functools
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.real_bots import MODES, bot, modes
+
+import yokohama
+from yokohama import Call, Entry, Fold, Player, run_comparison, run_match, run_sweep
+from yokohama.testing import check_bot
+
+# It folds cards that it has held before, so any state that reaches another life changes its score.
+SEEN = """
+import functools
+from yokohama import Call, Fold, Player
+import helper
+SEEN = set()
+def default(seen=set()): return seen
+@functools.cache
+def cached(): return set()
+class B(Player):
+    seen = set()
+    def __init__(self, where="self", ranks=2):
+        places = {"self": set(), "class": B.seen, "module": SEEN, "helper": helper.SEEN}
+        self.held = (places | {"default": default(), "cache": cached()})[where]
+        self.ranks = ranks
+    def next_move(self, spot):
+        key = tuple(card.rank for card in spot.cards[: self.ranks])
+        is_new = spot.board or key not in self.held
+        self.held.add(key)
+        return Call() if is_new else Fold()
+"""
+PLACES = "self", "class", "module", "helper", "default", "cache"
+
+
+def write_seen():
+    Path("seen.py").write_text(SEEN)
+    Path("helper.py").write_text("SEEN = set()")
+
+
+def seen_score(where, **options):
+    entry = Entry("seen.py", parameters={"where": where})
+    result = run_match([entry, "maniac"], 200, seed=1, heat_size=20, **options)
+    assert result["B"].remembers and not result.faults and "state passed" not in result.verdict
+    return result["B"].bb_per_100, result["B"].ci95
+
+
+@modes
+def test_state_in_a_module_or_a_class_scores_as_state_on_self(mode):
+    write_seen()
+    places = PLACES if mode == "one worker" else PLACES[:3]
+    assert {seen_score(where, **MODES[mode]) for where in places} == {seen_score("self", workers=1)}
+
+
+def test_versions_and_settings_share_nothing():
+    write_seen()
+    module, own = (Entry("seen.py", w, parameters={"where": w}) for w in ("module", "self"))
+    assert run_comparison(module, own, ["maniac"], 200, seed=1, heat_size=20).difference == 0
+
+    def scores(entry):
+        result = run_sweep(entry, {"ranks": [1, 2]}, ["maniac"], 100, seed=1, heat_size=10)
+        return [(each.name, each.bb_per_100) for each in result.standings]
+
+    assert scores(module) == scores(own)
+
+
+@pytest.mark.parametrize(
+    ("top", "body", "move", "remembers"),
+    [
+        ("", "", "self.rng.choice([Call(), Fold()])", False),
+        ("import random", "", "random.choice([Call(), Fold()])", False),
+        ("TABLE = {1: [2]}", "def __init__(self): self.table = dict(TABLE)", "Call()", False),
+        ("", "", "self.log.info('hm') or Call()", False),
+        ("", "", "__import__('colorsys') and Call()", False),
+        ("", "def __init__(self): self.style = self.rng.random()", "Call()", True),
+        ("import random\nSTYLE = random.random()", "", "Call()", True),
+        ("", "def __init__(self): self.style = os.urandom(8)", "Call()", True),
+        ("import numpy\nSTYLE = numpy.random.rand()", "", "Call()", True),
+        ("import numpy\nN = numpy.zeros(3)", "", "N.__iadd__(1) is N and Call()", True),
+        ("import itertools\nN = itertools.count(1)", "", "next(N) and Call()", True),
+        ("N = (n for n in range(1, 999))", "", "next(N) and Call()", True),
+        ("", "def on_stop_round(self, n): self.tilt = n.net < 0", "Call()", True),
+        ("N = []", "stateless = True", "N.append(1) or Call()", False),
+    ],
+)
+@pytest.mark.parametrize("isolate", [False, True])
+def test_who_remembers(top, body, move, remembers, isolate):
+    Path("b.py").write_text(bot(move, top, body))
+    result = run_match(["b.py", "caller"], 20, seed=1, isolate=isolate)
+    assert not result.faults
+    assert (bool(result["B"].remembers), bool(result["Caller"].remembers)) == (remembers, False)
+
+
+COUNTS = []
+
+
+class InAClass(Player):
+    hands = 0
+
+    def next_move(self, spot):
+        InAClass.hands += 1
+        return Call()
+
+
+class InAGlobal(Player):
+    def next_move(self, spot):
+        COUNTS.append(1)
+        return Call()
+
+
+@functools.cache
+def strength(cards):
+    return len(cards)
+
+
+class InACache(Player):
+    def next_move(self, spot):
+        return strength(spot.cards) and Call()
+
+
+class Promises(InACache):
+    stateless = True
+
+
+@pytest.mark.parametrize(
+    ("cls", "cause"),
+    [
+        (InAClass, "the class attribute InAClass.hands"),
+        (InAGlobal, "the global COUNTS"),
+        (InACache, "the cache of strength()"),
+    ],
+)
+def test_a_class_whose_state_outlasts_a_life_gets_no_verdict(cls, cause):
+    result = run_match([cls, "shark"], 3000, seed=1, heat_size=100, workers=1)
+    assert result.finished and result.winner is None
+    assert cause in result.verdict and "stateless = True" in result.verdict
+
+
+def test_the_promise_of_stateless_gives_the_verdict_back():
+    assert run_match([Promises, "shark"], 3000, seed=1, workers=1).winner == "Shark"
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_state_in_a_file_gets_no_verdict_but_a_log_does(workers):
+    log = "def on_stop(self): open(HERE / 'notes', 'a').write('x')"
+    reads = "NOTES = (HERE / 'notes').exists() and (HERE / 'notes').read_text()"
+
+    def verdict(top):
+        Path("b.py").write_text(bot(top=top, body=log))
+        return run_match(["b.py", "shark"], 3000, seed=1, workers=workers, heat_size=100).verdict
+
+    assert verdict("").startswith("Shark beats")
+    assert "B through the file notes" in verdict(reads)
+
+
+def test_a_shared_result_is_made_once_and_again_when_its_file_changes():
+    top = """
+        import yokohama
+        @yokohama.shared
+        def chart():
+            sys.made.append(1)
+            return (HERE / "chart").read_text()
+    """
+    Path("b.py").write_text(bot("Call() if chart() == 'call' else Fold()", top))
+    scores = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "made", [], raising=False)
+        for chart in "call", "folds":
+            Path("chart").write_text(chart)
+            result = run_match(["b.py", "maniac"], 40, seed=1, heat_size=2, workers=1)
+            scores.append(result["B"].raw_bb_per_100)
+            assert len(sys.made) == len(scores) and not result["B"].remembers
+    assert scores[0] != scores[1]
+
+
+def test_a_shared_result_that_is_changed_gets_no_verdict():
+    top = "import yokohama\n@yokohama.shared\ndef notes(): return []"
+    Path("b.py").write_text(bot("notes().append(1) or Call()", top))
+    assert "the result of notes()" in run_match(["b.py", "shark"], 40, workers=1).verdict
+
+
+def test_shared_takes_only_a_function():
+    with pytest.raises(yokohama.InputError, match="marks a function"):
+        yokohama.shared(dict)
+
+
+def test_a_run_that_mostly_imports_says_so(capsys):
+    Path("b.py").write_text(bot(top="import time\ntime.sleep(0.3)"))
+    run_match(["b.py", "caller"], 8, heat_size=2, workers=1)
+    assert capsys.readouterr().err.count("@yokohama.shared") == 1
+
+
+@pytest.mark.parametrize("draw", ["random.random()", "numpy.random.rand()"])
+def test_global_generators_are_seeded_and_left_as_they_were(draw):
+    Path("b.py").write_text(bot(f"Call() if {draw} < 0.7 else Fold()", "import random, numpy"))
+    before = random.getstate(), np.random.get_state()[1].tolist()
+    first, *others = (
+        run_match(["b.py", "maniac"], 200, seed=1, heat_size=20, workers=n) for n in (1, 1, 2)
+    )
+    assert others == [first, first]
+    assert (random.getstate(), np.random.get_state()[1].tolist()) == before
+
+
+class Tilts(Player):
+    stateless = True
+    lost = False
+
+    def on_stop_round(self, notice):
+        self.lost = notice.net < 0
+
+    def next_move(self, spot):
+        return Fold() if self.lost and spot.to_call else Call()
+
+
+class Counts(Tilts):
+    def next_move(self, spot):
+        return self.rng.choice([Call(), spot.bet_pot(1)])
+
+
+def test_check_holds_a_bot_to_its_promise():
+    [problem] = check_bot(Tilts, 30).problems
+    assert problem.kind == "not stateless" and "a fresh one plays Call()" in problem.detail
+    assert not check_bot(Counts, 30).problems

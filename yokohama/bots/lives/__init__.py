@@ -1,0 +1,1 @@
+"""A life in this process: its own modules and random numbers, and watching what it keeps."""

@@ -1,0 +1,167 @@
+"""A hash of all that some objects hold, to tell later whether any of it has changed.
+
+A Pickler does the walking, because it goes through plain containers in C. Every other object is
+replaced by its parts, so that none of the bot's own code runs and nothing is left out by a
+`__getstate__`. Addresses are never hashed, so the hashes of two lives can be compared.
+"""
+
+import copyreg
+import gc
+import hashlib
+import pickle
+import threading
+from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from types import FunctionType, MappingProxyType, MethodType, ModuleType
+from typing import Any, NamedTuple
+
+from yokohama.bots.files import is_users_module
+from yokohama.bots.lives import numpy_random
+from yokohama.bots.lives.scopes import GLOBAL_RANDOM
+from yokohama.bots.lives.shared import Shared
+from yokohama.player import Player
+from yokohama.poker.streams import SharedRandom
+
+_CACHED = type(cache(int))
+_CODE = type, FunctionType, ModuleType, _CACHED
+_WRAPPERS = property, staticmethod, classmethod, MethodType
+_STATELESS = type(threading.Lock()), type(threading.RLock()), SharedRandom, Shared
+_LONG = 1 << 20  # bytes
+
+
+class Fingerprint(NamedTuple):
+    digest: bytes
+    size: int  # how many bytes were hashed
+    is_whole: bool  # if not, something keeps its state where it cannot be seen
+
+
+class Fingerprinter:
+    """Classes, functions and modules count by name alone, unless they are in `own_modules`."""
+
+    def __init__(self, own_modules: Container[str] = (), ignored_text: str = "") -> None:
+        """`ignored_text` is taken out wherever it stands, such as a folder made for one life."""
+        self.own_modules = own_modules
+        self.ignored_text = ignored_text.encode()
+        # By id, a name that stands for an object, and the object, so that its id is not reused.
+        self.named: dict[int, tuple[str, object]] = {}
+        self.leave_out(GLOBAL_RANDOM)
+
+    def leave_out(self, value: object) -> None:
+        self.named[id(value)] = "left out", value
+
+    def take(self, value: object) -> Fingerprint:
+        if generator := numpy_random.generator():
+            self.leave_out(generator)
+        sink = _Sink(self.ignored_text)
+        walker = _Walker(sink, self)
+        try:
+            walker.dump(value)
+        except Exception:  # it is nested too deeply, or a thread is changing it
+            return Fingerprint(b"", sink.size, False)
+        return Fingerprint(sink.hash.digest(), sink.size, walker.is_whole)
+
+
+class _Sink:
+    def __init__(self, ignored: bytes) -> None:
+        self.hash, self.size, self._ignored = hashlib.sha256(), 0, ignored
+
+    def write(self, data: Any) -> None:
+        view = data.raw() if isinstance(data, pickle.PickleBuffer) else memoryview(data)
+        self.size += view.nbytes
+        if type(data) is bytes and len(data) > _LONG:
+            view = memoryview(str(hash(data)).encode())  # which the object remembers
+        elif type(data) is bytes and self._ignored:
+            view = memoryview(data.replace(self._ignored, b""))
+        self.hash.update(view)
+
+
+class _Walker(pickle.Pickler):
+    def __init__(self, sink: _Sink, settings: Fingerprinter) -> None:
+        super().__init__(sink, 5)
+        self.is_whole = True
+        self._named, self._own_modules = settings.named, settings.own_modules
+
+    def reducer_override(self, value: Any) -> Any:
+        """Given as a state, the parts may lead back to the object itself."""
+        return NotImplemented if value is int else (int, (), [self._parts(value)])
+
+    def _parts(self, value: Any) -> object:
+        kind = type(value)
+        if (name := self._stand_in(value)) is not value:
+            return name
+        if issubclass(kind, _CODE):
+            return self._parts_of_code(value)
+        if issubclass(kind, _STATELESS) or kind.__name__ == "_lru_list_elem":
+            return kind
+        if issubclass(kind, _WRAPPERS) or kind is MappingProxyType:
+            return gc.get_referents(value)
+        if issubclass(kind, Player):
+            state = self._namespace(vars(value), kind._NOT_STATE)
+            return [state if each is vars(value) else each for each in gc.get_referents(value)]
+        if not self._is_users(kind):
+            return self._reduced(kind, value)
+        with suppress(AttributeError):
+            object.__getattribute__(value, "__dict__")  # which Python makes only on demand
+        base = next(each for each in kind.__mro__ if not self._is_users(each))
+        return gc.get_referents(value), base is not object and self._reduced(base, value)
+
+    def _stand_in(self, value: Any) -> Any:
+        """A name for what is left out, and for code that is not the bot's own. Or else itself."""
+        if id(value) not in self._named and issubclass(type(value), _CODE):
+            module, name = _name_of(value)
+            is_made_in_a_call = "<" in name and not isinstance(value, type)
+            if module not in self._own_modules and not is_made_in_a_call:
+                self._named[id(value)] = name, value
+        return self._named[id(value)][0] if id(value) in self._named else value
+
+    def _parts_of_code(self, code: Any) -> object:
+        name = _name_of(code)[1]
+        if isinstance(code, FunctionType):
+            cells = gc.get_referents(*code.__closure__ or ())
+            defaults = code.__defaults__, code.__kwdefaults__
+            return name, code.__code__.co_firstlineno, defaults, cells, vars(code)
+        if isinstance(code, _CACHED):
+            return gc.get_referents(code)
+        return name, self._namespace(vars(code), ("_abc_impl",))
+
+    def _namespace(self, names: Mapping[str, Any], left_out: Container[str]) -> list[object]:
+        """Python keeps its own things under dunder names, and importing adds modules at will."""
+        return [
+            (name, self._stand_in(value))
+            for name, value in names.items()
+            if name not in left_out
+            and type(value) is not ModuleType
+            and (name[:2] != "__" or type(value) is FunctionType)
+        ]
+
+    def _is_users(self, kind: type) -> bool:
+        """Whether the user wrote a class, in Python. One in C may keep its state out of sight."""
+        module, base = kind.__module__, kind.__base__ or object
+        is_declared = vars(kind).keys() & {"__dict__", "__slots__", "__weakref__"}
+        if not is_declared and kind.__basicsize__ != base.__basicsize__:
+            return False
+        return module in self._own_modules or module == "__main__" or is_users_module(module)
+
+    def _reduced(self, kind: Any, value: Any) -> object:
+        """A library's object, as that library would pickle it."""
+        with suppress(TypeError, ValueError, BufferError), memoryview(value) as view:
+            if view.readonly:  # such as a file of any size that is mapped into memory
+                return kind, view.nbytes
+        try:
+            reduce = copyreg.dispatch_table.get(kind)
+            parts: Any = reduce(value) if reduce else kind.__reduce_ex__(value, 5)
+        except Exception:
+            self.is_whole = False
+            return kind
+        if isinstance(parts, str):
+            return parts
+        return [list(part) if isinstance(part, Iterator) else part for part in parts]
+
+
+def _name_of(code: Any) -> tuple[str, str]:
+    """Its module's name, and its own in full."""
+    if isinstance(code, ModuleType):
+        return code.__name__, code.__name__
+    module = str(getattr(code, "__module__", ""))
+    return module, f"{module}.{getattr(code, '__qualname__', '')}"

@@ -1,0 +1,155 @@
+"""Watches the state that outlasts a life, because it cannot be made afresh for the next.
+
+That is the class of a bot that was given in Python or is installed, the globals that its methods
+name, a parameter that is no plain value, and the result of a shared function.
+"""
+
+import dis
+import gc
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache, lru_cache, partial
+from time import perf_counter
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from yokohama.bots.files import is_users_module
+from yokohama.bots.lives.fingerprint import Fingerprinter
+from yokohama.bots.lives.shared import Shared
+
+_SHARE_OF_TIME = 0.05  # that looking may take, as a model can be large
+_CACHED = type(cache(int))
+
+
+class LastingState:
+    def __init__(self) -> None:
+        self._watched: dict[object, tuple[str, Callable[[], object], bytes]] = {}
+        self._fingerprinter = Fingerprinter()
+        self._changed: str | None = None
+        self._next_look = 0.0
+
+    def watch(self, name: str, value: object) -> None:
+        self._watch(id(value), name, lambda: value)
+
+    def watch_code(self, classes: Iterable[type], fresh: Mapping[str, ModuleType]) -> None:
+        """Follow the user's code from the bot's `classes`, and from its `fresh` modules."""
+        classes = list(classes)
+        packages = {each.__module__.partition(".")[0] for each in classes} - {"yokohama"}
+        search = _Search(packages, fresh.keys())
+        for start in *classes, *(value for each in fresh.values() for value in vars(each).values()):
+            search.follow(start)
+        for key, (name, read) in search.found.items():
+            self._watch(key, name, read)
+
+    def changed(self) -> str | None:
+        """What is no longer as it was, in words. A large state is not looked at every time."""
+        started = perf_counter()
+        if not self._changed and started >= self._next_look:
+            for name, read, digest in list(self._watched.values()):
+                if self._fingerprinter.take(read()).digest != digest:
+                    self._changed = name
+                    break
+            self._next_look = started + (perf_counter() - started) / _SHARE_OF_TIME
+        return self._changed
+
+    def _watch(self, key: object, name: str, read: Callable[[], object]) -> None:
+        if key not in self._watched:
+            self._watched[key] = name, read, self._fingerprinter.take(read()).digest
+
+
+class _Search:
+    """Finds each place that holds a value, with its name and a function that reads it."""
+
+    def __init__(self, packages: set[str], fresh: Collection[str]) -> None:
+        self.found: dict[object, tuple[str, Callable[[], object]]] = {}
+        self._packages, self._fresh = packages, fresh
+        self._seen: set[int] = set()
+
+    def follow(self, value: Any, attributes: Collection[str] | None = None) -> None:
+        """Of a module, only the `attributes` are followed, if they are given."""
+        if isinstance(value, ModuleType):
+            if self._lasts(value.__name__):
+                for name in [n for n in vars(value) if attributes is None or n in attributes]:
+                    if not name.startswith("__"):
+                        self._add_global(vars(value), name, attributes or ())
+            return
+        if id(value) in self._seen or isinstance(value, Shared):
+            return
+        self._seen.add(id(value))
+        if isinstance(value, staticmethod | classmethod | property):
+            for function in gc.get_referents(value):
+                self.follow(function)
+        elif not isinstance(value, type | FunctionType | _CACHED):
+            self.follow(type(value))
+        elif not self._lasts(value.__module__):
+            return
+        elif isinstance(value, type):
+            self._follow_class(value)
+        elif isinstance(value, FunctionType):
+            self._follow_function(value)
+        else:
+            self.found[id(value)] = f"the cache of {value.__name__}()", partial(_cached, value)
+            self.follow(value.__wrapped__)
+
+    def _lasts(self, module: str | None) -> bool:
+        if not module or module in self._fresh:
+            return False
+        is_bots_package = module.partition(".")[0] in self._packages - sys.stdlib_module_names
+        return module == "__main__" or is_users_module(module) or is_bots_package
+
+    def _follow_class(self, cls: type) -> None:
+        for name, value in list(vars(cls).items()):
+            if not _is_pythons(name):
+                read = partial(vars(cls).get, name)
+                self.found[id(cls), name] = f"the class attribute {cls.__name__}.{name}", read
+            if not _is_pythons(name) or isinstance(value, FunctionType):
+                self.follow(value)
+        self.found[id(cls)] = f"a new attribute of {cls.__name__}", partial(_attribute_names, cls)
+        for base in cls.__bases__:
+            self.follow(base)
+
+    def _follow_function(self, function: FunctionType) -> None:
+        code = function.__code__
+        globals_named, attributes = _names_in(code)
+        for name in globals_named:
+            self._add_global(function.__globals__, name, attributes)
+        for name, cell in zip(code.co_freevars, function.__closure__ or ()):
+            self.found[id(cell)] = f"the variable {name}", partial(gc.get_referents, cell)
+            for value in gc.get_referents(cell):
+                self.follow(value, attributes)
+        if function.__defaults__ or function.__kwdefaults__ or function.__name__ in attributes:
+            kept = function.__defaults__, function.__kwdefaults__, vars(function)
+            self.found[id(function)] = f"a default or attribute of {code.co_name}()", lambda: kept
+
+    def _add_global(self, names: dict[str, Any], name: str, attributes: Collection[str]) -> None:
+        if (id(names), name) not in self.found:
+            self.found[id(names), name] = f"the global {name}", partial(names.get, name)
+            self.follow(names.get(name), attributes)
+
+
+def _is_pythons(attribute: str) -> bool:
+    return attribute.startswith("__") or attribute == "_abc_impl"
+
+
+def _attribute_names(cls: type) -> list[str]:
+    return [name for name in vars(cls) if not _is_pythons(name)]
+
+
+def _cached(function: Any) -> object:
+    return function.cache_info().misses, gc.get_referents(function)
+
+
+@lru_cache(maxsize=1024)
+def _names_in(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
+    """The globals that the code names, and every name in it, attributes included."""
+    codes = list(_with_inner(code))
+    steps = (step for each in codes for step in dis.get_instructions(each))
+    named = frozenset(step.argval for step in steps if step.opname.endswith("_GLOBAL"))
+    return named, frozenset(name for each in codes for name in each.co_names)
+
+
+def _with_inner(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _with_inner(constant)

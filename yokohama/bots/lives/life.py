@@ -1,0 +1,178 @@
+"""One life of a Player in this process: it imports the bot, makes it, and watches what it keeps."""
+
+import gc
+import random
+import threading
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from yokohama.bots.files import files_in
+from yokohama.bots.lives import hooks, numpy_random
+from yokohama.bots.lives.fingerprint import Fingerprint, Fingerprinter
+from yokohama.bots.lives.scopes import FileScope, LifeScope, NoteFile
+from yokohama.bots.manifest import Use
+from yokohama.bots.spec import PlayerSpec
+from yokohama.errors import InputError
+from yokohama.guard.instance import Equipment, LocalInstance
+from yokohama.guard.memory import Memory
+from yokohama.guard.scope import CALLER
+from yokohama.messages import StartGame
+from yokohama.player import Player
+from yokohama.poker.streams import SharedRandom
+
+_LARGE = 1 << 18  # bytes. A larger state is looked at only as a life begins and ends
+_MAX_PARTS = 1000  # of a shared result, that a life may hold without their being hashed again
+
+
+class Import:
+    """One import of a bot's code, in a scope of its own. It is run when it is first needed."""
+
+    def __init__(self, spec: PlayerSpec, note: NoteFile, is_threaded: bool = False) -> None:
+        if not spec.is_house_bot:
+            hooks.install()
+        self.spec = spec
+        self.scope = spec.scope(note)
+        # Calls in different scopes take turns, so on threads only a bot in files is given its own.
+        is_needed = isinstance(self.scope, FileScope) or not (spec.is_house_bot or is_threaded)
+        self.shown = self.scope if is_needed else None if spec.is_house_bot else CALLER
+        self._cls: type[Player] | None = None
+        self._lock = threading.Lock()
+
+    def load(self, seed: int) -> type[Player]:
+        """Call it with the scope shown. The `random` module's numbers then follow from `seed`."""
+        with self._lock:
+            if self._cls is None:
+                if self.shown is self.scope:
+                    random.seed(seed)
+                self._cls = self.pick(self.spec.run(self.scope))
+            return self._cls
+
+    def pick(self, imported: Any) -> type[Player]:
+        """The bot's class. The files that it declares are noted. Raises InputError."""
+        cls = self.spec.pick(imported)
+        if isinstance(self.scope, FileScope):
+            _note_declared(cls, Path(imported.__file__).parent, self.scope.note)
+        return cls
+
+
+class Life(LocalInstance):
+    def __init__(
+        self, code: Import, wants: frozenset[type], parameters: dict[str, Any], hands: int | None
+    ) -> None:
+        """Only a life whose `hands` are known is watched."""
+        LocalInstance.__init__(self, wants, code.shown)
+        self.ignored_text = ""  # that differs from life to life, and says nothing of the bot
+        self._code: Import | None = code
+        self._parameters, self._hands = parameters, hands
+        self._memory = Memory()
+        self._first: Fingerprint | None = None  # of its state before its first hand
+
+    def construct(self, purse: int, equipment: Equipment) -> None:
+        code, rng, started = self._code, equipment.rng, perf_counter()
+        assert code
+        self._rng = rng.cursor.own if isinstance(rng, SharedRandom) else rng
+        self._fingerprinter = Fingerprinter(code.scope.own_modules, self.ignored_text)
+        self._fingerprinter.leave_out(rng)
+        self._seed, numpy_position = _position(self._rng), numpy_random.position()
+        cls, made = code.load(self._seed), code.spec.ready_made()
+        told = code.spec.told(self._hands) if self._hands else {}
+        self.adopt(made or cls.__new__(cls, **self._parameters), purse, equipment, told)
+        if made is None:
+            cls.__init__(self.player, **self._parameters)
+        self.find_handlers()
+        self._memory.loading_seconds = perf_counter() - started - code.scope.shared_seconds
+        self._memory.remembers = numpy_random.position() != numpy_position
+
+    def start(self, purse: int) -> None:
+        numpy_position = numpy_random.position()
+        LocalInstance.start(self, purse)
+        assert self._code
+        self._code.scope.mute_the_engine()
+        self._memory.remembers |= numpy_random.position() != numpy_position
+        if self._hands and self.player.stateless is not True:
+            born = self._fingerprint()
+            self._memory.birth = born.digest.hex()
+            self._first = None if StartGame in self.wants else born
+
+    def look(self, is_last: bool) -> Memory:
+        memory = self._memory
+        if self.player is not None:
+            memory.is_stateless = self.player.stateless is True
+            self._in_scope(lambda: self._compare(is_last))
+        return memory
+
+    def release(self) -> bool:
+        self._code = None
+        self._fingerprinter = Fingerprinter()
+        return LocalInstance.release(self)
+
+    def _compare(self, is_last: bool) -> None:
+        memory, is_first = self._memory, not self._memory.looks
+        memory.looks += 1
+        if is_first or is_last:
+            is_own = isinstance(self.scope, LifeScope)
+            drew = is_own and _position(random) != _position(random.Random(self._seed))
+            memory.uses_global_random = drew or numpy_random.position() is not None
+            memory.remembers |= is_first and (drew or _position(self._rng) != self._seed)
+        if memory.remembers or memory.is_stateless or not self._hands:
+            return
+        if is_first:
+            self._first = self._first or self._fingerprint()
+            self._module_count = len(self._modules())
+            memory.remembers = not self._first.is_whole
+        elif self._first and (is_last or self._first.size < _LARGE):
+            memory.remembers = self._fingerprint(self._module_count) != self._first
+            if not memory.remembers and len(self._modules()) > self._module_count:
+                self._first, self._module_count = self._fingerprint(), len(self._modules())
+
+    def _modules(self) -> list[object]:
+        assert self._code
+        return list(self._code.scope.own_modules.values())
+
+    def _fingerprint(self, modules: int | None = None) -> Fingerprint:
+        """Of the bot and of its modules, or of only so many: it may import others as it plays."""
+        assert self._code
+        scope = self._code.scope
+        if self.scope is not None:
+            scope.adopt_new_modules()
+        for result in scope.shared_results.values():  # which the launcher watches
+            for part in result.value, *islice(gc.get_referents(result.value), _MAX_PARTS):
+                if gc.is_tracked(part) or not isinstance(part, int | float | str | None):
+                    self._fingerprinter.leave_out(part)
+        return self._fingerprinter.take([self.player, *self._modules()[:modules]])
+
+    def _in_scope(self, job: Callable[[], None]) -> None:
+        scope = self.scope
+        if scope is None:
+            job()
+            return
+        scope.enter()
+        try:
+            job()
+        finally:
+            scope.leave()
+
+
+def _position(generator: Any) -> int:
+    return hash(generator.getstate()[1])
+
+
+def _note_declared(cls: type[Player], folder: Path, note: NoteFile) -> None:
+    for pattern in _patterns(cls, "output_files"):
+        note(str(folder / pattern), Use.OUTPUT)
+    for pattern in _patterns(cls, "data_files"):
+        found = list(folder.glob(pattern))
+        if not found:
+            raise InputError(f"{cls.__name__}.data_files has {pattern!r}, which is not in {folder}")
+        for path in found:
+            for each in files_in(path) if path.is_dir() else [path]:
+                note(str(each), Use.READ)
+
+
+def _patterns(cls: type[Player], name: str) -> list[str]:
+    given = getattr(cls, name, ())
+    given = [given] if isinstance(given, str) else given if isinstance(given, list | tuple) else ()
+    return [each for each in given if isinstance(each, str) and each and not Path(each).anchor]

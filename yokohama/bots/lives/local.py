@@ -1,0 +1,64 @@
+"""Starts lives in this process."""
+
+import importlib
+from typing import Any
+
+from yokohama.bots.launcher import Launcher, Profile, Terms, profile_of
+from yokohama.bots.lives import numpy_random
+from yokohama.bots.lives.lasting import LastingState
+from yokohama.bots.lives.life import Import, Life
+from yokohama.bots.loading import import_bot
+from yokohama.bots.spec import PlayerSpec
+from yokohama.guard.wire import read_wants
+from yokohama.player import Player
+
+
+class LocalLauncher(Launcher[PlayerSpec]):
+    is_isolated = False
+    _lasting: LastingState | None = None  # once it has been examined in this process
+
+    def examine(self) -> Profile:
+        """This import is no life's. It also gets the bot's libraries loaded off any clock."""
+        spec, self._lasting = self.spec, LastingState()
+        code = self._new_import()
+        if spec.is_house_bot:
+            cls = spec.pick(spec.run(code.scope))
+        else:
+            importlib.invalidate_caches()
+            with numpy_random.seeded(0):
+                seconds = self.loading.seconds
+                imported = import_bot(lambda: spec.run(code.scope), spec.label, code.scope, seconds)
+            cls = code.pick(imported)
+            classes = [*spec.given_classes(), *(c for c in cls.__mro__ if issubclass(c, Player))]
+            self._lasting.watch_code(classes, code.scope.own_modules)
+        is_made, needs_digest = spec.ready_made() is not None, not self.manifest.code_digest
+        return profile_of(cls, is_made=is_made, needs_digest=needs_digest)
+
+    def launch(self, terms: Terms) -> Life:
+        if self._lasting is None:  # on a worker
+            self.examine()
+        together = {} if terms.together is None else terms.together
+        entry = self.spec.text or self, repr(terms.parameters) if together is terms.together else ""
+        if entry not in together:
+            together[entry] = self._new_import(terms.is_threaded)
+        parameters = {name: self._own_copy(name, v) for name, v in terms.parameters.items()}
+        return Life(together[entry], read_wants(self.profile.wants), parameters, terms.hands)
+
+    def carried_over(self) -> str | None:
+        return self._lasting.changed() if self._lasting else None
+
+    def _new_import(self, is_threaded: bool = False) -> Import:
+        code, lasting = Import(self.spec, self.manifest.note, is_threaded), self._lasting
+        assert lasting
+        code.scope.on_shared = lambda name, value: lasting.watch(f"the result of {name}()", value)
+        return code
+
+    def _own_copy(self, name: str, value: Any) -> Any:
+        """Plain containers are copied for each life. Other objects may be large, so are watched."""
+        if type(value) is dict:
+            return {key: self._own_copy(name, item) for key, item in value.items()}
+        if type(value) in (list, tuple, set):
+            return type(value)(self._own_copy(name, item) for item in value)
+        if self._lasting and not isinstance(value, int | float | str | bytes | None):
+            self._lasting.watch(f"the parameter {name}", value)
+        return value

@@ -1,0 +1,61 @@
+"""Seeds `numpy.random` for a heat, without importing NumPy for bots that do not use it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+MODULE = "numpy.random"
+_FIRST_POSITION = 624  # of a Mersenne Twister that has just been seeded
+
+_seed: int | None = None  # for the module, should it be imported now
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Afterwards the generator is as the caller had it."""
+    global _seed
+    module = sys.modules.get(MODULE)
+    callers = module.get_state(legacy=False) if module else None
+    outer, _seed = _seed, seed % 2**32
+    if module:
+        module.seed(_seed)
+    try:
+        yield
+    finally:
+        _seed = outer
+        if module:
+            module.set_state(callers)
+        elif imported := sys.modules.get(MODULE):
+            imported.seed(outer)
+
+
+def seeded_on_import(spec: ModuleSpec) -> ModuleSpec:
+    loader: Any = spec.loader
+    run = loader.exec_module
+
+    def run_and_seed(module: ModuleType) -> None:
+        run(module)
+        if _seed is not None:
+            module.seed(_seed)
+
+    loader.exec_module = run_and_seed
+    return spec
+
+
+def position() -> object:
+    """A value that changes when a number is drawn. It is None until the first is."""
+    module = sys.modules.get(MODULE)
+    if module is None:
+        return None
+    state = module.get_state(legacy=False)["state"]
+    if "key" not in state:  # the caller has put in another kind of generator
+        return repr(state)
+    return None if state["pos"] == _FIRST_POSITION else (state["pos"], int(state["key"][1]))
+
+
+def generator() -> object:
+    """The object behind the module's functions, if that has been imported."""
+    return getattr(sys.modules.get(f"{MODULE}.mtrand"), "_rand", None)

@@ -1,0 +1,134 @@
+"""The engine's end of an isolated Player's pipes. Nothing that comes back is trusted."""
+
+import os
+import select
+import sys
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+
+import msgspec
+
+from yokohama.bots.lives.ending import ENDING_SECONDS
+from yokohama.bots.processes.protocol import Reply, Request
+from yokohama.bots.processes.supervisor import Child
+from yokohama.guard import explain
+from yokohama.guard.explain import BotError
+from yokohama.poker.plain import to_json
+
+MAX_REPLY = 1 << 20
+_READ_SIZE = 400  # holds most replies, and is small enough for Python's quick allocator
+_read_reply = msgspec.json.Decoder(Reply).decode
+
+
+class Channel:
+    """Requests are numbered, and may be sent ahead. Their replies come in the same order."""
+
+    def __init__(self, child: Child, note_file: Callable[[str, str], None]) -> None:
+        self.is_open = self.shows_prints = True
+        self.is_stopping = False  # the bot has called pykka's `stop`
+        self._child, self._note_file = child, note_file
+        self._inbound, self._outbound = child.inbound.fileno(), child.outbound.fileno()
+        self._readable, self._writable = select.poll(), select.poll()
+        self._readable.register(self._outbound, select.POLLIN)
+        self._writable.register(self._inbound, select.POLLOUT)
+        self._sent = self._answered = 0
+        self._unsent = self._unread = b""
+        self._processor_seconds = 0.0  # as of the last reply
+
+    def call(
+        self, method: str, purse: int, argument: object, seconds: float, patience: float = 0
+    ) -> Any:
+        return self.result(self.request(method, purse, argument), seconds, patience)
+
+    def request(self, method: str, purse: int, argument: object) -> int:
+        """Queue a request, to go with any others when a result is next wanted."""
+        self._sent += 1
+        self._unsent += to_json(Request(self._sent, method, purse, argument)) + b"\n"
+        return self._sent
+
+    def result(self, request: int, seconds: float, patience: float = 0) -> Any:
+        """What the bot answers within `seconds`. Raises BotError for a fault.
+
+        A late call is waited for, for `patience` seconds more, and then its process is killed.
+        """
+        before = self._processor_seconds
+        try:
+            reply = self._reply_to(request, monotonic() + seconds)
+            is_late = reply is None
+            if reply is None:
+                reply = self._reply_to(request, monotonic() + patience)
+        except OSError:
+            self.is_open = False
+            raise BotError("crash", str(self._child.kill(0.5)), cause="its process ended") from None
+        except (ValueError, msgspec.DecodeError, RecursionError):
+            raise self.garbled() from None
+        if reply is None:
+            self.is_open = False
+            used = self._child.kill().processor_seconds - before
+            late = explain.timed_out(seconds, "Its process was killed.", used)
+            raise explain.never_ended(late, patience)
+        if reply.printed and self.shows_prints:
+            sys.stdout.write(reply.printed)  # which the Guard captures, as for any bot
+        if is_late:
+            raise explain.timed_out(seconds, "", reply.processor_seconds - before)
+        if reply.raised is not None:
+            raise explain.raised(reply.raised.detail, reply.raised.traceback, reply.raised.cause)
+        return reply.result
+
+    def garbled(self) -> BotError:
+        self.is_open = False
+        self._child.kill()
+        return BotError("crash", "it sent garbage on its channel, and was killed", cause="garbage")
+
+    def close(self, *, at_once: bool = False) -> None:
+        """An idle process runs its atexit functions and closes its files once its input closes."""
+        is_idle = self.is_open and self._answered == self._sent and not at_once
+        self.is_open = False
+        if is_idle:
+            self._child.inbound.close()
+        self._child.kill(ENDING_SECONDS if is_idle else 0)
+        self._child.outbound.close()
+
+    def _reply_to(self, request: int, deadline: float) -> Reply | None:
+        """One deadline covers both ways, however slowly the bot reads or writes."""
+        while self._unsent:
+            written = self._child.inbound.write(self._unsent) or 0
+            self._unsent = self._unsent[written:]
+            if self._unsent and not _is_ready(self._writable, deadline):
+                return None
+        while True:
+            line, newline, rest = self._unread.partition(b"\n")
+            if newline:
+                self._unread = rest
+                reply = self._take(line)
+                if reply.id == request:
+                    return reply
+            elif not self._read_more(deadline):
+                return None
+
+    def _read_more(self, deadline: float) -> bool:
+        if len(self._unread) > MAX_REPLY:
+            raise ValueError
+        if not _is_ready(self._readable, deadline):
+            return False
+        more = os.read(self._outbound, MAX_REPLY if self._unread else _READ_SIZE)
+        if not more:
+            raise ConnectionError
+        self._unread += more
+        return True
+
+    def _take(self, line: bytes) -> Reply:
+        reply: Reply = _read_reply(line)
+        self._answered += 1
+        if reply.id != self._answered:
+            raise ValueError
+        self.is_stopping, self._processor_seconds = reply.is_stopping, reply.processor_seconds
+        for path, use in reply.files:
+            self._note_file(path, use)
+        return reply
+
+
+def _is_ready(pipe: "select.poll", deadline: float) -> bool:
+    left = deadline - monotonic()
+    return left > 0 and bool(pipe.poll(1000 * left))

@@ -1,0 +1,124 @@
+"""The lives of one heat: beginning them, seeing which remember, and clearing up after them."""
+
+import gc
+import random
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any
+
+from yokohama.actors.context import Dealer
+from yokohama.bots.entries import Bot
+from yokohama.bots.lives import numpy_random
+from yokohama.bots.lives.ending import flush_bots_files
+from yokohama.guard.instance import Instance
+from yokohama.poker.chance import Chance
+from yokohama.poker.hand import Deck
+from yokohama.poker.table import Setup
+from yokohama.records.heat import Heat
+from yokohama.settings import Settings
+
+# A life is looked at before these hands, and after its last. Several looks catch a state that
+# changes and then changes back.
+_LOOKS = frozenset({0, 1, 2, 8, 32, 128})
+
+
+class _Collector:
+    """Frees dead lives' modules, which refer to themselves, and so wait for Python's collector.
+
+    A collection takes milliseconds, so one is made only when that much has been earned: at once
+    after a slow import, which may have loaded a large model, and otherwise seldom.
+    """
+
+    _earned, _cost = 0.0, 0.02
+
+    def collect_if_due(self, loading_seconds: float, playing_seconds: float) -> None:
+        self._earned += loading_seconds / 2 + playing_seconds / 100
+        if self._earned > self._cost:
+            started = perf_counter()
+            gc.collect()
+            self._earned, self._cost = 0.0, perf_counter() - started
+
+
+_collector = _Collector()
+
+
+class Lives:
+    """Writes what it sees to the heat's `remembering`, `stateless` and `loading_seconds`."""
+
+    def __init__(self, heat: Heat, settings: Settings) -> None:
+        self._heat, self._timeout = heat, settings.timeout
+        self._is_threaded = settings.runtime == "threaded"
+        self._living: list[Instance] = []
+        self._watched: list[tuple[str, Instance]] = []  # not yet known to remember, or not to
+        self._births: dict[str, str] = {}  # by bot
+        self._together: dict[Hashable, Any] = {}
+
+    def begin(self, bot: Bot, game: int, hands: int) -> Instance:
+        """A life that shares nothing with another, and is watched for so many hands."""
+        instance = self._begin(bot, hands=hands, title=f"heat-{self._heat.index + 1}-game-{game}")
+        self._watched.append((bot.name, instance))
+        return instance
+
+    def begin_together(self, bot: Bot) -> Instance:
+        """A life where no deal recurs, so that the copies of an entry may share their modules."""
+        return self._begin(bot, together=self._together, title=f"heat-{self._heat.index + 1}")
+
+    def _begin(self, bot: Bot, **terms: Any) -> Instance:
+        self._living.append(bot.instance(self._timeout, is_threaded=self._is_threaded, **terms))
+        return self._living[-1]
+
+    @contextmanager
+    def playing(self, chance: Chance) -> Iterator[None]:
+        """Seeds `numpy.random`. Afterwards, every life that was begun has been ended."""
+        started, loading = perf_counter(), sum(self._heat.loading_seconds.values())
+        seed, callers = chance.keys(1)[0], self._is_threaded and random.getstate()
+        try:
+            if callers:  # on threads, bots that were given in Python have no `random` of their own
+                random.seed(seed)
+            with numpy_random.seeded(seed):
+                yield
+        finally:
+            if callers:
+                random.setstate(callers)
+            for instance in self._living:
+                instance.release()
+            self._living, self._watched, self._together = [], [], {}
+            flush_bots_files()
+        loading = sum(self._heat.loading_seconds.values()) - loading
+        _collector.collect_if_due(loading, perf_counter() - started)
+
+    def watching(self, dealer: Dealer) -> Dealer:
+        """The same dealer, but looking at the lives between some of its hands."""
+        return _WatchingDealer(dealer, self)
+
+    def look(self, is_first: bool, is_last: bool) -> None:
+        heat, undecided = self._heat, []
+        for name, instance in self._watched:
+            memory = instance.look(is_last)
+            if memory and is_first:
+                seconds = heat.loading_seconds.get(name, 0.0)
+                heat.loading_seconds[name] = seconds + memory.loading_seconds
+                # Lives that begin unlike each other have drawn on chance in some way of their own.
+                if memory.birth and self._births.setdefault(name, memory.birth) != memory.birth:
+                    memory.remembers = True
+            if memory and memory.is_stateless:
+                heat.stateless.add(name)
+            elif memory and memory.remembers:
+                heat.remembering.add(name)
+            elif name not in heat.remembering:
+                undecided.append((name, instance))
+        self._watched = undecided
+
+
+class _WatchingDealer:
+    def __init__(self, dealer: Dealer, lives: Lives) -> None:
+        self._next_hand, self._look = dealer.next_hand, lives.look
+        self._dealt = 0
+
+    def next_hand(self, game: int, purses: Mapping[str, int]) -> tuple[Setup, Deck] | None:
+        deal = self._next_hand(game, purses)
+        if deal is None or self._dealt in _LOOKS:
+            self._look(not self._dealt, deal is None)
+        self._dealt += 1
+        return deal
