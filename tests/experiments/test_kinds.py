@@ -16,7 +16,7 @@ from yokohama.experiments.execution.options import RunOptions
 from yokohama.experiments.execution.runner import run_plan
 from yokohama.experiments.kinds import KINDS
 from yokohama.experiments.kinds.base import Kind
-from yokohama.experiments.kinds.tournament_plan import TournamentPlan
+from yokohama.experiments.kinds.tournament.plan import TournamentPlan
 from yokohama.experiments.report.parts import ReportPart, Section
 from yokohama.experiments.tally import Tally
 from yokohama.experiments.text_tables import PLAYER, Column
@@ -72,7 +72,7 @@ class RacePlan(TournamentPlan):
 
     def play(self, recorder, progress=None):
         heat = super().play(recorder)
-        [(heat.summary, _, _), *_] = heat.summary
+        heat.summary = heat.summary[0][0]
         return heat
 
 

@@ -9,8 +9,8 @@ from scipy import stats
 from support.heats import comparison, feed, league, match, steady, sweep
 
 from yokohama.experiments.kinds import KINDS
-from yokohama.experiments.kinds.departures import Where
-from yokohama.experiments.kinds.tournament_tally import TournamentTally
+from yokohama.experiments.kinds.comparison.departures import Where
+from yokohama.experiments.kinds.tournament.tally import TournamentTally
 from yokohama.records.heat import Heat
 
 PURSES = -10_000, 10_000

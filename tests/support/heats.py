@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from yokohama.experiments.kinds.comparison_tally import ComparisonTally
-from yokohama.experiments.kinds.league_tally import LeagueTally
-from yokohama.experiments.kinds.match_tally import MatchTally
-from yokohama.experiments.kinds.sweep_tally import SweepTally
+from yokohama.experiments.kinds.comparison.tally import ComparisonTally
+from yokohama.experiments.kinds.league.tally import LeagueTally
+from yokohama.experiments.kinds.match.tally import MatchTally
+from yokohama.experiments.kinds.sweep.tally import SweepTally
 from yokohama.records.heat import Heat
 from yokohama.settings import ComparisonSettings, LeagueSettings, MatchSettings, SweepSettings
 

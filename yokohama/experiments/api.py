@@ -18,8 +18,8 @@ from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import run_plan
 from yokohama.experiments.grades import GRADES, write_grades
 from yokohama.experiments.kinds import KINDS
-from yokohama.experiments.kinds.league import LeagueKind
-from yokohama.experiments.kinds.league_reuse import reusing
+from yokohama.experiments.kinds.league.kind import LeagueKind
+from yokohama.experiments.kinds.league.reuse import reusing
 from yokohama.experiments.results import Comparison, League, Result, Sweep
 from yokohama.poker.chance import seed_text
 from yokohama.poker.table import MAX_SEATS

@@ -11,7 +11,7 @@ from yokohama.actors.repository import Withdraw
 from yokohama.bots.entries import Bot, BotLike, enter, hide_from_each_other
 from yokohama.errors import InputError
 from yokohama.experiments.interrupted import Interrupted
-from yokohama.experiments.kinds.tournament_plan import TournamentPlan
+from yokohama.experiments.kinds.tournament.plan import TournamentPlan
 from yokohama.experiments.lives import Lives
 from yokohama.experiments.plan import HeatInterrupted
 from yokohama.experiments.recorder import HeatRecorder, OnHand

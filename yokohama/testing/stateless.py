@@ -13,7 +13,7 @@ from yokohama.bots.entries import Bot, Entry, load_bot
 from yokohama.errors import IllegalMove
 from yokohama.experiments.execution.options import RunOptions
 from yokohama.experiments.execution.runner import run_plan
-from yokohama.experiments.kinds.match_plan import MatchPlan
+from yokohama.experiments.kinds.match.plan import MatchPlan
 from yokohama.messages import Move
 from yokohama.messages.answers import spell
 from yokohama.poker.table import BETTING_MOVES, DISCARD

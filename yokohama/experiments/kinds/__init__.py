@@ -3,12 +3,12 @@
 from typing import Any
 
 from yokohama.experiments.kinds.base import Kind
-from yokohama.experiments.kinds.comparison import ComparisonKind
-from yokohama.experiments.kinds.contest import ContestKind
-from yokohama.experiments.kinds.league import LeagueKind
-from yokohama.experiments.kinds.match import MatchKind
-from yokohama.experiments.kinds.sweep import SweepKind
-from yokohama.experiments.kinds.tournament import TournamentKind
+from yokohama.experiments.kinds.comparison.kind import ComparisonKind
+from yokohama.experiments.kinds.contest.kind import ContestKind
+from yokohama.experiments.kinds.league.kind import LeagueKind
+from yokohama.experiments.kinds.match.kind import MatchKind
+from yokohama.experiments.kinds.sweep.kind import SweepKind
+from yokohama.experiments.kinds.tournament.kind import TournamentKind
 
 _ALL: list[Kind[Any, Any]] = [
     TournamentKind(),

@@ -12,7 +12,7 @@ from attrs import evolve
 from msgspec import Struct
 
 from yokohama.errors import InputError, YokohamaError
-from yokohama.experiments.kinds.tournament_tally import Finish
+from yokohama.experiments.kinds.tournament.tally import Finish
 from yokohama.guard.faults import Fault
 from yokohama.live.contest.phase import Phase
 from yokohama.live.contest.places import PRIZES, Placing, placings, prizes_in_words

@@ -6,16 +6,16 @@ from attrs import evolve
 
 from yokohama.bots.entries import BotLike, Entry, as_entries, filled
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.layout import Layout
-from yokohama.experiments.kinds.match_hands import Scores, shuffle_deals
-from yokohama.experiments.kinds.match_plan import Place, RatePlan, ticker
-from yokohama.experiments.kinds.rate_tally import RateTally
-from yokohama.experiments.kinds.scoreboard import Scoreboard, Summary
+from yokohama.experiments.kinds.rates.hands import Scores, shuffle_deals
+from yokohama.experiments.kinds.rates.layout import Layout
+from yokohama.experiments.kinds.rates.plan import Place, RatePlan, ticker
+from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.poker.record import HandRecord
 from yokohama.schema import check_range
 from yokohama.settings import ComparisonSettings
+from yokohama.statistics.scoreboard import Scoreboard, Summary
 
 MAX_COPIES = 100
 

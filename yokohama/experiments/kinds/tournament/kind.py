@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from yokohama.bots.entries import Bot
 from yokohama.experiments.kinds.base import Kind
-from yokohama.experiments.kinds.tournament_plan import TournamentPlan
-from yokohama.experiments.kinds.tournament_tally import TournamentTally
+from yokohama.experiments.kinds.tournament.plan import TournamentPlan
+from yokohama.experiments.kinds.tournament.tally import TournamentTally
 from yokohama.experiments.report.parts import ReportPart, Section
 from yokohama.experiments.results import Result, Standing
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column, format_interval

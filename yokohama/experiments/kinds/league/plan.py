@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from yokohama.bots.entries import Bot
-from yokohama.experiments.kinds.league_reuse import Reuse
-from yokohama.experiments.kinds.league_tally import LeagueTally, pairing_chance
-from yokohama.experiments.kinds.match_hands import Scores, shuffle_deals
-from yokohama.experiments.kinds.match_plan import RatePlan, ticker
+from yokohama.experiments.kinds.league.reuse import Reuse
+from yokohama.experiments.kinds.league.tally import LeagueTally, pairing_chance
+from yokohama.experiments.kinds.rates.hands import Scores, shuffle_deals
+from yokohama.experiments.kinds.rates.plan import RatePlan, ticker
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.poker.chance import Chance

@@ -11,10 +11,10 @@ from yokohama.bots.entries import Bot, BotLike, enter
 from yokohama.bots.parameters import Parameters, checked, with_parameters
 from yokohama.bots.processes.sandbox.sandbox import require_confinement
 from yokohama.errors import InputError
-from yokohama.experiments.kinds import league_pages
-from yokohama.experiments.kinds.league_plan import LeaguePlan
-from yokohama.experiments.kinds.league_tally import LeagueTally
-from yokohama.experiments.kinds.rates import RateKind, rate_heading
+from yokohama.experiments.kinds.league import pages
+from yokohama.experiments.kinds.league.plan import LeaguePlan
+from yokohama.experiments.kinds.league.tally import LeagueTally
+from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report.parts import ReportPart
 from yokohama.experiments.results import League, Result, Standing
@@ -90,7 +90,7 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
         _, rate, interval, *_ = super().columns(result)
         columns = [
             Column("Place", lambda each: str(each.place)),
-            Column("Could be", league_pages.place_range),
+            Column("Could be", pages.place_range),
             PLAYER,
             rate._replace(heading=result.unit.name),
             interval,
@@ -116,7 +116,7 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
 
     def notes(self, result: Result) -> Iterator[str]:
         assert isinstance(result, League)
-        yield f"In {rate_heading(result)}. {league_pages.RANKED_BY[result.rank_by]}"
+        yield f"In {rate_heading(result)}. {pages.RANKED_BY[result.rank_by]}"
         for name, groups in by_player(result.fault_groups, list(result)).items():
             share = format_share(result[name].fault_share or 0)
             first = min(groups, key=lambda group: group.first.hand or 0)  # the cause of the rest
@@ -138,4 +138,4 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
     ) -> ReportPart:
         result = tally.result()
         assert isinstance(result, League)
-        return league_pages.report(tally, result, self.columns(result), leaders)
+        return pages.report(tally, result, self.columns(result), leaders)

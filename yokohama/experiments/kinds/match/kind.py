@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from yokohama.bots.entries import Bot
-from yokohama.experiments.kinds.match_plan import MatchPlan
-from yokohama.experiments.kinds.match_tally import MatchTally
-from yokohama.experiments.kinds.rates import RateKind, rate_heading, rates_chart, rates_method
+from yokohama.experiments.kinds.match.plan import MatchPlan
+from yokohama.experiments.kinds.match.tally import MatchTally
+from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading, rates_chart, rates_method
 from yokohama.experiments.labels import labels
 from yokohama.experiments.report.parts import ReportPart, Section
 from yokohama.experiments.results import Result, Standing

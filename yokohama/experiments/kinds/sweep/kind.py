@@ -8,9 +8,9 @@ from attrs import evolve
 from yokohama.bots.entries import Bot, BotLike, enter
 from yokohama.bots.parameters import Parameters, checked, given, with_parameters
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.rates import RateKind, rate_heading, rates_chart, rates_method
-from yokohama.experiments.kinds.sweep_tally import SweepTally
-from yokohama.experiments.kinds.versions import VersionsPlan, lineup
+from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading, rates_chart, rates_method
+from yokohama.experiments.kinds.rates.versions import VersionsPlan, lineup
+from yokohama.experiments.kinds.sweep.tally import SweepTally
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.experiments.report.parts import ReportPart, Section

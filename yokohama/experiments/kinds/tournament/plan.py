@@ -7,7 +7,7 @@ from yokohama.actors.schedules import TournamentSchedule
 from yokohama.actors.system import ActorSystem
 from yokohama.bots.entries import Bot
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.tournament_tally import TournamentTally
+from yokohama.experiments.kinds.tournament.tally import TournamentTally
 from yokohama.experiments.lives import Lives
 from yokohama.experiments.plan import HeatInterrupted, Plan, Progress
 from yokohama.experiments.recorder import HeatRecorder

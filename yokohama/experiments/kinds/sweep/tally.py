@@ -7,11 +7,11 @@ from typing import Any
 from attrs import evolve
 
 from yokohama.experiments.kinds.caveats import MOST_FOLDED
-from yokohama.experiments.kinds.scoreboard import Scoreboard, Signs
-from yokohama.experiments.kinds.versions import VersionsTally
+from yokohama.experiments.kinds.rates.versions import VersionsTally
 from yokohama.experiments.labels import listed
 from yokohama.experiments.results import Standing, Sweep
 from yokohama.settings import SweepSettings
+from yokohama.statistics.scoreboard import Scoreboard, Signs
 
 
 class SweepTally(VersionsTally):

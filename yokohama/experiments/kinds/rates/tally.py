@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 from yokohama.experiments.kinds import caveats
-from yokohama.experiments.kinds.layout import Layout
-from yokohama.experiments.kinds.match_hands import deal_keys
-from yokohama.experiments.kinds.scoreboard import ALPHA, Scoreboard, Signs, Summary
+from yokohama.experiments.kinds.rates.hands import deal_keys
+from yokohama.experiments.kinds.rates.layout import Layout
 from yokohama.experiments.labels import labels, listed
 from yokohama.experiments.results import Standing
 from yokohama.experiments.tally import Tally
@@ -18,6 +17,7 @@ from yokohama.records.played import PlayedHand
 from yokohama.settings import MatchSettings
 from yokohama.statistics.luck import RAW
 from yokohama.statistics.moments import Estimate, Interval, Unbounded
+from yokohama.statistics.scoreboard import ALPHA, Scoreboard, Signs, Summary
 
 MIN_DEALS = 100  # at each table, before any verdict
 LEVEL = 1e-9

@@ -5,11 +5,11 @@ from itertools import permutations
 from typing import Any
 
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.layout import Layout
-from yokohama.experiments.kinds.rate_tally import RateTally
-from yokohama.experiments.kinds.scoreboard import Scoreboard
+from yokohama.experiments.kinds.rates.layout import Layout
+from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.results import Pairing
 from yokohama.settings import MatchSettings
+from yokohama.statistics.scoreboard import Scoreboard
 
 
 class MatchTally(RateTally):

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.base import Kind
-from yokohama.experiments.kinds.rate_tally import RateTally
+from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.labels import listed
 from yokohama.experiments.report.parts import Chart
 from yokohama.experiments.results import Result, Standing

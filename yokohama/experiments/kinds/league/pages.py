@@ -6,8 +6,8 @@ from pathlib import Path
 from attrs import evolve
 
 from yokohama.experiments.kinds.caveats import MOST_FOLDED
-from yokohama.experiments.kinds.league_tally import LeagueTally
-from yokohama.experiments.kinds.rates import rate_heading, rates_chart, rates_method
+from yokohama.experiments.kinds.league.tally import LeagueTally
+from yokohama.experiments.kinds.rates.kind import rate_heading, rates_chart, rates_method
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report.parts import Handout, HeatCell, HeatMap, ReportPart, Section
 from yokohama.experiments.results import League, Pairing, Standing

@@ -11,8 +11,8 @@ from yokohama.bots.entries import Bot
 from yokohama.bots.manifest import CHANGING, Digests
 from yokohama.errors import InputError
 from yokohama.experiments.file_news import by_files
-from yokohama.experiments.kinds.layout import Layout
-from yokohama.experiments.kinds.league_tally import LeagueSummary, LeagueTally, league_layout
+from yokohama.experiments.kinds.league.tally import LeagueSummary, LeagueTally, league_layout
+from yokohama.experiments.kinds.rates.layout import Layout
 from yokohama.experiments.stored_bots import change_in
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from yokohama.bots.entries import Bot, BotLike
 from yokohama.bots.parameters import Parameters, enter_with
-from yokohama.experiments.kinds.comparison_tally import ComparisonTally
-from yokohama.experiments.kinds.departures import Pairs
-from yokohama.experiments.kinds.rates import RateKind, rate_heading, rates_method
-from yokohama.experiments.kinds.versions import VersionsPlan, lineup
+from yokohama.experiments.kinds.comparison.departures import Pairs
+from yokohama.experiments.kinds.comparison.tally import ComparisonTally
+from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading, rates_method
+from yokohama.experiments.kinds.rates.versions import VersionsPlan, lineup
 from yokohama.experiments.labels import labels
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from yokohama.experiments.kinds.departures import (
+from yokohama.experiments.kinds.comparison.departures import (
     EXAMPLES,
     UNATTRIBUTED,
     Example,
@@ -12,12 +12,12 @@ from yokohama.experiments.kinds.departures import (
     Where,
     extremes,
 )
-from yokohama.experiments.kinds.scoreboard import ALPHA, Signs, Summary
-from yokohama.experiments.kinds.versions import VersionsTally
+from yokohama.experiments.kinds.rates.versions import VersionsTally
 from yokohama.experiments.results import Comparison, Departure, Opponent
 from yokohama.settings import ComparisonSettings
 from yokohama.statistics.luck import RAW
 from yokohama.statistics.moments import Moments
+from yokohama.statistics.scoreboard import ALPHA, Signs, Summary
 
 
 class ComparisonSummary(Summary):

@@ -8,9 +8,8 @@ from typing import Any
 from attrs import evolve
 
 from yokohama.experiments.kinds import caveats
-from yokohama.experiments.kinds.layout import Layout
-from yokohama.experiments.kinds.rate_tally import MIN_DEALS, RateTally
-from yokohama.experiments.kinds.scoreboard import ALPHA, Scoreboard, Summary
+from yokohama.experiments.kinds.rates.layout import Layout
+from yokohama.experiments.kinds.rates.tally import MIN_DEALS, RateTally
 from yokohama.experiments.labels import listed
 from yokohama.experiments.results import League, Pairing, Standing
 from yokohama.poker.chance import Chance
@@ -18,6 +17,7 @@ from yokohama.settings import LeagueSettings
 from yokohama.statistics.lives import MIN_HEATS
 from yokohama.statistics.moments import Estimate
 from yokohama.statistics.ranks import Rank, by_runoff, by_total
+from yokohama.statistics.scoreboard import ALPHA, Scoreboard, Summary
 
 _UNKNOWN = Estimate(0.0, math.inf)
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.tournament import TournamentKind
-from yokohama.experiments.kinds.tournament_tally import TournamentTally
+from yokohama.experiments.kinds.tournament.kind import TournamentKind
+from yokohama.experiments.kinds.tournament.tally import TournamentTally
 from yokohama.records.method import Method
 from yokohama.records.store import Store
 from yokohama.settings import TournamentSettings

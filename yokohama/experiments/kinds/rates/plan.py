@@ -9,13 +9,11 @@ from yokohama.actors.repository import Availability, NewPlayer
 from yokohama.actors.system import ActorSystem
 from yokohama.bots.entries import Bot
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.match_hands import MatchDeal, Rotation, Scores, shuffle_deals
-from yokohama.experiments.kinds.match_tally import MatchTally
-from yokohama.experiments.kinds.rate_tally import RateTally
+from yokohama.experiments.kinds.rates.hands import MatchDeal, Rotation
+from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.lives import Lives
 from yokohama.experiments.plan import Plan, Progress
 from yokohama.experiments.recorder import HeatRecorder
-from yokohama.records.heat import Heat
 from yokohama.settings import MatchSettings
 
 
@@ -75,21 +73,6 @@ class RatePlan(Plan):
         bot, settings = place.bot, self.settings
         key, instance = f"{turn}/{place.stream}", lives.begin(bot, turn + 1, hands)
         return NewPlayer(key, bot.name, settings.purse, instance, settings.shares_streams)
-
-
-class MatchPlan(RatePlan):
-    def tally(self) -> MatchTally:
-        return MatchTally(self.seed, [each.name for each in self.bots], self.settings)
-
-    def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
-        index, rotations = recorder.heat.index, self.layout.rotations
-        names, count = self.layout.heat(index)
-        deals = shuffle_deals(self.settings, self.chance(index), len(names), count)
-        scores = Scores(self.settings, names, deals, rotations)
-        recorder.score = scores.add
-        tick = ticker(recorder, progress, count * rotations)
-        self.play_table(recorder, self.places(names), deals, tick)
-        return recorder.close(scores.summary())
 
 
 def ticker(recorder: HeatRecorder, progress: Progress | None, hands: int) -> Callable[[], None]:

@@ -6,7 +6,6 @@ from operator import mul
 from typing import NamedTuple
 
 from yokohama import native
-from yokohama.experiments.kinds.scoreboard import Summary
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck
 from yokohama.poker.record import HandRecord
@@ -14,6 +13,7 @@ from yokohama.poker.table import Setup
 from yokohama.poker.variants import VARIANTS
 from yokohama.settings import MatchSettings
 from yokohama.statistics.luck import RAW, match_estimator
+from yokohama.statistics.scoreboard import Summary
 from yokohama.statistics.sums import summarise
 
 

@@ -1,0 +1,1 @@
+"""A league: every two entrants of a folder play heads-up."""

@@ -1,0 +1,1 @@
+"""What the kinds of run that are scored in bb/100 share. It is not a kind itself."""

@@ -1,0 +1,1 @@
+"""A sweep: a grid of one bot's parameters, and then the best setting again."""

@@ -1,0 +1,1 @@
+"""A tournament: blinds rise, and players are placed by order of elimination."""
