@@ -19,7 +19,7 @@ import yokohama.envs
 import yokohama.testing
 from yokohama.cli import app
 from yokohama.experiments.execution.options import RunOptions
-from yokohama.experiments.grades import COLUMNS as GRADES
+from yokohama.experiments.kinds.league.grades import COLUMNS as GRADES
 from yokohama.experiments.results import Departure, Opponent
 from yokohama.live.broker import Broker
 from yokohama.live.options import RepositoryOptions

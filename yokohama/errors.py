@@ -7,6 +7,8 @@ from typing import NamedTuple
 class YokohamaError(Exception):
     """The base of Yokohama's errors. The text is one line that names the cause."""
 
+    as_written = ""  # the text before keywords.py respelt its options, if it did
+
 
 class InputError(YokohamaError, ValueError):
     """The caller's mistake: a bad setting, bot, card or file."""

@@ -76,6 +76,11 @@ class Range:
     def __repr__(self) -> str:
         return f"Range({str(self)!r})"
 
+    def _repr_html_(self) -> str:
+        from yokohama.cards.range_grid import range_grid  # only a notebook needs it
+
+        return range_grid({HANDS[mask]: weight for mask, weight in self._weights.items()})
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Range, (str(self),)
 

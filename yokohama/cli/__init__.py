@@ -63,7 +63,9 @@ def exit_status(arguments: list[str]) -> int:
     except typer.TyperException as error:
         return _refuse(f"{' '.join(error.format_message().split())} See --help.")
     except YokohamaError as error:
-        return _refuse(str(error))
+        from yokohama.keywords import naming_options
+
+        return _refuse(naming_options(error, arguments))
     except Exception as error:
         return _crashed(error)
     except KeyboardInterrupt:

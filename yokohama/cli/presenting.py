@@ -4,19 +4,16 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable
 from typing import TextIO
 
 from typer import Exit
 
-from yokohama import logs
 from yokohama.cli import streams
 from yokohama.cli.options import start_logs
-from yokohama.cli.progress import progress_bar
-from yokohama.cli.summary import show_result
+from yokohama.cli.table import rule_for
 from yokohama.experiments.interrupted import DataChanged, Interrupted
+from yokohama.experiments.presenter import as_text
 from yokohama.experiments.results import Result
 from yokohama.records.played import PlayedHand
 from yokohama.text import printable, quoted
@@ -44,10 +41,7 @@ def present(
 
     status, stopped = 0, None
     try:
-        with _progress_bar(quiet=watch or pdb or bool(logs.shown)) as progress:
-            result = play(
-                progress=progress, on_hand=print_hand if watch else None, strict=strict, pdb=pdb
-            )
+        result = play(on_hand=print_hand if watch else None, strict=strict, pdb=pdb)
     except Interrupted as interruption:
         result, status = interruption.result, 130
     except DataChanged as change:
@@ -55,7 +49,8 @@ def present(
     if as_json:
         print(json.dumps(result.as_dict()), file=output, flush=True)
     else:
-        show_result(result, output, watched=watch)
+        text = as_text(result, None if watch else "--watch", rule_for(output))
+        print(text, file=output, flush=True)
     if result.path and not result.finished:
         command = f"yokohama resume {quoted(result.path)}"
         print(f"To finish it: {printable(command)}", file=sys.stderr)
@@ -73,12 +68,3 @@ def _reserve_stdout() -> TextIO:
     ours = streams.writer(os.dup(1))
     os.dup2(2, 1)
     return ours
-
-
-@contextmanager
-def _progress_bar(quiet: bool) -> Iterator[Callable[[int, int], None] | None]:
-    if quiet or not sys.stderr.isatty():
-        yield None
-        return
-    with progress_bar("Playing") as show:
-        yield partial(show, "Playing")

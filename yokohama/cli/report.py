@@ -13,8 +13,8 @@ def report(
     ] = None,
 ) -> None:
     """Write a run's report: one HTML file that works offline."""
+    from yokohama.experiments.kinds.league.result import League
     from yokohama.experiments.report.page import handouts_beside
-    from yokohama.experiments.results import League
     from yokohama.experiments.stored import load_run
     from yokohama.text import printable
 

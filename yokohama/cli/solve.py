@@ -47,8 +47,8 @@ def solve(
 
     from yokohama.cards.card import parse_cards
     from yokohama.cards.matchup import read_range_or_file
-    from yokohama.cli.progress import progress_bar
     from yokohama.compiled import advise_if_slow
+    from yokohama.progress import progress_bar
     from yokohama.records.files import HTML, check_writable, replacing
     from yokohama.solving import page
     from yokohama.solving.solve import solve as solved
@@ -63,7 +63,7 @@ def solve(
     sizes: dict[str, Any] = {"bets": _sizes("--bets", bets), "raises": _sizes("--raises", raises)}
     limits: dict[str, Any] = {"seconds": seconds, "threads": threads, "memory": memory}
     began = time.monotonic()
-    with progress_bar("Solving") as progress:
+    with progress_bar() as progress:
 
         def watch(done: int, reached: float) -> None:
             advise_if_slow(time.monotonic() - began)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from yokohama.envs.actions import FRACTIONS, action_mask, move_of
 from yokohama.envs.observation import observe
 from yokohama.errors import InputError
+from yokohama.keywords import naming_keywords
 
 if TYPE_CHECKING:
     from yokohama.bots.entries import BotLike
@@ -26,6 +27,7 @@ def aec_env(
     return PokerAEC(fractions, render_mode, settings)
 
 
+@naming_keywords()
 def gym_env(
     opponents: "Iterable[BotLike]",
     *,

@@ -16,11 +16,16 @@ from yokohama.errors import InputError
 from yokohama.experiments.config import Config, read_config
 from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import run_plan
-from yokohama.experiments.grades import GRADES, write_grades
 from yokohama.experiments.kinds import KINDS
+from yokohama.experiments.kinds.comparison.result import Comparison
+from yokohama.experiments.kinds.league.grades import GRADES, write_grades
 from yokohama.experiments.kinds.league.kind import LeagueKind
+from yokohama.experiments.kinds.league.result import League
 from yokohama.experiments.kinds.league.reuse import reusing
-from yokohama.experiments.results import Comparison, League, Result, Sweep
+from yokohama.experiments.kinds.match.result import MatchResult
+from yokohama.experiments.kinds.sweep.result import Sweep
+from yokohama.experiments.results import Result
+from yokohama.keywords import naming_keywords
 from yokohama.poker.chance import seed_text
 from yokohama.poker.table import MAX_SEATS
 from yokohama.records.files import check_writable
@@ -30,6 +35,7 @@ from yokohama.settings import LeagueSettings, MatchSettings, Settings
 ConfigName = str | PathLike[str]
 
 
+@naming_keywords()
 def run_tournament(
     bots: Iterable[BotLike] | None = None,
     *,
@@ -49,6 +55,7 @@ def run_tournament(
     return _run("tournament", [*file.players, *as_entries(bots or ())], file, copies, seed, options)
 
 
+@naming_keywords()
 def run_match(
     bots: Iterable[BotLike] = (),
     hands: int | None = None,
@@ -56,7 +63,7 @@ def run_match(
     copies: int = 1,
     seed: str | int | None = None,
     **options: Any,
-) -> Result:
+) -> MatchResult:
     """Measure bots against each other in bb/100, over 10,000 hands unless told.
 
     `options` and errors are as for a tournament, `config` included.
@@ -71,9 +78,10 @@ def run_match(
         raise InputError(f"{game} is for {file.settings['seats']} players: name another bot")
     if not has_seats and count > MAX_SEATS:
         raise InputError(f"a table takes at most {MAX_SEATS} bots: give --seats for a round robin")
-    return _run("match", entries, file, copies, seed, options)
+    return cast(MatchResult, _run("match", entries, file, copies, seed, options))
 
 
+@naming_keywords()
 def run_comparison(
     new: BotLike,
     old: BotLike,
@@ -93,6 +101,7 @@ def run_comparison(
     return cast(Comparison, _run("comparison", bots, file, copies, seed, options))
 
 
+@naming_keywords()
 def run_sweep(
     bot: BotLike,
     vary: Mapping[str, Sequence[Any]],
@@ -113,6 +122,7 @@ def run_sweep(
 
 
 @sigterm.as_interrupt()
+@naming_keywords()
 def run_league(
     folder: str | PathLike[str],
     bots: Iterable[BotLike] = (),

@@ -17,6 +17,7 @@ from yokohama.experiments.plan import HeatInterrupted
 from yokohama.experiments.recorder import HeatRecorder, OnHand
 from yokohama.experiments.results import Result
 from yokohama.experiments.stored_bots import origins
+from yokohama.keywords import naming_keywords
 from yokohama.poker.chance import seed_text
 from yokohama.schema import structure
 from yokohama.settings import TournamentSettings
@@ -26,6 +27,7 @@ from yokohama.text import describe, suggest
 class Tournament:
     """One tournament that players can join or leave while it runs, from any thread."""
 
+    @naming_keywords()
     def __init__(
         self,
         bots: Iterable[BotLike] = (),
@@ -47,6 +49,7 @@ class Tournament:
         self._has_run = self._is_over = False
         self.register(bots)
 
+    @naming_keywords()
     def register(self, bots: Iterable[BotLike], copies: int = 1) -> list[str]:
         """Add players, who are seated in the next wave. Return their names."""
         if self._is_over:

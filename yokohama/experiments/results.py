@@ -1,94 +1,91 @@
-"""The result of a run. Users' pickles name this module, so it must keep its path."""
+"""What the results of all kinds of run have in common. Each kind adds its own fields."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import asdict, evolve, field, frozen
 
-from yokohama.experiments.units import Unit
 from yokohama.guard.faults import Fault, Remark
 from yokohama.records.fault_groups import FaultGroup
-from yokohama.settings import Refusal
-from yokohama.statistics.moments import Interval
+
+_FIELDS_OF_ANY_KIND: set[str] = set()
 
 
-# The names of the estimates, as results and stored runs give them.
+class _OtherKindsAreNone:
+    """A field that only another kind of run has reads as None, such as `purse` in a match."""
+
+    __slots__ = ()
+
+    def __init_subclass__(cls) -> None:
+        _FIELDS_OF_ANY_KIND.update(cls.__annotations__)
+
+    if not TYPE_CHECKING:  # which would accept every name
+
+        def __getattr__(self, name):
+            if name not in _FIELDS_OF_ANY_KIND:
+                raise AttributeError(f"{type(self).__name__} has no field {name!r}")
+
+
 @frozen(kw_only=True)
-class Standing:
-    """One bot's result. Fields that do not apply to this kind of run are None."""
+class Standing(_OtherKindsAreNone):
+    """One bot's result."""
 
     name: str
     faults: int
-    source: str | None = field(default=None, eq=False)  # the BOT as it was typed
-    parameters: dict[str, Any] | None = field(default=None, eq=False)
-    fault_share: float | None = None  # of its hands, that were folded for it
-    remembers: bool | None = None  # whether its play may depend on earlier hands of its life
-    # One tournament
-    place: int | None = None
-    purse: int | None = None
-    # Repeated tournaments
-    win_rate: float | None = None
-    win_rate_ci95: Interval | None = None
-    top_three_rate: float | None = None
-    top_three_rate_ci95: Interval | None = None
-    mean_place: float | None = None
-    mean_place_ci95: Interval | None = None
-    # A match. The first two are the result's `estimate`. A bot with no hands has none of the four.
-    bb_per_100: float | None = None
-    ci95: Interval | None = None
-    raw_bb_per_100: float | None = None
-    raw_ci95: Interval | None = None
-    hands: int | None = None
-    # A sweep: this setting less the best, on the same deals
-    difference: float | None = None
-    difference_ci95: Interval | None = None
-    # A league, with `place` and those of a match
-    place_range: tuple[int, int] | None = None  # the best and worst that the evidence allows
-    flagged: bool | None = None
+    source: str | None = field(default=None, eq=False, repr=False)  # the BOT as it was typed
+    parameters: dict[str, Any] | None = field(default=None, eq=False, repr=False)
+    # The share of its hands that were folded for it because of a fault.
+    fault_share: float | None = field(default=None, repr=False)
+    # Whether its play may depend on earlier hands of its life.
+    remembers: bool | None = field(default=None, repr=False)
 
 
-@frozen
-class Pairing:
-    """What `name` won at the tables where `opponent` sat too."""
+@frozen(kw_only=True, repr=False)
+class Result(_OtherKindsAreNone):
+    """The outcome of a run. `str()` of it is what the command prints.
 
-    name: str
-    opponent: str
-    bb_per_100: float
-    ci95: Interval
+    A subclass is declared with `repr=False`, or attrs would replace the short repr.
+    """
 
-
-@frozen(kw_only=True)
-class Result:
-    kind: str  # "tournament", "match", "comparison", "sweep", "league" or "contest"
+    kind: str  # the name of its `Kind`, such as "match"
     seed: str
     hands: int
     standings: tuple[Standing, ...]  # the best first
     finished: bool = True
-    tournaments: int | None = None  # played, when they are repeated
     verdict: str | None = None
-    winner: str | None = None  # of a match, if it is decided
-    more_hands: int | None = None  # that would decide it, if the gap so far is real
-    estimate: str | None = None  # what was done to `bb_per_100`
-    plain_hands: int | None = None  # of plain dealing, that would be as precise
+    winner: str | None = None  # if the verdict names one
     life_hands: int | None = None  # how long a bot lived, if any remembers
-    method: int | None = None  # by which the figures were worked out
-    cross_table: tuple[Pairing, ...] | None = None
-    faults: tuple[Fault, ...] = field(default=(), repr=False)  # each bot's first few
-    fault_groups: tuple[FaultGroup, ...] = field(default=(), repr=False, eq=False)
-    printed: dict[str, int] = field(factory=dict, repr=False)  # by bot, the first hand with prints
+    method: int | None = None  # the number of the method by which the figures were worked out
+    faults: tuple[Fault, ...] = ()  # each bot's first few
+    fault_groups: tuple[FaultGroup, ...] = field(default=(), eq=False)
+    printed: dict[str, int] = field(factory=dict)  # by bot, the first hand with prints
     # By bot, the first hand whose prints were not kept, because it printed too much in a heat.
-    prints_dropped: dict[str, int] | None = field(default=None, repr=False, eq=False)
-    last_words: tuple[Remark, ...] = field(default=(), repr=False, eq=False)  # after the last hand
-    unit: Unit = field(default=Unit(), repr=False)  # for tables and the verdict
+    prints_dropped: dict[str, int] | None = field(default=None, eq=False)
+    last_words: tuple[Remark, ...] = field(default=(), eq=False)  # prints after the last hand
     path: Path | None = None
 
     def __iter__(self) -> Iterator[str]:
         """The players' names, the best first."""
         return (standing.name for standing in self.standings)
 
-    def __getitem__(self, name: str) -> Standing:
+    def __getitem__(self, name: str) -> Any:
+        """A player's standing. Raises KeyError if nobody has that name."""
         return {standing.name: standing for standing in self.standings}[name]
+
+    def __str__(self) -> str:
+        from yokohama.experiments import presenter  # which imports the subclasses
+
+        return presenter.as_text(self)
+
+    def __repr__(self) -> str:
+        sizes = f"players={len(self.standings)} hands={self.hands}"
+        return f"<{type(self).__name__} {sizes} winner={self.winner!r} seed={self.seed!r}>"
+
+    def _repr_html_(self) -> str:
+        from yokohama.experiments import presenter
+
+        return presenter.as_html(self)
 
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -105,65 +102,3 @@ class Result:
         if self.verdict:
             data["winner"] = self.winner  # null when the verdict names nobody
         return data | ({"path": str(self.path)} if self.path else {})
-
-
-@frozen(kw_only=True)
-class Opponent:
-    """A comparison at the tables where one opponent sat."""
-
-    name: str
-    source: str | None
-    difference: float
-    ci95: Interval
-    new_bb_per_100: float
-    old_bb_per_100: float
-    fault_share: float | None = None
-    remembers: bool | None = None
-
-
-@frozen(kw_only=True)
-class Departure:
-    """The pairs of hands in which two versions first played differently in one way."""
-
-    street: str
-    position: str
-    new: str  # each version's move
-    old: str
-    count: int
-    bb_per_100: float  # what they add to the raw difference, over all hands
-    ci95: Interval
-    hands: tuple[int, ...]  # NEW's, where it mattered most
-    old_hands: tuple[int, ...]  # the same deals as OLD played them
-    sure: bool = False  # that it adds something, allowing for how many departures there are
-
-
-@frozen(kw_only=True)
-class Comparison(Result):
-    """`difference` is NEW less OLD, and is the sum of `departures`, `luck` and `unattributed`."""
-
-    new: str
-    old: str
-    difference: float | None = None
-    ci95: Interval | None = None
-    raw_difference: float | None = None
-    raw_ci95: Interval | None = None
-    opponents: tuple[Opponent, ...] = ()
-    departures: tuple[Departure, ...] = ()  # the largest first
-    luck: float = 0.0  # what removing card luck adds
-    unattributed: float = 0.0  # from pairs in which an opponent played differently first
-
-
-@frozen(kw_only=True)
-class Sweep(Result):
-    best: dict[str, Any] | None = None  # the varied parameters, once every setting has played
-    confirmation: Standing | None = None  # the best again, on fresh deals
-
-
-@frozen(kw_only=True)
-class League(Result):
-    rank_by: str = "total"
-    refused: tuple[Refusal, ...] = ()
-    played_pairings: int = 0  # the others were reused
-
-    def as_dict(self) -> dict[str, Any]:
-        return Result.as_dict(self) | {"refused": [asdict(each) for each in self.refused]}

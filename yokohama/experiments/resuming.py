@@ -14,17 +14,20 @@ from yokohama.errors import InputError
 from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import Resumed, run_plan
 from yokohama.experiments.extension import Extension
-from yokohama.experiments.grades import GRADES, write_grades
 from yokohama.experiments.interrupted import Interrupted
-from yokohama.experiments.results import League, Result
+from yokohama.experiments.kinds.league.grades import GRADES, write_grades
+from yokohama.experiments.kinds.league.result import League
+from yokohama.experiments.results import Result
 from yokohama.experiments.stored import load_run
 from yokohama.experiments.stored_bots import load_stored_bots, require_unchanged
 from yokohama.experiments.tallied import tally_stored
+from yokohama.keywords import naming_keywords
 from yokohama.records.files import check_writable
 from yokohama.records.store import Extent, Store
 
 
 @sigterm.as_interrupt()
+@naming_keywords()
 def resume(
     path: str | PathLike[str], bots: Iterable[BotLike] = (), *, copies: int = 1, **options: Any
 ) -> Result:

@@ -18,7 +18,7 @@ _REMEDY = "upgrade Yokohama, or restore the file from a copy"
 
 
 class Tallied(NamedTuple):
-    kind: Kind[Any, Any]
+    kind: Kind[Any, Any, Any]
     settings: Settings
     tally: Tally
 

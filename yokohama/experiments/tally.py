@@ -5,9 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from attrs import evolve
-
-from yokohama.experiments.results import Result, Standing
+from yokohama.experiments.results import Result
 from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.records.fault_groups import FaultGroups
 from yokohama.records.heat import FAULTS_IN_MEMORY, Heat, renumbered
@@ -22,7 +20,6 @@ class Tally(ABC):
 
     kind: ClassVar[str]  # as in `Result.kind` and the store
     summary_type: ClassVar[Any]  # of `Heat.summary`; a stored one is checked against it
-    result_class: ClassVar[type[Result]] = Result  # a subclass's fields are added to the JSON
     planned: int  # heats
 
     def __init__(self, seed: str) -> None:
@@ -50,11 +47,11 @@ class Tally(ABC):
         self.fault_counts += heat.fault_counts
         self.folded_hands += heat.folded_hands
         self.remembering |= heat.remembering
-        self.carried_over = heat.carried_over | self.carried_over
+        self.carried_over |= heat.carried_over | self.carried_over  # the first cause stays
         self._last_words = tuple(heat.last_words)
         self.heats += 1
         self.hands += heat.hands
-        self._add(heat.summary)
+        self._add(heat)
 
     def keep_faults(self, faults: Iterable[Fault]) -> None:
         for fault in faults:
@@ -66,7 +63,7 @@ class Tally(ABC):
         return self.heats >= self.planned
 
     def stage_end(self) -> int:
-        """How many heats can be played before a result must be known."""
+        """The first heat that cannot be played until all those before it have been added."""
         return self.planned
 
     def work(self, heats: float) -> float:
@@ -74,33 +71,33 @@ class Tally(ABC):
         return heats
 
     def streams_of(self, hand: PlayedHand) -> tuple[int, ...]:
-        """The keys of its seats' shared streams, if it had any."""
+        """The key of each seat's random numbers in a hand, if whoever sat there drew the same."""
         return ()
 
-    def described(self, standing: Standing) -> Standing:
-        source, parameters = self.origins.get(standing.name, (None, None))
-        return evolve(standing, source=source, parameters=parameters or None)
+    def standing_fields(self, name: str) -> dict[str, Any]:
+        """The keywords that every kind's Standing takes."""
+        source, parameters = self.origins.get(name, (None, None))
+        faults = self.fault_counts[name]
+        return {"name": name, "faults": faults, "source": source, "parameters": parameters or None}
 
+    def result_fields(self) -> dict[str, Any]:
+        """The keywords that every kind's Result takes."""
+        return {
+            "kind": self.kind,
+            "seed": self.seed,
+            "hands": self.hands,
+            "finished": self.is_finished(),
+            "faults": tuple(fault for kept in self._faults.values() for fault in kept),
+            "fault_groups": tuple(self.fault_groups),
+            "printed": self.printed,
+            "prints_dropped": self.prints_dropped or None,
+            "last_words": self._last_words,
+        }
+
+    @abstractmethod
     def result(self) -> Result:
-        fields = self._result_fields()
-        fields["standings"] = tuple(map(self.described, fields["standings"]))
-        return self.result_class(
-            kind=self.kind,
-            seed=self.seed,
-            hands=self.hands,
-            finished=self.is_finished(),
-            faults=tuple(fault for kept in self._faults.values() for fault in kept),
-            fault_groups=tuple(self.fault_groups),
-            printed=self.printed,
-            prints_dropped=self.prints_dropped or None,
-            last_words=self._last_words,
-            **fields,
-        )
+        """The result of the heats so far."""
 
     @abstractmethod
-    def _add(self, summary: Any) -> None:
-        """Take in the summary of the heat that has just been counted."""
-
-    @abstractmethod
-    def _result_fields(self) -> dict[str, Any]:
-        """`standings`, and any other fields of the Result."""
+    def _add(self, heat: Heat) -> None:
+        """Take in the summary of a heat whose hands and faults have just been counted."""

@@ -3,9 +3,11 @@
 from os import PathLike
 from typing import Any
 
+from yokohama.keywords import naming_keywords
 from yokohama.schema import check_keys
 
 
+@naming_keywords()
 def serve(
     config: str | PathLike[str] | None = None,
     *,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from yokohama.cards.card import DECK, RANKS, SUITS, Cards, parse_cards
 from yokohama.cards.ranking import best_hand
 from yokohama.errors import InputError
+from yokohama.keywords import naming_keywords
 from yokohama.poker.chance import Chance
 from yokohama.text import describe
 
@@ -30,6 +31,7 @@ class Showdown(NamedTuple):
         return "\n".join([*lines, f"Hand {numbers[0]} wins: {self.hands[self.winners[0]]}, {name}"])
 
 
+@naming_keywords()
 def showdown(*hands: str, board: str = "") -> Showdown:
     """Name some hands, and find the winner.
 

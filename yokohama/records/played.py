@@ -83,6 +83,13 @@ class PlayedHand:
     def __str__(self) -> str:
         return story(self.id, self.record, self.faults + self.benched, self.remarks)
 
+    def _repr_html_(self) -> str:
+        from yokohama import markup  # only a notebook needs it
+
+        seats = zip(self.players, map(markup.cards, self.cards), (f"{n:+,}" for n in self.net))
+        table = markup.table(["Player", "Cards", "Net"], seats, 2, markup.cards(self.board))
+        return markup.block(table, markup.lines(str(self)))
+
 
 def played_hand(id: int, heat: int, stored: StoredHand, faults: Sequence[Fault]) -> PlayedHand:
     """A stored hand as users see it. `faults` are its own, with any of the kind BENCHED."""

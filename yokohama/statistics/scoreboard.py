@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypedDict
 
-from yokohama.records.method import METHOD, Method
+from yokohama.records.method import Method
 from yokohama.settings import MatchSettings
 from yokohama.statistics.lives import (
     MIN_HEATS,
@@ -17,9 +17,11 @@ from yokohama.statistics.lives import (
 from yokohama.statistics.luck import RAW, AllInLuck, match_estimate
 from yokohama.statistics.moments import (
     Estimate,
+    Interval,
     Moments,
     Part,
     Spread,
+    Unbounded,
     combined,
     estimate_sum,
     unseen_margin,
@@ -51,15 +53,21 @@ class Scoreboard:
         self,
         tables: Sequence[Sequence[str]],
         rotations: int,
+        seats: int,
         settings: MatchSettings,
+        method: Method,
         opponents: Sequence[Sequence[str]] | None = None,
     ) -> None:
         """`tables` name the scored bots, which play each other or each table's `opponents`."""
-        self.method = METHOD
+        self.method = method
         self.remembering: Collection[str] = ()
         self.carrying: Collection[str] = ()  # state from one life to another
         self.best = match_estimate(settings.rules)
-        self.rare_pot = 100.0 * settings.most_lost  # in bb/100, if it came in every hand
+        if not method.removes_card_luck and self.best != RAW:
+            self.best = AllInLuck.name
+        purse = 100.0 * settings.most_lost  # in bb/100, if it were lost in every hand
+        self.rare_pot = purse if method.allows_for_rare_pots else 0.0
+        self._least, self._most = -purse, purse * (seats - 1)
         self.is_watched = settings.until_decided or settings.extended
         self._tables = tables
         self._rotations = rotations
@@ -73,13 +81,6 @@ class Scoreboard:
         for place, table in enumerate(tables):
             for name in table:
                 self._places[name].append(place)
-
-    def use_method(self, method: Method) -> None:
-        self.method = method
-        if not method.removes_card_luck and self.best != RAW:
-            self.best = AllInLuck.name
-        if not method.allows_for_rare_pots:
-            self.rare_pot = 0.0
 
     def add(self, table: int, summary: Summary) -> None:
         self._typical.clear()
@@ -125,6 +126,19 @@ class Scoreboard:
         weights = self._weights(signs, among).items()
         parts = {at: (self._moments[which][at], each) for at, each in weights}
         return self._estimate(parts, which, alpha)
+
+    def rate_interval(self, rate: Estimate) -> Interval:
+        """Its interval, cut to what the purses allow a bot to win or lose."""
+        return _within(rate, self._least, self._most)
+
+    def gap_interval(self, gap: Estimate) -> Interval:
+        """Its interval, cut to the widest gap that the purses allow."""
+        return _within(gap, self._least - self._most, self._most - self._least)
+
+    def ranking(self) -> list[str]:
+        """The scored bots, the highest rate first, and any without hands last."""
+        rates = {name: self.estimate({name: 1}) for name in self._places}
+        return sorted(rates, key=lambda name: -rate.mean if (rate := rates[name]) else math.inf)
 
     def part(self, tables: Mapping[int, Moments], gap: Signs, alpha: float) -> Estimate | None:
         """What some hands add to a gap. Their moments are kept under its first name."""
@@ -262,3 +276,9 @@ class Scoreboard:
             )
             for table, weights in parts
         )
+
+
+def _within(estimate: Estimate, least: float, most: float) -> Interval:
+    low, high = estimate.interval
+    ends = min(max(low, least), estimate.mean), max(min(high, most), estimate.mean)
+    return Unbounded(ends) if math.isinf(estimate.margin) else ends

@@ -16,6 +16,7 @@ from yokohama.bots.registry import find_spec
 from yokohama.bots.specs.programs import ProgramSpec
 from yokohama.experiments.api import run_match
 from yokohama.guard.faults import BENCHED, Fault
+from yokohama.keywords import naming_keywords
 from yokohama.messages import Move
 from yokohama.messages.answers import spell
 from yokohama.poker.variants import VARIANTS
@@ -53,6 +54,7 @@ class Checkup:
     problems: tuple[Counterexample, ...]
 
 
+@naming_keywords()
 def check_bot(
     bot: BotLike,
     spots: int = 500,

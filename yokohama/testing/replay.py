@@ -17,6 +17,7 @@ from yokohama.guard.explain import from_exception
 from yokohama.guard.faults import Fault
 from yokohama.guard.instance import LocalInstance
 from yokohama.guard.scope import show_caller
+from yokohama.keywords import naming_keywords
 from yokohama.messages.answers import spell
 from yokohama.player import METHODS, QUESTIONS
 from yokohama.poker.table import BETTING_MOVES, DISCARD
@@ -31,6 +32,7 @@ from yokohama.testing.scripted_round import ScriptedRound, start, unguarded
 from yokohama.text import describe, printable, suggest
 
 
+@naming_keywords(bot="bot")
 def replay_hand(
     path: str | PathLike[str],
     hand: int,

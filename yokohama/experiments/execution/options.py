@@ -1,7 +1,7 @@
 """The options that every kind of run takes."""
 
 from os import PathLike
-from typing import Any
+from typing import Any, Literal
 
 from attrs import fields_dict, frozen
 
@@ -21,7 +21,7 @@ class RunOptions:
     strict: bool = False
     pdb: bool = False
     on_hand: OnHand | None = None
-    progress: Progress | None = None
+    progress: Progress | Literal[False] | None = None  # by default, a progress bar
 
     def __attrs_post_init__(self) -> None:
         if self.workers is not None:

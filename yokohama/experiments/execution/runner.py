@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from yokohama import sigterm
+from yokohama import logs, sigterm
 from yokohama.bots.entries import hide_from_each_other, launchers_of
 from yokohama.compiled import advise_if_slow
 from yokohama.errors import InputError
@@ -23,6 +24,7 @@ from yokohama.experiments.recorder import HeatRecorder, OnHand
 from yokohama.experiments.results import Result
 from yokohama.experiments.stored_bots import origins, stored_bots
 from yokohama.experiments.tally import Tally
+from yokohama.progress import progress_bar
 from yokohama.records.file_format import Header
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store, hands_of
@@ -61,6 +63,9 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
 
     try:
         with ExitStack() as stack:
+            if options.progress is None and not (options.on_hand or options.pdb or logs.shown):
+                show = stack.enter_context(progress_bar())
+                options = evolve(options, progress=partial(show, "Playing"))
             client = None
             if options.cluster:
                 client = stack.enter_context(cluster.connect(options.cluster))

@@ -10,7 +10,7 @@ from yokohama.experiments.kinds.match.kind import MatchKind
 from yokohama.experiments.kinds.sweep.kind import SweepKind
 from yokohama.experiments.kinds.tournament.kind import TournamentKind
 
-_ALL: list[Kind[Any, Any]] = [
+_ALL: list[Kind[Any, Any, Any]] = [
     TournamentKind(),
     MatchKind(),
     ComparisonKind(),

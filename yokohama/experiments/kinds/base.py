@@ -10,7 +10,7 @@ from yokohama.bots.parameters import Parameters, enter_with
 from yokohama.errors import InputError
 from yokohama.experiments.plan import Plan
 from yokohama.experiments.report.parts import ReportPart
-from yokohama.experiments.results import Result, Standing
+from yokohama.experiments.results import Result
 from yokohama.experiments.tally import Tally
 from yokohama.experiments.text_tables import Column, TextTable, standings_table
 from yokohama.records.store import Store
@@ -19,9 +19,10 @@ from yokohama.text import counted
 
 S = TypeVar("S", bound=Settings)
 T = TypeVar("T", bound=Tally)
+R = TypeVar("R", bound=Result)
 
 
-class Kind(ABC, Generic[S, T]):
+class Kind(ABC, Generic[S, T, R]):
     """All that differs between kinds of run. It has no state.
 
     Resuming, loading, the terminal and the report look a run's kind up by name, and call it.
@@ -29,7 +30,7 @@ class Kind(ABC, Generic[S, T]):
 
     name: str  # its tally's `kind`
     settings_class: type[S]
-    width: int | None = None  # to which the terminal's sentences are wrapped
+    width: int | None = None  # the columns that its text must fit in
 
     def enter(
         self,
@@ -50,30 +51,30 @@ class Kind(ABC, Generic[S, T]):
         """An empty tally for a stored run's heats."""
 
     @abstractmethod
-    def columns(self, result: Result) -> Sequence[Column]:
+    def columns(self, result: R) -> Sequence[Column]:
         """The columns of the standings."""
 
     @abstractmethod
-    def report(self, tally: T, settings: S, leaders: Sequence[Standing]) -> ReportPart:
-        """Its part of the report. Charts show only `leaders`, the top of the standings."""
+    def report(self, tally: T, settings: S, result: R) -> ReportPart:
+        """Its part of the report. Charts show only the first DETAILED of the standings."""
 
-    def standings(self, result: Result) -> TextTable:
+    def standings(self, result: R) -> TextTable:
         return standings_table(result.standings, self.columns(result))
 
-    def more_tables(self, result: Result) -> dict[str, TextTable]:
+    def more_tables(self, result: R) -> dict[str, TextTable]:
         """Tables for the terminal to show under the standings, by caption."""
         return {}
 
-    def notes(self, result: Result) -> Iterable[str] | None:
+    def notes(self, result: R) -> Iterable[str] | None:
         """Lines for the terminal, in place of its usual account of faults and prints."""
         return None
 
-    def length(self, result: Result) -> str:
+    def length(self, result: R) -> str:
         """How much was played, in words."""
         return counted(result.hands, "hand")
 
     def extension(self, store: Store, settings: S, hands: int) -> tuple[S, int]:
-        """The settings for a run of `hands`, and how many heats they leave as they are."""
+        """The settings that extend a stored run to `hands`, and how many stored heats they keep."""
         raise InputError(f"a {self.name} cannot be extended: leave out --hands")
 
     def check_resumable(self, path: Path) -> None:

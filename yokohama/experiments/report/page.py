@@ -13,7 +13,7 @@ import jinja2
 from yokohama.errors import InputError
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report import breakdowns, charts
-from yokohama.experiments.report.parts import Handout
+from yokohama.experiments.report.parts import DETAILED, Handout
 from yokohama.experiments.report.totals import HandTotals
 from yokohama.experiments.tallied import Tallied
 from yokohama.experiments.text_tables import TextTable
@@ -27,7 +27,6 @@ from yokohama.records.scenes import scenes
 from yokohama.statistics.luck import RAW
 from yokohama.text import printable
 
-DETAILED = 30  # players, from the top of the standings
 FIGURES_ACROSS = 6  # columns that fit on A4, beside the names
 SEAT_LABEL = 14  # characters
 
@@ -39,7 +38,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
     leaders, unit = result.standings[:DETAILED], unit_of(run.settings)
     faults, template = by_player(result.fault_groups, list(result)), _template()
     with replacing(path, HTML) as draft:
-        part = run.kind.report(run.tally, run.settings, leaders)
+        part = run.kind.report(run.tally, run.settings, result)
         estimate = part.estimate if VARIANTS[run.settings.variant].board_size else RAW
         names = [each.name for each in leaders]
         totals = HandTotals(

@@ -8,6 +8,8 @@ from attrs import frozen
 from yokohama.experiments.text_tables import TextTable
 from yokohama.statistics.luck import AllInLuck
 
+DETAILED = 30  # how many players, from the top of the standings, the charts show
+
 
 @frozen
 class Chart:

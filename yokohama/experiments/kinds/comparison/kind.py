@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from yokohama.bots.entries import Bot, BotLike
 from yokohama.bots.parameters import Parameters, enter_with
 from yokohama.experiments.kinds.comparison.departures import Pairs
+from yokohama.experiments.kinds.comparison.result import Comparison, Departure
 from yokohama.experiments.kinds.comparison.tally import ComparisonTally
 from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading, rates_method
 from yokohama.experiments.kinds.rates.versions import VersionsPlan, lineup
@@ -12,7 +13,6 @@ from yokohama.experiments.labels import labels
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.experiments.report.parts import ReportPart, Section
-from yokohama.experiments.results import Comparison, Departure, Result, Standing
 from yokohama.experiments.text_tables import TextTable
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
@@ -47,7 +47,7 @@ class ComparisonPlan(VersionsPlan):
         return recorder.close({**summary, "departures": pairs.groups()})
 
 
-class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally]):
+class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally, Comparison]):
     name = ComparisonTally.kind
     settings_class = ComparisonSettings
 
@@ -66,10 +66,9 @@ class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally]):
 
     def tally(self, store: Store, settings: ComparisonSettings) -> ComparisonTally:
         names = [bot.name for bot in store.header.bots]
-        return ComparisonTally(store.header.seed, names, settings).by_method(store.header.method)
+        return ComparisonTally(store.header.seed, names, settings, store.header.method)
 
-    def more_tables(self, result: Result) -> dict[str, TextTable]:
-        assert isinstance(result, Comparison)
+    def more_tables(self, result: Comparison) -> dict[str, TextTable]:
         if result.difference is None:
             return {}
         tables = {f"{_subject(result)}, in {rate_heading(result)}": _opponents(result)}
@@ -78,12 +77,10 @@ class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally]):
         return tables
 
     def report(
-        self, tally: ComparisonTally, settings: ComparisonSettings, leaders: Sequence[Standing]
+        self, tally: ComparisonTally, settings: ComparisonSettings, result: Comparison
     ) -> ReportPart:
         from yokohama.experiments.report import charts  # Matplotlib is slow to import
 
-        result = tally.result()
-        assert isinstance(result, Comparison)
         note = f"{_subject(result)}, in {rate_heading(result)}."
         sections = [Section("The difference", _opponents(result), note=note)]
         if largest := result.departures[:IN_CHART]:
@@ -100,8 +97,8 @@ class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally]):
         return ReportPart(
             title=f"{called[result.new]} compared with {called[result.old]}",
             sections=[*sections, Section("Standings", self.standings(result))],
-            method=[_METHOD, *rates_method(tally)],
-            estimate=tally.board.best,
+            method=[_METHOD, *rates_method(tally.rates)],
+            estimate=result.estimate,
         )
 
 

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
+from yokohama.experiments import verdicts
 from yokohama.experiments.kinds.comparison.departures import (
     EXAMPLES,
     UNATTRIBUTED,
@@ -12,103 +12,111 @@ from yokohama.experiments.kinds.comparison.departures import (
     Where,
     extremes,
 )
-from yokohama.experiments.kinds.rates.versions import VersionsTally
-from yokohama.experiments.results import Comparison, Departure, Opponent
+from yokohama.experiments.kinds.comparison.result import Comparison, Departure, Opponent
+from yokohama.experiments.kinds.rates.rates import Rates
+from yokohama.experiments.kinds.rates.tally import RateTally
+from yokohama.experiments.kinds.rates.versions import versions_layout
+from yokohama.experiments.labels import labels
+from yokohama.records.heat import Heat
+from yokohama.records.method import METHOD, Method
 from yokohama.settings import ComparisonSettings
 from yokohama.statistics.luck import RAW
 from yokohama.statistics.moments import Moments
-from yokohama.statistics.scoreboard import ALPHA, Signs, Summary
+from yokohama.statistics.scoreboard import ALPHA, Summary
 
 
 class ComparisonSummary(Summary):
     departures: list[Group]
 
 
-class ComparisonTally(VersionsTally):
+class ComparisonTally(RateTally):
     kind = "comparison"
     summary_type = ComparisonSummary
-    result_class = Comparison
 
-    def __init__(self, seed: str, names: Sequence[str], settings: ComparisonSettings) -> None:
-        super().__init__(seed, names, 2, -(-settings.hands // 2), settings)
-        self.new, self.old = self.names
+    def __init__(
+        self, seed: str, names: Sequence[str], settings: ComparisonSettings, method: Method = METHOD
+    ) -> None:
+        """`names` are the new version, the old one, and then the opponents."""
+        super().__init__(seed)
+        self.new, self.old, *opponents = names
+        layout = versions_layout(opponents, -(-settings.hands // 2), settings)
+        self.rates = Rates(self, names[:2], layout, settings, method, opponents)
+        self.planned = layout.heats
+        self._gap = {self.new: 1, self.old: -1}
         self._counts: Counter[Where] = Counter()
         self._moments: dict[Where, dict[int, Moments]] = defaultdict(dict)  # by table
         self._examples: dict[Where, list[Example]] = defaultdict(list)
-        self._hands_before = 0
 
-    def _add(self, summary: ComparisonSummary) -> None:
-        super()._add(summary)
-        table, before = (self.heats - 1) % len(self.layout.tables), self._hands_before
-        for group in summary["departures"]:
+    def _add(self, heat: Heat) -> None:
+        self.rates.add(heat)
+        table, before = self.rates.last_table(), self.hands - heat.hands
+        for group in heat.summary["departures"]:
             where = group["where"]
             self._counts[where] += group["count"]
             moments = self._moments[where].setdefault(table, Moments([self.new]))
-            moments.add(summary["deals"], group["sums"])
+            moments.add(heat.summary["deals"], group["sums"])
             found = [Example(x.chips, x.new + before, x.old + before) for x in group["examples"]]
             self._examples[where] = extremes(self._examples[where] + found)
-        self._hands_before = self.hands
 
-    def _measured(self) -> Signs:
-        return {self.new: 1, self.old: -1}
-
-    def _result_fields(self) -> dict[str, Any]:
-        fields = super()._result_fields() | {"new": self.new, "old": self.old}
-        gap, raw = self.board.estimate(self._measured()), self.board.estimate(self._measured(), RAW)
-        if not gap or not raw:
-            return fields
-        may_judge = not self._obstacle()
-        parts = {where: self._departure(where, may_judge) for where in self._counts}
+    def result(self) -> Comparison:
+        rates, board = self.rates, self.rates.board
+        standings, finding = rates.standings(), rates.judge()
+        gap, raw = board.estimate(self._gap), board.estimate(self._gap, RAW)
+        parts = {where: self._departure(where, not finding.obstacle) for where in self._counts}
         unattributed = parts.pop(UNATTRIBUTED, None)
         departures = sorted(parts.values(), key=lambda each: -abs(each.bb_per_100))
-        if largest := next((each for each in departures if each.sure), None):
-            fields["verdict"] += self._in_words(largest)
-        return fields | {
-            "difference": gap.mean,
-            "ci95": self._gap_interval(gap),
-            "raw_difference": raw.mean,
-            "raw_ci95": self._gap_interval(raw),
-            "opponents": tuple(self._opponents()),
-            "departures": tuple(departures),
-            "luck": gap.mean - raw.mean,
-            "unattributed": unattributed.bb_per_100 if unattributed else 0.0,
-        }
-
-    def _verdict(self, called: dict[str, str]) -> tuple[str, int | None]:
-        verdict, more_hands = super()._verdict(called)
-        if self.hands and not self._counts:
-            verdict += " They played every hand alike."
-        return verdict, more_hands
-
-    def _in_words(self, each: Departure) -> str:
-        amount = f"{self.unit.show(abs(each.bb_per_100))[1:]} {self.unit.name}"
-        return (
-            f" {self.new} {'gains' if each.bb_per_100 > 0 else 'loses'} {amount} by choosing "
-            f"{each.new} where {self.old} chooses {each.old} ({each.street}, {each.position})."
+        verdict = verdicts.joined(
+            finding.in_words(labels(standings)),
+            verdicts.PLAYED_ALIKE if self.hands and not self._counts else "",
+            rates.caveats(),
+            next((self._in_words(each) for each in departures if each.sure), ""),
+        )
+        return Comparison(
+            **rates.result_fields(),
+            standings=standings,
+            winner=finding.winner,
+            verdict=verdict,
+            more_hands=finding.more_hands,
+            plain_hands=rates.plain_hands(self._gap),
+            new=self.new,
+            old=self.old,
+            difference=gap.mean if gap else None,
+            ci95=board.gap_interval(gap) if gap else None,
+            raw_difference=raw.mean if raw else None,
+            raw_ci95=board.gap_interval(raw) if raw else None,
+            opponents=tuple(self._opponents()),
+            departures=tuple(departures),
+            luck=gap.mean - raw.mean if gap and raw else 0.0,
+            unattributed=unattributed.bb_per_100 if unattributed else 0.0,
         )
 
+    def _in_words(self, each: Departure) -> str:
+        moves, where = (each.new, each.old), f"{each.street}, {each.position}"
+        adds, unit = each.bb_per_100, self.rates.unit
+        return verdicts.departure(self.new, self.old, moves, where, adds, unit)
+
     def _opponents(self) -> Iterator[Opponent]:
-        for name in self.opponents:
-            among = [at for at, table in enumerate(self.layout.tables) if name in table]
+        for name in self.rates.opponents:
+            among = [at for at, table in enumerate(self.rates.layout.tables) if name in table]
             gap, new, old = (
-                self.board.estimate(signs, among=among)
-                for signs in (self._measured(), {self.new: 1}, {self.old: 1})
+                self.rates.board.estimate(signs, among=among)
+                for signs in (self._gap, {self.new: 1}, {self.old: 1})
             )
             if gap and new and old:
                 yield Opponent(
                     name=name,
                     source=self.origins.get(name, (None,))[0],
                     difference=gap.mean,
-                    ci95=self._gap_interval(gap),
+                    ci95=self.rates.board.gap_interval(gap),
                     new_bb_per_100=new.mean,
                     old_bb_per_100=old.mean,
-                    fault_share=self._fault_share(name, self.board),
-                    remembers=self._remembers(name),
+                    fault_share=self.rates.fault_share(name),
+                    remembers=self.rates.remembers(name),
                 )
 
     def _departure(self, where: Where, may_judge: bool) -> Departure:
         part, strict = (
-            self.board.part(self._moments[where], self._measured(), alpha)
+            self.rates.board.part(self._moments[where], self._gap, alpha)
             for alpha in (ALPHA, ALPHA / len(self._counts))  # Bonferroni's correction
         )
         assert part and strict
@@ -117,7 +125,7 @@ class ComparisonTally(VersionsTally):
             **where._asdict(),
             count=self._counts[where],
             bb_per_100=part.mean,
-            ci95=self._gap_interval(part),
+            ci95=self.rates.board.gap_interval(part),
             hands=tuple(each.new for each in examples),
             old_hands=tuple(each.old for each in examples),
             sure=may_judge and abs(strict.mean) > strict.margin,

@@ -1,10 +1,12 @@
 """A stored contest: a tournament that live play writes, and that is only read here."""
 
 from pathlib import Path
-from typing import Any
+
+from attrs import evolve
 
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.tournament.kind import TournamentKind
+from yokohama.experiments.kinds.tournament.result import RepeatedTournaments, TournamentResult
 from yokohama.experiments.kinds.tournament.tally import TournamentTally
 from yokohama.records.method import Method
 from yokohama.records.store import Store
@@ -26,11 +28,11 @@ class ContestTally(TournamentTally):
     def is_finished(self) -> bool:
         return self._is_over
 
-    def _result_fields(self) -> dict[str, Any]:
-        fields = super()._result_fields()
-        if self._verdict:
-            fields |= {"verdict": self._verdict, "winner": fields["standings"][0].name}
-        return fields
+    def result(self) -> TournamentResult | RepeatedTournaments:
+        result = super().result()
+        if not self._verdict:
+            return result
+        return evolve(result, verdict=self._verdict, winner=result.standings[0].name)
 
 
 class ContestKind(TournamentKind):

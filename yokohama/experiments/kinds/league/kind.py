@@ -13,11 +13,11 @@ from yokohama.bots.processes.sandbox.sandbox import require_confinement
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.league import pages
 from yokohama.experiments.kinds.league.plan import LeaguePlan
+from yokohama.experiments.kinds.league.result import League
 from yokohama.experiments.kinds.league.tally import LeagueTally
 from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report.parts import ReportPart
-from yokohama.experiments.results import League, Result, Standing
 from yokohama.experiments.text_tables import (
     FAULTS,
     PLAYER,
@@ -34,7 +34,7 @@ from yokohama.text import MAX_NAME, clip, counted, describe
 COLUMNS = 100  # of a terminal
 
 
-class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
+class LeagueKind(RateKind[LeagueSettings, LeagueTally, League]):
     name = LeagueTally.kind
     settings_class = LeagueSettings
     width = COLUMNS
@@ -46,7 +46,7 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
         settings: LeagueSettings,
         parameters: Parameters | None,
     ) -> tuple[list[Bot], LeagueSettings]:
-        """The bots that play, and the settings with those that do not."""
+        """Load the entrants and yardsticks. Return them, and settings that list the refused."""
         require_confinement(settings.loading)
         extra = enter(yardsticks, 1, settings.loading, checks_parameters=not parameters)
         entrants, refused = load_entrants(folder, settings.loading)
@@ -84,9 +84,9 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
 
     def tally(self, store: Store, settings: LeagueSettings) -> LeagueTally:
         names = [bot.name for bot in store.header.bots]
-        return LeagueTally(store.header.seed, names, settings).by_method(store.header.method)
+        return LeagueTally(store.header.seed, names, settings, store.header.method)
 
-    def columns(self, result: Result) -> Sequence[Column]:
+    def columns(self, result: League) -> Sequence[Column]:
         _, rate, interval, *_ = super().columns(result)
         columns = [
             Column("Place", lambda each: str(each.place)),
@@ -99,8 +99,8 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
         flag = Column("", lambda each: "flagged" if each.flagged else "")
         return [*columns, flag] if any(each.flagged for each in result.standings) else columns
 
-    def standings(self, result: Result) -> TextTable:
-        """Its names are cut until it fits."""
+    def standings(self, result: League) -> TextTable:
+        """Long names are shortened until the table fits in COLUMNS."""
         plain = [evolve(each, source=None, parameters=None) for each in result.standings]
         table = standings_table(plain, self.columns(result))
         at, names = table.texts - 1, list(result)
@@ -114,8 +114,7 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
             rows=[[*row[:at], name, *row[at + 1 :]] for row, name in zip(table.rows, names)]
         )
 
-    def notes(self, result: Result) -> Iterator[str]:
-        assert isinstance(result, League)
+    def notes(self, result: League) -> Iterator[str]:
         yield f"In {rate_heading(result)}. {pages.RANKED_BY[result.rank_by]}"
         for name, groups in by_player(result.fault_groups, list(result)).items():
             share = format_share(result[name].fault_share or 0)
@@ -126,16 +125,11 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
         for each in result.refused:
             yield f"Refused {each.name}: {each.reason}"
 
-    def length(self, result: Result) -> str:
-        assert isinstance(result, League)
-        pairings = len(result.cross_table or ()) // 2
+    def length(self, result: League) -> str:
+        pairings = len(result.cross_table) // 2
         reused = pairings - result.played_pairings
         again = f" ({result.played_pairings:,} played, {reused:,} reused)" if reused else ""
         return f"{counted(result.hands, 'hand')} in {counted(pairings, 'pairing')}{again}"
 
-    def report(
-        self, tally: LeagueTally, settings: LeagueSettings, leaders: Sequence[Standing]
-    ) -> ReportPart:
-        result = tally.result()
-        assert isinstance(result, League)
-        return pages.report(tally, result, self.columns(result), leaders)
+    def report(self, tally: LeagueTally, settings: LeagueSettings, result: League) -> ReportPart:
+        return pages.report(tally, result, self.columns(result))

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from attrs import evolve
 
-from yokohama.experiments.kinds.caveats import MOST_FOLDED
+from yokohama.experiments.kinds.league.result import League, LeagueStanding
 from yokohama.experiments.kinds.league.tally import LeagueTally
 from yokohama.experiments.kinds.rates.kind import rate_heading, rates_chart, rates_method
+from yokohama.experiments.kinds.rates.result import Pairing
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report.parts import Handout, HeatCell, HeatMap, ReportPart, Section
-from yokohama.experiments.results import League, Pairing, Standing
 from yokohama.experiments.text_tables import Column, TextTable, standings_table
+from yokohama.experiments.verdicts import MOST_FOLDED
 
 RANKED_BY = {
     "total": "Ranked by winnings from all opponents.",
@@ -28,20 +29,18 @@ _FLAGS = (
 )
 
 
-def place_range(standing: Standing) -> str:
-    return " to ".join(map(str, dict.fromkeys(standing.place_range or ())))
+def place_range(standing: LeagueStanding) -> str:
+    return " to ".join(map(str, dict.fromkeys(standing.place_range)))
 
 
-def report(
-    tally: LeagueTally, result: League, columns: Sequence[Column], leaders: Sequence[Standing]
-) -> ReportPart:
+def report(tally: LeagueTally, result: League, columns: Sequence[Column]) -> ReportPart:
     plain = [evolve(each, source=None, parameters=None) for each in result.standings]
     note = f"In {rate_heading(result)}. {RANKED_BY[result.rank_by]}"
     pairings: dict[str, dict[str, Pairing]] = {name: {} for name in result}
-    for each in result.cross_table or ():
+    for each in result.cross_table:
         pairings[each.name][each.opponent] = each
     sections = [
-        Section("Standings", standings_table(plain, columns), rates_chart(result, leaders), note),
+        Section("Standings", standings_table(plain, columns), rates_chart(result), note),
         Section(
             "Cross-table",
             heat_map=_heat_map(result, pairings),
@@ -58,21 +57,21 @@ def report(
         title=f"A league of {len(plain)}: {Path(tally.settings.folder).name}",
         sections=sections,
         method=list(_method(tally)),
-        estimate=tally.board.best,
+        estimate=result.estimate,
         has_timeline=False,
         handouts=handouts,
     )
 
 
 def _method(tally: LeagueTally) -> Iterator[str]:
-    hands = tally.layout.deals * tally.layout.rotations
+    hands = tally.rates.layout.deals * tally.rates.layout.rotations
     yield f"Every two entrants played {hands:,} hands heads-up, on deals of their own."
-    yield from rates_method(tally)
+    yield from rates_method(tally.rates, ranked="")
     yield from (RANKED_BY[tally.settings.rank_by], _RANGES, _FLAGS)
 
 
 def _heat_map(result: League, pairings: dict[str, dict[str, Pairing]]) -> HeatMap:
-    sizes = sorted(abs(each.bb_per_100) for each in result.cross_table or ())
+    sizes = sorted(abs(each.bb_per_100) for each in result.cross_table)
     strongest = sizes[len(sizes) * 9 // 10] or 1  # so that a few routs do not bleach the rest
     unit, names = result.unit, list(result)
 
@@ -89,7 +88,7 @@ def _heat_map(result: League, pairings: dict[str, dict[str, Pairing]]) -> HeatMa
     return HeatMap(short_names(names, 22), cells)
 
 
-def _handout(result: League, own: Standing, pairings: dict[str, Pairing]) -> Handout:
+def _handout(result: League, own: LeagueStanding, pairings: dict[str, Pairing]) -> Handout:
     unit, places = result.unit, {each.name: each.place for each in result.standings}
     verdict = (
         f"Place {own.place} of {len(places)}; the evidence allows {place_range(own)}. It scored "

@@ -5,12 +5,10 @@ from pathlib import Path
 
 from yokohama.bots.entries import Bot
 from yokohama.experiments.kinds.league.reuse import Reuse
-from yokohama.experiments.kinds.league.tally import LeagueTally, pairing_chance
-from yokohama.experiments.kinds.rates.hands import Scores, shuffle_deals
-from yokohama.experiments.kinds.rates.plan import RatePlan, ticker
+from yokohama.experiments.kinds.league.tally import LeagueTally
+from yokohama.experiments.kinds.rates.plan import RatePlan
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
-from yokohama.poker.chance import Chance
 from yokohama.records.heat import Heat
 from yokohama.settings import LeagueSettings
 
@@ -32,9 +30,6 @@ class LeaguePlan(RatePlan):
         unplayed = self.layout.heats - len(self.ready_heats())
         return unplayed * (self.settings.heat_size or 1) * self.layout.rotations
 
-    def chance(self, index: int) -> Chance:
-        return pairing_chance(self.seed, self.layout, index)
-
     def ready_heats(self) -> frozenset[int]:
         return self._reuse.heats if self._reuse else frozenset()
 
@@ -43,11 +38,4 @@ class LeaguePlan(RatePlan):
         return self._reuse.heat(index)
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
-        index, rotations = recorder.heat.index, self.layout.rotations
-        names, count = self.layout.heat(index)
-        deals = shuffle_deals(self.settings, self.chance(index), 2, count)
-        scores = Scores(self.settings, names, deals, rotations)
-        recorder.score = scores.add
-        tick = ticker(recorder, progress, count * rotations)
-        self.play_table(recorder, self.places(names), deals, tick)
-        return recorder.close({**scores.summary(), "reused": False})
+        return recorder.close({**self.play_each_other(recorder, progress), "reused": False})

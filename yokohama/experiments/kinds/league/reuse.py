@@ -11,8 +11,8 @@ from yokohama.bots.entries import Bot
 from yokohama.bots.manifest import CHANGING, Digests
 from yokohama.errors import InputError
 from yokohama.experiments.file_news import by_files
-from yokohama.experiments.kinds.league.tally import LeagueSummary, LeagueTally, league_layout
-from yokohama.experiments.kinds.rates.layout import Layout
+from yokohama.experiments.kinds.league.tally import LeagueLayout, LeagueSummary, LeagueTally
+from yokohama.experiments.kinds.rates.layout import HeatLayout
 from yokohama.experiments.stored_bots import change_in
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
@@ -64,7 +64,12 @@ def _other_settings(one: LeagueSettings, other: LeagueSettings) -> list[str]:
 
 class Reuse:
     def __init__(
-        self, path: Path, seed: str, bots: Sequence[Bot], settings: LeagueSettings, layout: Layout
+        self,
+        path: Path,
+        seed: str,
+        bots: Sequence[Bot],
+        settings: LeagueSettings,
+        layout: HeatLayout,
     ) -> None:
         """Raises InputError."""
         self._path, self._layout = path, layout
@@ -99,7 +104,7 @@ class Reuse:
             is_changed = manifest.changed_since(files) or manifest.may_use_new_file(files)
             if CHANGING not in files and not is_changed:
                 self._files[bot.name] = files
-        old, hands = league_layout(list(before), settings), 0
+        old, hands = LeagueLayout(list(before), settings), 0
         tables = {pair: at for at, pair in enumerate(self._layout.tables)}
         for heat in store.heats(LeagueSummary):
             pair, turn = old.heat(heat.index)[0], heat.index // len(old.tables)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from yokohama.bots.entries import Bot
 from yokohama.experiments.kinds.match.plan import MatchPlan
+from yokohama.experiments.kinds.match.result import MatchResult
 from yokohama.experiments.kinds.match.tally import MatchTally
 from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading, rates_chart, rates_method
 from yokohama.experiments.labels import labels
 from yokohama.experiments.report.parts import ReportPart, Section
-from yokohama.experiments.results import Result, Standing
 from yokohama.experiments.text_tables import TextTable
 from yokohama.records.store import Store
 from yokohama.settings import MatchSettings
@@ -16,7 +16,7 @@ from yokohama.settings import MatchSettings
 NAMES_IN_TITLE = 4
 
 
-class MatchKind(RateKind[MatchSettings, MatchTally]):
+class MatchKind(RateKind[MatchSettings, MatchTally, MatchResult]):
     name = MatchTally.kind
     settings_class = MatchSettings
 
@@ -25,19 +25,17 @@ class MatchKind(RateKind[MatchSettings, MatchTally]):
 
     def tally(self, store: Store, settings: MatchSettings) -> MatchTally:
         seed, names = store.header.seed, [bot.name for bot in store.header.bots]
-        return MatchTally(seed, names, settings).by_method(store.header.method)
+        return MatchTally(seed, names, settings, store.header.method)
 
-    def more_tables(self, result: Result) -> dict[str, TextTable]:
+    def more_tables(self, result: MatchResult) -> dict[str, TextTable]:
         if not result.cross_table:
             return {}
         caption = f"What the row wins from tables with the column, in {rate_heading(result)}"
         return {caption: _cross_table(result)}
 
-    def report(
-        self, tally: MatchTally, settings: MatchSettings, leaders: Sequence[Standing]
-    ) -> ReportPart:
-        result, names = tally.result(), tally.names
-        sections = [Section("Standings", self.standings(result), rates_chart(result, leaders))]
+    def report(self, tally: MatchTally, settings: MatchSettings, result: MatchResult) -> ReportPart:
+        names = tally.rates.names
+        sections = [Section("Standings", self.standings(result), rates_chart(result))]
         if result.cross_table:
             note = (
                 "What the row won at tables where the column also sat, ± its 95% margin, in "
@@ -48,12 +46,12 @@ class MatchKind(RateKind[MatchSettings, MatchTally]):
         return ReportPart(
             title=title if len(names) <= NAMES_IN_TITLE else f"A match of {len(names)} players",
             sections=sections,
-            method=list(rates_method(tally)),
-            estimate=tally.board.best,
+            method=list(rates_method(tally.rates)),
+            estimate=result.estimate,
         )
 
 
-def _cross_table(result: Result) -> TextTable:
+def _cross_table(result: MatchResult) -> TextTable:
     names = list(result)
     cells = {
         (each.name, each.opponent): result.unit.with_margin(each.bb_per_100, each.ci95)

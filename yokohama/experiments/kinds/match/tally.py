@@ -1,38 +1,48 @@
-"""A match's standings, in either stored format."""
+"""A match's standings and cross-table."""
 
 from collections.abc import Sequence
 from itertools import permutations
-from typing import Any
 
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.rates.layout import Layout
+from yokohama.experiments import verdicts
+from yokohama.experiments.kinds.match.result import MatchResult
+from yokohama.experiments.kinds.rates.layout import HeatLayout
+from yokohama.experiments.kinds.rates.rates import Rates
 from yokohama.experiments.kinds.rates.tally import RateTally
-from yokohama.experiments.results import Pairing
+from yokohama.experiments.labels import labels
+from yokohama.records.method import METHOD, Method
 from yokohama.settings import MatchSettings
-from yokohama.statistics.scoreboard import Scoreboard
 
 
 class MatchTally(RateTally):
     kind = "match"
 
-    def __init__(self, seed: str, names: Sequence[str], settings: MatchSettings) -> None:
+    def __init__(
+        self, seed: str, names: Sequence[str], settings: MatchSettings, method: Method = METHOD
+    ) -> None:
         if len(names) < 2:
             raise InputError("a match needs at least two bots: name another")
+        super().__init__(seed)
         seats = min(settings.seats, len(names))
-        layout = Layout(names, seats, seats, settings.hands, settings)
-        board = Scoreboard(layout.tables, layout.rotations, settings)
-        super().__init__(seed, names, settings, layout, board, seats)
+        layout = HeatLayout(names, seats, seats, settings.hands, settings)
+        self.rates, self.planned = Rates(self, names, layout, settings, method), layout.heats
 
-    def _ahead(self, leader: str, others: str) -> str:
-        if len(self.layout.tables) == 1:
-            return super()._ahead(leader, others)
-        # The leader of a round robin may still lose to one of the others.
-        return f"{leader} wins more from the whole field than {others}"
-
-    def _result_fields(self) -> dict[str, Any]:
-        tables, pairings = self.layout.tables, []
-        sat = {name: [at for at, t in enumerate(tables) if name in t] for name in self.names}
-        for name, other in permutations(self._ranking(), 2) if len(tables) > 1 else ():
-            if rate := self.board.estimate({name: 1}, among=sat[other]):
-                pairings.append(Pairing(name, other, rate.mean, self._rate_interval(rate)))
-        return super()._result_fields() | {"cross_table": tuple(pairings) or None}
+    def result(self) -> MatchResult:
+        rates, tables = self.rates, self.rates.layout.tables
+        standings, finding = rates.standings(), rates.judge()
+        beats, cross_table = "beats", None
+        if len(tables) > 1:
+            beats = verdicts.BEATS_THE_FIELD
+            sat = {name: [at for at, t in enumerate(tables) if name in t] for name in rates.names}
+            pairs = permutations([each.name for each in standings], 2)
+            cross_table = rates.pairings((name, other, sat[other]) for name, other in pairs)
+        verdict = finding.in_words(labels(standings), beats=beats)
+        return MatchResult(
+            **rates.result_fields(),
+            standings=standings,
+            winner=finding.winner,
+            verdict=verdicts.joined(verdict, rates.caveats()),
+            more_hands=finding.more_hands,
+            plain_hands=rates.plain_hands({standings[0].name: 1}),
+            cross_table=cross_table or None,
+        )

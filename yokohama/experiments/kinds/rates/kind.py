@@ -7,10 +7,11 @@ from attrs import evolve
 
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.base import Kind
+from yokohama.experiments.kinds.rates.rates import Rates
+from yokohama.experiments.kinds.rates.result import RateResult
 from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.labels import listed
-from yokohama.experiments.report.parts import Chart
-from yokohama.experiments.results import Result, Standing
+from yokohama.experiments.report.parts import DETAILED, Chart
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
 from yokohama.records.method import METHOD
 from yokohama.records.store import Store
@@ -21,10 +22,11 @@ from yokohama.text import counted
 
 S = TypeVar("S", bound=MatchSettings)
 T = TypeVar("T", bound=RateTally)
+R = TypeVar("R", bound=RateResult)
 
 
-class RateKind(Kind[S, T]):
-    def columns(self, result: Result) -> Sequence[Column]:
+class RateKind(Kind[S, T, R]):
+    def columns(self, result: R) -> Sequence[Column]:
         unit = result.unit
         best = [
             Column(rate_heading(result), lambda each: unit.show(each.bb_per_100)),
@@ -36,7 +38,7 @@ class RateKind(Kind[S, T]):
         ]
         return [PLAYER, *best, *(raw if result.estimate != RAW else ()), FAULTS]
 
-    def length(self, result: Result) -> str:
+    def length(self, result: R) -> str:
         worth = f" (worth {result.plain_hands:,} dealt plainly)" if result.plain_hands else ""
         return super().length(result) + worth
 
@@ -52,20 +54,20 @@ class RateKind(Kind[S, T]):
                 f"--hands counts all the hands, and this run has asked for {settings.hands:,} "
                 "already: give more than that"
             )
-        before = self.tally(store, settings).layout
-        if self.tally(store, longer).layout.deals == before.deals:
+        before = self.tally(store, settings).rates.layout
+        if self.tally(store, longer).rates.layout.deals == before.deals:
             return settings, before.heats
         return longer, before.whole_heats
 
 
-def rate_heading(result: Result) -> str:
+def rate_heading(result: RateResult) -> str:
     return f"{result.unit.name}, {result.estimate}"
 
 
-def rates_chart(result: Result, leaders: Sequence[Standing]) -> Chart:
+def rates_chart(result: RateResult) -> Chart:
     from yokohama.experiments.report import charts  # Matplotlib is slow to import
 
-    played = [each for each in leaders if each.hands]
+    played = [each for each in result.standings[:DETAILED] if each.hands]
     series = {
         str(result.estimate).capitalize(): [(each.bb_per_100, each.ci95) for each in played],
         RAW.capitalize(): [(each.raw_bb_per_100, each.raw_ci95) for each in played],
@@ -74,13 +76,14 @@ def rates_chart(result: Result, leaders: Sequence[Standing]) -> Chart:
     return charts.intervals(names, series, f"Won, in {unit.name}", factor=unit.factor)
 
 
-def rates_method(tally: RateTally) -> Iterator[str]:
-    settings, board = tally.settings, tally.board
+def rates_method(rates: Rates, ranked: str = "bot") -> Iterator[str]:
+    """The report's sentences on the method. The verdict compares pairs of `ranked`, if given."""
+    settings, board = rates.settings, rates.board
     small, big, ante = settings.stakes
     stakes = [f"blinds of {small:,} and {big:,}"] if big else []
     if ante:
         stakes.append(f"an ante of {ante:,}")
-    purse = counted(settings.big_blinds, tally.unit.stake)
+    purse = counted(settings.big_blinds, rates.unit.stake)
     yield f"Every hand began with {purse} in each purse, and had {' and '.join(stakes)}."
     if settings.duplicate:
         yield (
@@ -101,17 +104,17 @@ def rates_method(tally: RateTally) -> Iterator[str]:
             "Intervals have fewer degrees of freedom when a few pots make most of the variance, "
             "and are never narrower than three of the greatest possible losses, over all the hands."
         )
-    if tally.remembering:
+    if board.remembering:
         yield (
-            f"Where a bot remembers ({listed(sorted(tally.remembering))}), only heats are "
+            f"Where a bot remembers ({listed(sorted(board.remembering))}), only heats are "
             "independent, so the intervals at its tables are also at least Student's t over heats. "
             f"Under {MIN_HEATS} heats they are all that the purses allow, and a figure is unsure."
         )
     if board.is_watched:
         why = "was extended" if settings.extended else "could stop as soon as it was decided"
         yield f"Intervals are widened to stay valid at every look: the run {why}."
-    if len(tally.names) > 2 and tally.rival:
+    if len(rates.names) > 2 and ranked:
         yield (
-            f"The verdict allows for every pair of {tally.rival}s by Bonferroni's correction; the "
+            f"The verdict allows for every pair of {ranked}s by Bonferroni's correction; the "
             "intervals in the tables do not."
         )

@@ -1,16 +1,17 @@
-"""How a run of restored purses is cut into heats."""
+"""How a run that is scored in bb/100 is cut into tables and heats."""
 
 import math
 from collections.abc import Sequence
 from itertools import combinations
 
 from yokohama.errors import InputError
+from yokohama.poker.chance import Chance, heat_chance
 from yokohama.settings import MatchSettings
 
 MAX_TABLES = 2000
 
 
-class Layout:
+class HeatLayout:
     """Heats take the tables in turn. A round is one heat at each table."""
 
     def __init__(
@@ -22,7 +23,10 @@ class Layout:
         settings: MatchSettings,
         most: int = MAX_TABLES,
     ) -> None:
-        """Every `each` of `names` have a table of `seats`, and share `hands` equally."""
+        """Each combination of `each` of `names` gets a table, and the tables share `hands` equally.
+
+        Raises InputError if that makes more than `most` tables.
+        """
         if math.comb(len(names), each) > most:
             raise InputError(
                 f"{len(names)} bots at {seats} seats make over {most:,} tables: try --seats 2"
@@ -34,6 +38,10 @@ class Layout:
         self._heat_size = settings.heat_size
         self.heats = -(-self.deals // self._heat_size) * len(self.tables)
         self.whole_heats = self.deals // self._heat_size * len(self.tables)
+
+    def chance(self, seed: str, heat: int) -> Chance:
+        """Where a heat's cards and random numbers come from."""
+        return heat_chance(seed, heat)
 
     def heat(self, index: int) -> tuple[tuple[str, ...], int]:
         """Who plays in a heat, and how many deals."""

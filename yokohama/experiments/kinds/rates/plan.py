@@ -1,4 +1,4 @@
-"""A match's heats: purses restored every hand, and each deal played from every seat."""
+"""Heats in which purses are restored every hand, and each deal is played from every seat."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -9,12 +9,14 @@ from yokohama.actors.repository import Availability, NewPlayer
 from yokohama.actors.system import ActorSystem
 from yokohama.bots.entries import Bot
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.rates.hands import MatchDeal, Rotation
+from yokohama.experiments.kinds.rates.hands import MatchDeal, Rotation, Scores, shuffle_deals
 from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.lives import Lives
 from yokohama.experiments.plan import Plan, Progress
 from yokohama.experiments.recorder import HeatRecorder
+from yokohama.poker.chance import Chance
 from yokohama.settings import MatchSettings
+from yokohama.statistics.scoreboard import Summary
 
 
 class Place(NamedTuple):
@@ -25,7 +27,7 @@ class Place(NamedTuple):
 
 
 class RatePlan(Plan):
-    """What matches, comparisons and sweeps share."""
+    """Plays the heats of a run that is scored in bb/100."""
 
     settings: MatchSettings
 
@@ -34,7 +36,7 @@ class RatePlan(Plan):
         self.settings = settings
         if any(each.purse for each in bots):
             raise InputError("in a match every bot has the same purse: set big_blinds instead")
-        self.layout = self.tally().layout
+        self.layout = self.tally().rates.layout
         for bot in bots:
             bot.spec.check_table(settings, self.layout.seats)
 
@@ -43,6 +45,20 @@ class RatePlan(Plan):
 
     def expected_hands(self) -> int:
         return self.settings.hands
+
+    def chance(self, index: int) -> Chance:
+        return self.layout.chance(self.seed, index)
+
+    def play_each_other(self, recorder: HeatRecorder, progress: Progress | None) -> Summary:
+        """Play the recorder's heat among the bots of its table, and score them all."""
+        index, rotations = recorder.heat.index, self.layout.rotations
+        names, count = self.layout.heat(index)
+        deals = shuffle_deals(self.settings, self.chance(index), len(names), count)
+        scores = Scores(self.settings, names, deals, rotations)
+        recorder.score = scores.add
+        tick = ticker(recorder, progress, count * rotations)
+        self.play_table(recorder, self.places(names), deals, tick)
+        return scores.summary()
 
     def places(self, names: Sequence[str]) -> list[Place]:
         return [Place(bot, bot.name) for bot in self.bots if bot.name in names]

@@ -7,15 +7,14 @@ from attrs import evolve
 from yokohama.bots.entries import BotLike, Entry, as_entries, filled
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.rates.hands import Scores, shuffle_deals
-from yokohama.experiments.kinds.rates.layout import Layout
+from yokohama.experiments.kinds.rates.layout import HeatLayout
 from yokohama.experiments.kinds.rates.plan import Place, RatePlan, ticker
-from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.poker.record import HandRecord
 from yokohama.schema import check_range
-from yokohama.settings import ComparisonSettings
-from yokohama.statistics.scoreboard import Scoreboard, Summary
+from yokohama.settings import MatchSettings
+from yokohama.statistics.scoreboard import Summary
 
 MAX_COPIES = 100
 
@@ -32,30 +31,9 @@ def lineup(bots: Iterable[BotLike], versions: int, copies: int, seats: int) -> l
     return own + filled([evolve(each, count=each.count * copies) for each in others], seats - 1)
 
 
-class VersionsTally(RateTally):
-    """Every table of opponents is played by each version."""
-
-    settings: ComparisonSettings
-
-    def __init__(
-        self, seed: str, names: Sequence[str], count: int, hands: int, settings: ComparisonSettings
-    ) -> None:
-        """The first `count` of `names` are versions, each of which plays `hands`."""
-        self.opponents = names[count:]
-        layout = Layout(self.opponents, settings.seats - 1, settings.seats, hands, settings)
-        board = self._board(names[:count], layout, settings)
-        super().__init__(seed, names[:count], settings, layout, board, settings.seats)
-
-    @staticmethod
-    def _board(names: Sequence[str], layout: Layout, settings: ComparisonSettings) -> Scoreboard:
-        tables = [names] * len(layout.tables)
-        return Scoreboard(tables, layout.rotations, settings, layout.tables)
-
-    def _spoilers(self) -> dict[str, float]:
-        return self._too_faulty([*self.names, *self.opponents])
-
-    def _hands_in_a_deal(self) -> int:
-        return len(self.names) * super()._hands_in_a_deal()
+def versions_layout(opponents: Sequence[str], hands: int, settings: MatchSettings) -> HeatLayout:
+    """The tables of opponents, over which each version plays `hands`."""
+    return HeatLayout(opponents, settings.seats - 1, settings.seats, hands, settings)
 
 
 class VersionsPlan(RatePlan):

@@ -10,11 +10,12 @@ from yokohama.bots.parameters import Parameters, checked, given, with_parameters
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading, rates_chart, rates_method
 from yokohama.experiments.kinds.rates.versions import VersionsPlan, lineup
+from yokohama.experiments.kinds.sweep.result import Sweep, SweepStanding
 from yokohama.experiments.kinds.sweep.tally import SweepTally
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.experiments.report.parts import ReportPart, Section
-from yokohama.experiments.results import Result, Standing, Sweep
+from yokohama.experiments.results import Standing
 from yokohama.experiments.tally import Tally
 from yokohama.experiments.text_tables import FAULTS, Column, TextTable, standings_table
 from yokohama.records.heat import Heat
@@ -41,13 +42,13 @@ class SweepPlan(VersionsPlan):
 
     def begin_stage(self, tally: Tally) -> None:
         assert isinstance(tally, SweepTally)
-        self._playing = [tally.best] if tally.best else tally.names
+        self._playing = [tally.best] if tally.best else tally.rates.names
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
         return recorder.close(self.play_versions(recorder, self._playing, progress))
 
 
-class SweepKind(RateKind[SweepSettings, SweepTally]):
+class SweepKind(RateKind[SweepSettings, SweepTally, Sweep]):
     name = SweepTally.kind
     settings_class = SweepSettings
 
@@ -77,17 +78,17 @@ class SweepKind(RateKind[SweepSettings, SweepTally]):
 
     def tally(self, store: Store, settings: SweepSettings) -> SweepTally:
         names = [bot.name for bot in store.header.bots]
-        return SweepTally(store.header.seed, names, settings).by_method(store.header.method)
+        return SweepTally(store.header.seed, names, settings, store.header.method)
 
     def extension(
         self, store: Store, settings: SweepSettings, hands: int
     ) -> tuple[SweepSettings, int]:
         raise InputError("a sweep cannot be extended, as its best may change: start a longer one")
 
-    def columns(self, result: Result) -> Sequence[Column]:
+    def columns(self, result: Sweep) -> Sequence[Column]:
         unit = result.unit
 
-        def behind(each: Standing) -> str:
+        def behind(each: SweepStanding) -> str:
             if each.difference is None or not each.difference_ci95:
                 return ""
             return unit.with_margin(each.difference, each.difference_ci95)
@@ -95,36 +96,32 @@ class SweepKind(RateKind[SweepSettings, SweepTally]):
         _, rate, interval, *_ = super().columns(result)
         return [_SETTING, rate, interval, Column("Less the best", behind), FAULTS]
 
-    def more_tables(self, result: Result) -> dict[str, TextTable]:
-        assert isinstance(result, Sweep)
+    def more_tables(self, result: Sweep) -> dict[str, TextTable]:
         if not result.confirmation:
             return {}
         _, *columns, _ = super().columns(result)
         table = standings_table([result.confirmation], [_SETTING, *columns])
         return {"The best again, on fresh deals": table}
 
-    def report(
-        self, tally: SweepTally, settings: SweepSettings, leaders: Sequence[Standing]
-    ) -> ReportPart:
-        result = tally.result()
+    def report(self, tally: SweepTally, settings: SweepSettings, result: Sweep) -> ReportPart:
         note = (
             f"In {rate_heading(result)}. The settings share their deals, so the gaps between them "
             "are surer than their own intervals suggest."
         )
         sections = [
-            Section("Settings", self.standings(result), rates_chart(result, leaders), note),
+            Section("Settings", self.standings(result), rates_chart(result), note),
             *(Section(name, table, note=_NOTE) for name, table in self.more_tables(result).items()),
         ]
         return ReportPart(
-            title=f"A sweep of {leaders[0].source}: {', '.join(settings.vary)}",
+            title=f"A sweep of {result.standings[0].source}: {', '.join(settings.vary)}",
             sections=sections,
-            method=[_METHOD, *rates_method(tally)],
-            estimate=tally.board.best,
+            method=[_METHOD, *rates_method(tally.rates, "setting")],
+            estimate=result.estimate,
         )
 
 
 def _setting(standing: Standing) -> str:
-    """Its name, and its values if that is only a number."""
+    """A setting's name and, if it is named by a number as in "setting 3", its values."""
     values = standing.parameters if "=" not in standing.name else None
     return " ".join([standing.name, *(f"{k}={_spelt(v)}" for k, v in (values or {}).items())])
 

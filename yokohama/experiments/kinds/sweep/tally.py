@@ -1,110 +1,85 @@
 """A sweep's standings, and the confirmation of its best setting."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
-from attrs import evolve
-
-from yokohama.experiments.kinds.caveats import MOST_FOLDED
-from yokohama.experiments.kinds.rates.versions import VersionsTally
-from yokohama.experiments.labels import listed
-from yokohama.experiments.results import Standing, Sweep
+from yokohama.experiments import verdicts
+from yokohama.experiments.kinds.rates.rates import Rates
+from yokohama.experiments.kinds.rates.tally import RateTally
+from yokohama.experiments.kinds.rates.versions import versions_layout
+from yokohama.experiments.kinds.sweep.result import Sweep, SweepStanding
+from yokohama.experiments.labels import labels
+from yokohama.records.heat import Heat
+from yokohama.records.method import METHOD, Method
 from yokohama.settings import SweepSettings
-from yokohama.statistics.scoreboard import Scoreboard, Signs
 
 
-class SweepTally(VersionsTally):
+class SweepTally(RateTally):
     """The first half of the heats is played by every setting, and the second by the best."""
 
     kind = "sweep"
-    result_class = Sweep
-    rival = "setting"
 
-    def __init__(self, seed: str, names: Sequence[str], settings: SweepSettings) -> None:
+    def __init__(
+        self, seed: str, names: Sequence[str], settings: SweepSettings, method: Method = METHOD
+    ) -> None:
+        """`names` are those of the grid's settings, and then the opponents."""
+        super().__init__(seed)
         self._grid = dict(zip(names, settings.grid()))
-        super().__init__(seed, names, len(self._grid), settings.hands, settings)
-        self.planned = 2 * self.layout.heats
+        opponents = names[len(self._grid) :]
+        layout = versions_layout(opponents, settings.hands, settings)
+        self.rates = Rates(self, list(self._grid), layout, settings, method, opponents)
+        self.planned = 2 * layout.heats
         self.best: str | None = None
-        self._fresh: Scoreboard | None = None
-        self._folded_in_ranking: Counter[str] = Counter()
+        self._fresh: Rates | None = None  # the best's, in the second half
 
     def stage_end(self) -> int:
-        return self.planned if self.best else self.layout.heats
+        return self.planned if self.best else self.rates.layout.heats
 
     def work(self, heats: float) -> float:
-        first = min(heats, self.layout.heats)
-        return first + (heats - first) / len(self.names)
+        first = min(heats, self.rates.layout.heats)
+        return first + (heats - first) / len(self._grid)
 
-    def _add(self, summary: Any) -> None:
-        if self._fresh:
-            self._score(self._fresh, summary)
-            self.board.carrying = self.carried_over
-            return
-        super()._add(summary)
-        self._folded_in_ranking = self.folded_hands.copy()
-        if self.heats == self.layout.heats:
+    def _add(self, heat: Heat) -> None:
+        (self._fresh or self.rates).add(heat)
+        first = self.rates
+        if self.heats == first.layout.heats:
             self.best = self._ranking()[0]
-            self._fresh = self._board([self.best], self.layout, self.settings)
-            self._fresh.use_method(self.board.method)
+            self._fresh = Rates(
+                self, [self.best], first.layout, first.settings, first.board.method, first.opponents
+            )
 
-    def _folded(self, name: str, board: Scoreboard) -> int:
-        before = self._folded_in_ranking[name]
-        return before if board is self.board else self.folded_hands[name] - before
+    def result(self) -> Sweep:
+        rates, ranking, faulty = self.rates, self._ranking(), self.rates.too_faulty(self._grid)
+        standings = tuple(self._standing(name, ranking[0]) for name in ranking)
+        # Faulty settings do not rule out a verdict, as long as two others are left to compare.
+        finding = rates.judge(faulty if len(ranking) - len(faulty) > 1 else (), len(ranking))
+        fresh, best = None, ""
+        if self.best and self._fresh and self._fresh.board.hands(self.best):
+            [fresh] = self._fresh.standings()
+            score = fresh.bb_per_100, fresh.ci95, rates.unit
+            best = verdicts.best_setting(self.best, *score, is_judged=not finding.obstacle)
+        lead = finding.in_words(
+            labels(standings), noun="setting", more_hands="more hands, over all settings,"
+        )
+        return Sweep(
+            **rates.result_fields(),
+            standings=standings,
+            winner=finding.winner,
+            verdict=verdicts.joined(
+                best, lead, rates.caveats(verdicts.ranked_last(faulty) or None)
+            ),
+            more_hands=finding.more_hands,
+            plain_hands=rates.plain_hands(dict(zip(ranking, (1, -1)))),
+            best=self._grid[self.best] if self.best else None,
+            confirmation=fresh,
+        )
 
     def _ranking(self) -> list[str]:
-        return sorted(super()._ranking(), key=self._too_faulty(self.names).__contains__)
+        """By score, with the settings that have too many faults last."""
+        faulty = self.rates.too_faulty(self._grid)
+        return sorted(self.rates.board.ranking(), key=lambda name: name in faulty)
 
-    def _contenders(self) -> list[str]:
-        faulty = self._too_faulty(self.names)
-        return [name for name in self._ranking() if name not in faulty]
-
-    def _spoilers(self) -> dict[str, float]:
-        """Faulty settings are only ranked last, as long as two others are left to compare."""
-        if len(self._contenders()) < 2:
-            return super()._spoilers()
-        return self._too_faulty(self.opponents)
-
-    def _about_faults(self) -> str:
-        if faulty := list(self._too_faulty(self.names)):
-            return (
-                f"Ranked last and left out of the verdict, for faults in over {MOST_FOLDED:.0%} of "
-                f"hands: {listed(faulty)}."
-            )
-        return super()._about_faults()
-
-    def _hands_to_ask(self, hands: int) -> int:
-        return hands // len(self.names)
-
-    def _hands_ranked(self) -> int:
-        return sum(map(self.board.hands, self.names))
-
-    def _measured(self) -> Signs:
-        return dict(zip(self._ranking(), (1, -1)))
-
-    def _result_fields(self) -> dict[str, Any]:
-        fields = super()._result_fields()
-        leader = fields["standings"][0].name
-        fields["standings"] = tuple(self._beside(leader, each) for each in fields["standings"])
-        if self.best:
-            fields["best"] = self._grid[self.best]
-        if self.best and self._fresh and self._fresh.hands(self.best):
-            fields["confirmation"] = fresh = self.described(self._standing(self.best, self._fresh))
-            first = "First in the table" if self._obstacle() else "The best"
-            fields["verdict"] = (
-                f"{first} is {self.best}, which on fresh deals scores "
-                f"{self.unit.show(fresh.bb_per_100)} {self.unit.name} "
-                f"({self.unit.span(fresh.ci95)}). {fields['verdict']}"
-            )
-        return fields
-
-    def _verdict(self, called: dict[str, str]) -> tuple[str, int | None]:
-        verdict, more_hands = super()._verdict(called)
-        return verdict.replace("more hands", "more hands, over all settings,"), more_hands
-
-    def _beside(self, leader: str, standing: Standing) -> Standing:
-        if standing.name == leader or not standing.hands:
-            return standing
-        gap = self.board.estimate({standing.name: 1, leader: -1})
-        assert gap
-        return evolve(standing, difference=gap.mean, difference_ci95=self._gap_interval(gap))
+    def _standing(self, name: str, leader: str) -> SweepStanding:
+        board, fields = self.rates.board, self.rates.standing_fields(name)
+        if name == leader or not (gap := board.estimate({name: 1, leader: -1})):
+            return SweepStanding(**fields)
+        return SweepStanding(**fields, difference=gap.mean, difference_ci95=board.gap_interval(gap))

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from yokohama.bots.entries import Bot
 from yokohama.experiments.kinds.base import Kind
 from yokohama.experiments.kinds.tournament.plan import TournamentPlan
+from yokohama.experiments.kinds.tournament.result import RepeatedTournaments
 from yokohama.experiments.kinds.tournament.tally import TournamentTally
-from yokohama.experiments.report.parts import ReportPart, Section
-from yokohama.experiments.results import Result, Standing
+from yokohama.experiments.report.parts import DETAILED, ReportPart, Section
+from yokohama.experiments.results import Result
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column, format_interval
 from yokohama.records.store import Store
 from yokohama.settings import TournamentSettings
@@ -15,7 +16,7 @@ from yokohama.statistics.moments import Interval
 from yokohama.text import counted
 
 
-def _estimate(value: float | None, interval: Interval | None, style: str) -> str:
+def _estimate(value: float, interval: Interval, style: str) -> str:
     return f"{value:{style}} ({format_interval(interval, style)})"
 
 
@@ -34,7 +35,7 @@ _MEAN_PLACE = Column(
 )
 
 
-class TournamentKind(Kind[TournamentSettings, TournamentTally]):
+class TournamentKind(Kind[TournamentSettings, TournamentTally, Result]):
     name = TournamentTally.kind
     settings_class = TournamentSettings
 
@@ -45,22 +46,22 @@ class TournamentKind(Kind[TournamentSettings, TournamentTally]):
         return TournamentTally(store.header.seed, settings.repeat, store.header.method)
 
     def columns(self, result: Result) -> Sequence[Column]:
-        if result.tournaments is None:
+        if not isinstance(result, RepeatedTournaments):
             return _SINGLE_COLUMNS
         top_three = [_TOP_THREE] if len(result.standings) > 3 else []
         return [PLAYER, _WINS, *top_three, _MEAN_PLACE, FAULTS]
 
     def length(self, result: Result) -> str:
-        repeats = f"{counted(result.tournaments, 'tournament')}, " if result.tournaments else ""
-        return repeats + super().length(result)
+        if isinstance(result, RepeatedTournaments):
+            return f"{counted(result.tournaments, 'tournament')}, {super().length(result)}"
+        return super().length(result)
 
     def report(
-        self, tally: TournamentTally, settings: TournamentSettings, leaders: Sequence[Standing]
+        self, tally: TournamentTally, settings: TournamentSettings, result: Result
     ) -> ReportPart:
-        result = tally.result()
-        if result.tournaments:
+        if isinstance(result, RepeatedTournaments):
             played = f"{result.tournaments} tournaments"
-            sections = self._repeated_sections(tally, result, leaders)
+            sections = self._repeated_sections(tally, result)
         else:
             played = f"A {self.name}"
             note = "One tournament is mostly luck. It does not show which player is better."
@@ -73,10 +74,11 @@ class TournamentKind(Kind[TournamentSettings, TournamentTally]):
         )
 
     def _repeated_sections(
-        self, tally: TournamentTally, result: Result, leaders: Sequence[Standing]
+        self, tally: TournamentTally, result: RepeatedTournaments
     ) -> list[Section]:
         from yokohama.experiments.report import charts  # Matplotlib is slow to import
 
+        leaders = result.standings[:DETAILED]
         names = [each.name for each in leaders]
         series = {"Wins": [(each.win_rate, each.win_rate_ci95) for each in leaders]}
         if _TOP_THREE in self.columns(result):
@@ -98,5 +100,5 @@ def _method(settings: TournamentSettings, result: Result) -> Iterator[str]:
     else:
         yield f"{tables} until one player had the chips."
         yield "Places go by order of elimination."
-    if result.tournaments:
+    if isinstance(result, RepeatedTournaments):
         yield "Rates have Wilson intervals, and the mean place has a Student's t interval."

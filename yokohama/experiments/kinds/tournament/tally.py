@@ -3,11 +3,15 @@
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-from attrs import evolve
-
-from yokohama.experiments.kinds import caveats
-from yokohama.experiments.results import Standing
+from yokohama.experiments import verdicts
+from yokohama.experiments.kinds.tournament.result import (
+    RepeatedStanding,
+    RepeatedTournaments,
+    TournamentResult,
+    TournamentStanding,
+)
 from yokohama.experiments.tally import Tally
+from yokohama.records.heat import Heat
 from yokohama.records.method import METHOD, Method
 from yokohama.statistics.counts import mean_and_margin, wilson
 
@@ -34,44 +38,40 @@ class TournamentTally(Tally):
         self._last: list[Finish] = []
         self._dealt: Counter[str] = Counter()
 
-    def described(self, standing: Standing) -> Standing:
-        standing, name = super().described(standing), standing.name
-        if not self._method.counts_folded_hands:
-            return standing
-        folded, dealt = self.folded_hands[name], self._dealt[name]
-        return evolve(
-            standing,
-            fault_share=min(1.0, folded / dealt) if dealt else None,
-            remembers=name in self.remembering if self.watches_memory else None,
-        )
-
-    def _add(self, summary: Any) -> None:
-        self._last = [Finish(*each) for each in summary]
+    def _add(self, heat: Heat) -> None:
+        self._last = [Finish(*each) for each in heat.summary]
         for each in self._last:
             self.places[each.name][each.place] += 1
             self._dealt[each.name] += each.hands
 
-    def _result_fields(self) -> dict[str, Any]:
-        fields: dict[str, Any] = {"method": self._method.number}
+    def result(self) -> TournamentResult | RepeatedTournaments:
+        fields = self.result_fields() | {"method": self._method.number}
         if self.planned == 1:
-            standings = [
-                Standing(name=name, faults=self.fault_counts[name], place=place, purse=purse)
+            placed = tuple(
+                TournamentStanding(**self.standing_fields(name), place=place, purse=purse)
                 for name, place, purse, _ in self._last
-            ]
-            return fields | {"standings": tuple(standings)}
-        standings = sorted(map(self._rates, self.places), key=lambda each: each.mean_place or 0)
-        standings.sort(key=lambda each: -(each.win_rate or 0))
-        if self.carried_over:
-            fields["verdict"] = caveats.carried_over(self.carried_over)
-        return fields | {"standings": tuple(standings), "tournaments": self.heats}
+            )
+            return TournamentResult(**fields, standings=placed)
+        ranked = sorted(map(self._rates, self.places), key=lambda s: (-s.win_rate, s.mean_place))
+        verdict = verdicts.carried_over(self.carried_over) if self.carried_over else None
+        return RepeatedTournaments(
+            **fields, standings=tuple(ranked), tournaments=self.heats, verdict=verdict
+        )
 
-    def _rates(self, name: str) -> Standing:
+    def standing_fields(self, name: str) -> dict[str, Any]:
+        fields, dealt = super().standing_fields(name), self._dealt[name]
+        if self._method.counts_folded_hands and dealt:
+            fields["fault_share"] = min(1.0, self.folded_hands[name] / dealt)
+        if self._method.counts_folded_hands and self.watches_memory:
+            fields["remembers"] = name in self.remembering
+        return fields
+
+    def _rates(self, name: str) -> RepeatedStanding:
         places, count = self.places[name], self.heats
         wins, top_three = places[1], places[1] + places[2] + places[3]
         mean, margin = mean_and_margin(places)
-        return Standing(
-            name=name,
-            faults=self.fault_counts[name],
+        return RepeatedStanding(
+            **self.standing_fields(name),
             win_rate=wins / count,
             win_rate_ci95=wilson(wins, count),
             top_three_rate=top_three / count,

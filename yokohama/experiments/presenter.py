@@ -1,46 +1,67 @@
-"""A result, for a terminal."""
+"""A result as the command prints it, for a terminal, `str(result)` and a notebook.
+
+The kind of run gives the tables, and verdicts.py has the sentences of the verdict.
+"""
 
 from collections.abc import Iterator
 from textwrap import TextWrapper
-from typing import TextIO
 
-from yokohama.cli.table import show_table
+from yokohama import markup
 from yokohama.experiments.kinds import KINDS
 from yokohama.experiments.recorder import MAX_REMARKS
 from yokohama.experiments.results import Result
+from yokohama.experiments.text_tables import TextTable
 from yokohama.records.fault_groups import by_player
-from yokohama.text import counted, printable, say
+from yokohama.text import counted, printable
 
+IN_PYTHON = "on_hand=print"  # what shows every hand, as --watch does
 BOTS_EXPLAINED = 10
 GROUPS_EXPLAINED = 8  # of one bot's faults
 
 
-def show_result(result: Result, file: TextIO, watched: bool = False) -> None:
-    kind = KINDS[result.kind]
-    if result.standings:
-        show_table(kind.standings(result), file)
-    for caption, table in kind.more_tables(result).items():
-        say(f"{caption}:", file)
-        show_table(table, file)
-    notes = kind.notes(result)
-    lines = list(_account(result, watched) if notes is None else notes)
-    lines += [] if watched else _dropped_prints(result)
-    if result.verdict:
-        lines.append(result.verdict)
-    stored = f", stored in {result.path}" if result.path else ""
-    lines.append(f"{kind.length(result)}, seed {result.seed}{stored}")
-    if not result.finished:
-        lines.append("Stopped early: these are the standings so far.")
-    if kind.width:
-        wrapper = TextWrapper(kind.width, "", "    ", break_long_words=False)
-        wrapper.break_on_hyphens = False
+def as_text(result: Result, watch: str | None = IN_PYTHON, rule: str = "─") -> str:
+    """`watch` is how the reader can ask to see bots' prints, or None if they have been shown."""
+    parts = []
+    for caption, table in _tables(result).items():
+        parts += [printable(f"{caption}:")] if caption else []
+        parts += [table.as_text(rule), ""]
+    lines = [printable(line, keep="\n") for line in _lines(result, watch)]
+    if width := KINDS[result.kind].width:
+        wrapper = TextWrapper(width, subsequent_indent="    ", break_on_hyphens=False)
         lines = [wrapper.fill(printable(line)) for line in lines]
-    say("\n".join(lines), file)
+    return "\n".join(parts + lines)
 
 
-def _account(result: Result, watched: bool) -> Iterator[str]:
+def as_html(result: Result) -> str:
+    tables = [markup.table(*table, caption) for caption, table in _tables(result).items()]
+    return markup.block(*tables, markup.lines("\n".join(_lines(result, IN_PYTHON))))
+
+
+def _tables(result: Result) -> dict[str, TextTable]:
+    """By caption. The standings have none."""
+    kind = KINDS[result.kind]
+    return ({"": kind.standings(result)} if result.standings else {}) | kind.more_tables(result)
+
+
+def _lines(result: Result, watch: str | None) -> Iterator[str]:
+    kind = KINDS[result.kind]
+    notes = kind.notes(result)
+    yield from _account(result, watch) if notes is None else notes
+    if watch:
+        yield from _dropped_prints(result, watch)
+    if result.verdict:
+        yield result.verdict
+    stored = f", stored in {result.path}" if result.path else ""
+    yield f"{kind.length(result)}, seed {result.seed}{stored}"
+    if not result.finished:
+        yield "Stopped early: these are the standings so far."
+
+
+def _account(result: Result, watch: str | None) -> Iterator[str]:
     yield from _faults(result)
-    yield from [] if watched else _prints(result)
+    if watch and result.printed:
+        name, hand = next(iter(result.printed.items()))
+        yield f"{name} printed in hand {hand}. To see what bots print, add {watch}."
     for each in result.last_words[:BOTS_EXPLAINED]:
         yield f"{each.player}: {each.text.rstrip()}"
     if (rest := len(result.last_words) - BOTS_EXPLAINED) > 0:
@@ -71,18 +92,12 @@ def _frames(traceback: str) -> list[str]:
     return [line[2:] for line in traceback.splitlines() if line.startswith("  ")][-6:]
 
 
-def _dropped_prints(result: Result) -> Iterator[str]:
+def _dropped_prints(result: Result, watch: str) -> Iterator[str]:
     dropped = list((result.prints_dropped or {}).items())
     for name, hand in dropped[:BOTS_EXPLAINED]:
         yield (
             f"From hand {hand} to the end of its heat, {name}'s prints are not kept: the limit is "
-            f"{MAX_REMARKS:,} characters in each heat, unless you add --watch."
+            f"{MAX_REMARKS:,} characters in each heat, unless you add {watch}."
         )
     if len(dropped) > BOTS_EXPLAINED:
         yield f"...and likewise for {len(dropped) - BOTS_EXPLAINED:,} more players."
-
-
-def _prints(result: Result) -> Iterator[str]:
-    if result.printed:
-        name, hand = next(iter(result.printed.items()))
-        yield f"{name} printed in hand {hand}. To see what bots print, add --watch."

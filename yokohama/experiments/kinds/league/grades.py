@@ -4,7 +4,7 @@ import csv
 from os import PathLike
 from pathlib import Path
 
-from yokohama.experiments.results import League
+from yokohama.experiments.kinds.league.result import League
 from yokohama.records.export import inert
 from yokohama.records.files import FileKind, replacing
 
@@ -16,7 +16,7 @@ GRADES = FileKind.csv("a league's grades", COLUMNS)
 
 
 def write_grades(result: League, path: str | PathLike[str]) -> None:
-    """Without its BOM, Excel would misread every accent in a name."""
+    """Write the standings and refusals, with a BOM, without which Excel misreads accents."""
     with (
         replacing(Path(path), GRADES, "--csv") as draft,
         draft.open("w", encoding="utf-8-sig", newline="") as file,
@@ -26,7 +26,7 @@ def write_grades(result: League, path: str | PathLike[str]) -> None:
         for each in result.standings:
             rates = each.bb_per_100, *(each.ci95 or (None, None))
             values = [
-                *(each.place, inert(each.name), *(each.place_range or ())),
+                *(each.place, inert(each.name), *each.place_range),
                 *(rate and round(rate, 3) for rate in rates),
                 *(each.hands, each.faults, round(each.fault_share or 0, 5)),
                 *(str(each.flagged).lower(), inert(each.source or "")),
