@@ -29,9 +29,8 @@ KEYWORDS = {f"--{name}": name.replace("-", "_") for name in _ALIKE.split()} | {
 _KEPT = r"""(?<!\w)'[^']*'|"[^"]*"|\byokohama [a-z]+ .*"""
 _OPTION = re.compile(rf"{_KEPT}|(?<![^ (])(--[a-z-]+)(?![^ ,:;)])(?: (\d+)(?![^ ,:;)]))?")
 # A keyword that is a plain word counts only as the subject of a message.
-_KEYWORD = re.compile(
-    rf"{_KEPT}|(^[a-z]+(?=\S* (?:must|cannot) )|(?<!\S)[a-z]+_[a-z_]+(?![^ ,:;]))"
-)
+_SUBJECT = r"^[a-z_]+(?=\S* (?:must|cannot) )"
+_KEYWORD = re.compile(rf"{_KEPT}|({_SUBJECT}|(?<!\S)[a-z]+_[a-z_]+(?![^ ,:;]))")
 
 
 @contextmanager

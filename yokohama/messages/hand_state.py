@@ -9,7 +9,7 @@ from yokohama.errors import InputError
 from yokohama.messages.answers import copy_move, play
 from yokohama.messages.moves import Bet, Call, Check, Discard, Fold, Move
 from yokohama.messages.rebuilding import replayed
-from yokohama.messages.views import NextDraw, NextMove, question
+from yokohama.messages.views import NextDraw, NextMove, question, status_of
 from yokohama.poker.hand import Hand
 
 _FOLD, _CALL, _CHECK = Fold(), Call(), Check()
@@ -112,6 +112,12 @@ class HandState:
         if self.is_over:
             return f"HandState(net={self.net})"
         return f"HandState(turn={self.turn}, spot={self.spot()!r})"
+
+    def _repr_html_(self) -> str:
+        from yokohama.messages.view_html import view_html  # only a notebook needs it
+
+        view = status_of(self.hand, 0) if self.is_over else self.spot()
+        return view_html(view, dict(enumerate(self.hand.cards)))
 
     def _seat(self) -> int:
         if self.hand.turn is None:

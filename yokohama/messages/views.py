@@ -105,6 +105,12 @@ class View(Message):
         folds = [each for each in self.history if each.kind == FOLD and each.seat != self.seat]
         return len(self.setup.names) - 1 - len(folds)
 
+    def _repr_html_(self) -> str:
+        from yokohama.messages.view_html import view_html  # only a notebook needs it
+
+        seen = self.shown if isinstance(self, Status) else {self.seat: getattr(self, "cards", ())}
+        return view_html(self, seen)
+
     def _show(self, *names: str) -> str:
         shown = ", ".join([f"{name}={getattr(self, name)!r}" for name in names])
         return f"{type(self).__name__}(street={str(self.street)!r}, {shown})"

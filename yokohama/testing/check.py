@@ -81,7 +81,7 @@ def check_bot(
         folder = os.path.abspath(os.path.expanduser(league))
         loading = loading._replace(league=folder, secrets=(folder,))
     entered = enter_with([bot], 1, loading, parameters)[0]
-    search = _Search(entered, chosen.timeout)
+    search = _CounterexampleSearch(entered, chosen.timeout)
     while search.find(st.tuples(strategy, st.integers(0, 99)), spots):
         pass
     if entered.is_stateless and not search.problems:
@@ -111,7 +111,7 @@ def _size(case: tuple[Spot, int]) -> tuple[int, int, int]:
     return len(spot.setup.names) + len(spot.history), len(source_of(spot)), seed
 
 
-class _Search:
+class _CounterexampleSearch:
     def __init__(self, bot: Bot, timeout: float) -> None:
         self.bot = bot
         self.problems: list[Counterexample] = []

@@ -33,9 +33,8 @@ def ask_guarded(
     seconds: dict[int, float] = {}
     name, purse = script.setup.names[seat], script.setup.purses[seat]
     instance = bot.instance(timeout)
-    rng = scripted.rng(seed)
-    # The life ends with this hand, so there is no later one for which to wait out a late call.
-    guard = Guard(scripted.runtime, name, instance, purse, rng, timeout, scripted, can_wait=False)
+    guard = scripted.guard(name, instance, purse, scripted.rng(seed), timeout)
+    scripted.on_end = lambda: guard.stop(purse, lambda _: scripted.runtime.finish())
     # Queued like a letter, so that the clock starts after the hooks that come before a question.
     start_clock = scripted.address(lambda step: seconds.update({step: -monotonic()}))
 
@@ -55,8 +54,7 @@ def ask_guarded(
     scripted.start({seat: scripted.asking(timed, last_step)})
     try:
         with numpy_random.seeded(rng_for(seed).getrandbits(32)):
-            scripted.run_guarded(lambda: guard.stop(purse, lambda _: scripted.runtime.finish()))
+            scripted.runtime.run()
             return Trial(scripted, seconds, instance.look(True))
     finally:
-        guard.release()
-        show_caller()
+        scripted.release()

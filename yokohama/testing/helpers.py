@@ -55,7 +55,7 @@ def decide(bot: AnyPlayer, spot: Spot, seed: str | int = 0) -> Any:
     instance.handlers.update(dict.fromkeys(QUESTIONS, ask))
     scripted = ScriptedRound(Script.of_spot(spot))
     scripted.start({spot.seat: scripted.asking(unguarded(instance), len(spot.history))})
-    scripted.run_here()
+    scripted.play_on()
     move = moves[len(spot.history)]
     return NoMove("RequestStatus()", TOO_MANY_STATUSES) if type(move) is RequestStatus else move
 
@@ -104,7 +104,7 @@ def play_hand(
         for each, name in zip(players, setup.names)
     ]
     scripted.start(dict(enumerate(map(unguarded, bots))))
-    scripted.run_here()
+    scripted.play_on()
     for fault in scripted.faults:
         raise AssertionError(f"{fault.player}'s {fault.move} is illegal: {fault.detail}")
     assert scripted.record

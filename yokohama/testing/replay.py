@@ -126,7 +126,7 @@ def _debug(bot: Bot, script: Script, seat: int, seed: str | int) -> ScriptedRoun
         start(instance, script.setup.names[seat], scripted.rng(seed))
         instance.handlers.update(dict.fromkeys(QUESTIONS, ask))
         scripted.start({seat: scripted.asking(unguarded(instance))})
-        scripted.run_here()
+        scripted.play_on()
     except Exception as error:
         failure = from_exception(error)
         print(printable(failure.detail))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from yokohama.actors.context import Context
 from yokohama.actors.round import FREE_STATUSES, TOO_MANY_STATUSES, Round
+from yokohama.actors.single_table import SingleTable
 from yokohama.bots.loading import check_class
 from yokohama.guard.faults import Fault, Remark
 from yokohama.guard.instance import Equipment, LocalInstance
@@ -28,20 +29,17 @@ class Asked(NamedTuple):
     answer: Move | Fault
 
 
-class ScriptedRound:
-    """It is also the Recorder of its own hand."""
+class ScriptedRound(SingleTable):
+    """A table that plays one scripted hand, as a whole game."""
 
     def __init__(
         self, script: Script, timeout: float = TIMEOUT_SECONDS, retries: int = RETRIES
     ) -> None:
-        self.runtime = SimulatedRuntime()
+        super().__init__(timeout, retries)
         self.asked: list[Asked] = []
-        self.faults: list[Fault] = []
-        self.remarks: list[Remark] = []
-        self.record: HandRecord | None = None
+        self.on_end: Callable[[], None] = lambda: None  # once every seat has heard EndGame
         self._hand = script.begin()
         self._moves = iter(script.moves)
-        self._context = Context(self.runtime, self, timeout, retries)
 
     def start(self, players: Mapping[int, Tell]) -> None:
         """Seats that are not given follow the script, and then call and stand pat."""
@@ -53,7 +51,7 @@ class ScriptedRound:
         for each in self._players:
             notice = StartGame(setup.game, setup.names, each.purse)
             each.tell(Letter(notice, each.purse, None, 0, None))
-        self.runtime.start(Round(self._context, self._reported, self._players, self._hand))
+        self.begin(self._hand, self._players)
 
     def rng(self, seed: str | int) -> random.Random:
         return SharedRandom(rng_for(seed)) if self._hand.streams else rng_for(seed)
@@ -88,27 +86,8 @@ class ScriptedRound:
         return receive
 
     def address(self, receive: Tell) -> Tell:
-        """Has `receive` take its messages in turns of its own, as a Guard does."""
+        """A function that queues messages for `receive`, so that it never runs inside the Round."""
         return self.runtime.start_watched("seat", receive).tell
-
-    def run_guarded(self, on_end: Callable[[], None]) -> None:
-        """`on_end` must finish the runtime."""
-        self._on_end = on_end
-        self.runtime.run()
-
-    def run_here(self) -> None:
-        """On this thread, with no clock, so that exceptions and debuggers work as usual."""
-        self._on_end = lambda: None
-        self.runtime.drain()
-
-    def hand(self, record: HandRecord) -> None:
-        self.record = record
-
-    def fault(self, fault: Fault) -> None:
-        self.faults.append(fault)
-
-    def remark(self, remark: Remark) -> None:
-        self.remarks.append(remark)
 
     def _follow(self, letter: Letter) -> None:
         if letter.reply and type(letter.message) in QUESTIONS:
@@ -117,17 +96,15 @@ class ScriptedRound:
         elif letter.reply:
             letter.reply(Heard("", False))
 
-    def _reported(self, message: object) -> None:
-        if isinstance(message, HandRecord):
-            self.hand(message)
-            self._unheard = len(self._players)
-            for each, purse in zip(self._players, message.purses):
-                each.tell(Letter(EndGame(message.setup.game, purse), purse, None, 0, self._heard))
+    def hand(self, record: HandRecord) -> None:
+        self.record, self._unheard = record, len(self._players)
+        for each, purse in zip(self._players, record.purses):
+            each.tell(Letter(EndGame(record.setup.game, purse), purse, None, 0, self._heard))
 
     def _heard(self, _: Heard) -> None:
         self._unheard -= 1
         if not self._unheard:
-            self._on_end()
+            self.on_end()
 
 
 def rng_for(seed: str | int) -> random.Random:
@@ -139,7 +116,7 @@ def started(
     name: str,
     seed: str | int,
 ) -> LocalInstance:
-    """A Player as it is, or a new one of a class."""
+    """An Instance that wraps a Player, or a class that it first constructs and starts."""
     cls = type(bot) if isinstance(bot, Player) else check_class(bot)
     instance = LocalInstance(notices_wanted(cls))
     if isinstance(bot, Player):

@@ -21,13 +21,13 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Result(NamedTuple):
+class Loaded(NamedTuple):
     name: str  # of the function
     value: Any
     files: dict[str, tuple[Use, Stamp]]  # that were read in making it
 
 
-Results = dict[Hashable, Result]  # by the arguments
+Results = dict[Hashable, Loaded]  # by the arguments
 
 # Each life imports its own copy of a function, so those are known by the bot, their file and
 # their name. Only the results of the latest version of a bot's code are kept.
@@ -89,12 +89,12 @@ class Shared:
                 scope.on_shared(result.name, result.value)
         return result.value
 
-    def _make(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Result:
+    def _make(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Loaded:
         """With random numbers of its own, as which life asks first is a matter of scheduling."""
         scope, started, lifes_random = shown(), perf_counter(), random.getstate()
         uses: dict[str, Use] = {}
         if not isinstance(scope, LifeScope):
-            return Result(self._function.__name__, self._function(*arguments, **keywords), {})
+            return Loaded(self._function.__name__, self._function(*arguments, **keywords), {})
         note, seconds_before = scope.note, scope.shared_seconds
 
         def note_use(path: str, use: Use) -> None:
@@ -112,7 +112,7 @@ class Shared:
             random.setstate(lifes_random)
             scope.note, scope.shared_seconds = note, seconds_before + perf_counter() - started
         files = {path: (use, stamp_of(path)) for path, use in uses.items()}
-        return Result(self._function.__name__, value, files)
+        return Loaded(self._function.__name__, value, files)
 
 
 def _key(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Hashable:
