@@ -1,9 +1,14 @@
-"""What programs may rely on. A line of public.txt is a promise: add lines, and never remove one."""
+"""What programs may rely on: public.txt pins the names that the docs show.
 
+A line of it is a promise. `python tests/test_public.py` writes the file again.
+"""
+
+import ast
 import inspect
 import re
 import subprocess
 import sys
+from collections import Counter
 from enum import IntEnum, StrEnum
 from functools import partial
 from pathlib import Path
@@ -19,8 +24,17 @@ import yokohama.envs
 import yokohama.testing
 from yokohama.cli import app
 from yokohama.experiments.execution.options import RunOptions
+from yokohama.experiments.kinds.comparison.result import Departure, Opponent
 from yokohama.experiments.kinds.league.grades import COLUMNS as GRADES
-from yokohama.experiments.results import Departure, Opponent
+from yokohama.experiments.kinds.league.result import LeagueStanding
+from yokohama.experiments.kinds.match.result import MatchResult
+from yokohama.experiments.kinds.rates.result import RateStanding
+from yokohama.experiments.kinds.sweep.result import SweepStanding
+from yokohama.experiments.kinds.tournament.result import (
+    RepeatedStanding,
+    RepeatedTournaments,
+    TournamentStanding,
+)
 from yokohama.live.broker import Broker
 from yokohama.live.options import RepositoryOptions
 from yokohama.live.rooms.room import GAME_TYPES
@@ -41,10 +55,15 @@ from yokohama.testing.check import Checkup, Counterexample
 
 UNPROMISED = {"setup", "record", "printed", "last_words", "unit"}
 UNPROMISED_OF = {"HandState": {"hand"}, "IllegalMove": {"text"}}
-# Inherited from Result, and never set.
-UNPROMISED_OF |= {name: {"tournaments", "cross_table"} for name in ("Comparison", "Sweep")}
-UNPROMISED_OF["League"] = {"tournaments", "more_hands", "plain_hands"}
+UNPROMISED_OF["League"] = {"more_hands", "plain_hands"}  # inherited, and never set
 UNPROMISED_OF |= {name: {"node", "solver", "worths"} for name in ("Point", "Solution")}
+# The docs give these classes' fields as those of their public base.
+KINDS_OF = {
+    "Result": [MatchResult, RepeatedTournaments],
+    "Standing": [RateStanding, LeagueStanding, SweepStanding, TournamentStanding, RepeatedStanding],
+}
+PINNED = Path(__file__).with_name("public.txt")
+FOR_MAINTAINERS = "architecture", "contributing"
 CONSTRUCTED = "Entry", "Range", "Tournament"
 FIXED = "league folder", "league seats", "league until_decided"
 BASES = LazyActor, tuple, str, StrEnum, IntEnum, BaseException
@@ -99,6 +118,9 @@ def surface():
                         yield from arguments(f"{name}.{member}", getattr(value, member))
                 if name in CONSTRUCTED:
                     yield from arguments(name, value.__init__)
+    for name, parts in KINDS_OF.items():
+        fields = {field for part in parts for field in attrs.fields_dict(part)}
+        yield from (f"{name}.{field}" for field in fields - UNPROMISED)
     for part in Departure, Opponent, Refusal, FaultGroup:
         yield from (f"JSON {part.__name__}.{field}" for field in attrs.fields_dict(part))
     yield from set_on_instances()
@@ -128,16 +150,37 @@ def surface():
     yield from (f"table {name}: {' '.join(columns)}" for name, columns in COLUMNS.items())
 
 
+def words_in_docs():
+    """Every name and option that is written as code, whole: `--output` does not give `--out`."""
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    text = "\n".join(p.read_text("utf-8") for p in pages if p.stem not in FOR_MAINTAINERS)
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))
+    return set(re.findall(r"(?<![\w-])--?[a-z][\w-]*|\w+", code))
+
+
+def promised():
+    """The surface, less the members and keywords that no doc shows, even as an option."""
+    words = {word.lstrip("-").replace("-", "_") for word in words_in_docs()}
+    member = re.compile(r"(?:[A-Z]\w*\.|keyword )([a-z_]+?)(?:_ci95)?\b")
+    return sorted(line for line in surface() if words.issuperset(member.findall(line)[-1:]))
+
+
 def test_the_public_surface_is_as_pinned():
-    assert sorted(surface()) == Path(__file__).with_name("public.txt").read_text().splitlines()
+    assert promised() == PINNED.read_text().splitlines()
 
 
 def test_the_docs_list_every_public_name_and_option():
     reference = (ROOT / "docs/reference.md").read_text()
     assert not [name for m in MODULES for name in m.__all__ if f"`{name}`" not in reference]
-    docs = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
     options = {flag for line in surface() for flag in re.findall(r" (--[\w-]+)$", line)}
-    assert not [flag for flag in options if flag not in docs]
+    assert not options - words_in_docs()
+
+
+def test_no_class_name_is_defined_twice():
+    files = [*(ROOT / "yokohama").rglob("*.py"), *(ROOT / "players").glob("*.py")]
+    nodes = (node for file in files for node in ast.walk(ast.parse(file.read_bytes())))
+    names = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
+    assert not [name for name, count in names.items() if count > 1]
 
 
 def test_help_names_every_variant_and_betting_structure():
@@ -150,3 +193,7 @@ def test_help_loads_nothing_heavy():
     code = "import sys, yokohama.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pykka", "attr", "structlog", "yokohama.cards", "fastapi", "pyarrow"} & set(loaded)
+
+
+if __name__ == "__main__":
+    PINNED.write_text("".join(f"{line}\n" for line in promised()))

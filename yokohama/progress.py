@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import monotonic
+from typing import Any
 
 Show = Callable[[str, float, float], None]  # takes the stage, how much of it is done, and its total
 
@@ -47,7 +48,8 @@ def _in_notebook() -> Iterator[Show]:
     """Rich's bar would need ipywidgets, which a kernel may not have."""
     from IPython.display import DisplayHandle
 
-    handle, due, is_shown = DisplayHandle(), monotonic() + DELAY_SECONDS, False
+    handle: Any = DisplayHandle()  # type: ignore[no-untyped-call]
+    due, is_shown = monotonic() + DELAY_SECONDS, False
 
     def show(stage: str, done: float, total: float) -> None:
         nonlocal due, is_shown

@@ -1,4 +1,3 @@
-import io
 import logging
 import re
 import signal
@@ -24,7 +23,6 @@ from yokohama import (
     run_tournament,
     verify,
 )
-from yokohama.cli.summary import show_result
 from yokohama.experiments.tallied import tally_stored
 from yokohama.poker.variants.holdem import Holdem
 from yokohama.records.store import Store
@@ -268,12 +266,11 @@ def test_the_result_and_each_hand_say_when_prints_are_no_longer_kept():
         return Fold()
 
     result = run_match([doing(talk), "caller"], 520, seed=1, out="run")
-    run, shown = load_run("run"), io.StringIO()
+    run = load_run("run")
     assert result.prints_dropped == run.result.prints_dropped == {"Bad": 501}
     assert "xxx" in str(run.hand(500)) and "[not kept" in str(run.hand(501))
     assert "[not kept" in str(run.hand(520))
-    show_result(result, shown)
-    assert "From hand 501 to the end of its heat, Bad's prints are not kept" in shown.getvalue()
+    assert "From hand 501 to the end of its heat, Bad's prints are not kept" in str(result)
 
 
 @runtimes
@@ -340,10 +337,12 @@ def test_a_bot_that_cannot_be_made_folds_every_hand(runtime, deed, kind):
 @runtimes
 @pytest.mark.parametrize("method", ["next_move", "on_start_game", "on_stop_round", "on_deal"])
 def test_a_bot_can_leave_with_its_purse(runtime, method):
-    result, hands = play(type("Leaver", (Wild,), {method: lambda *_: LeaveGame()}), runtime)
+    methods = {"next_move": lambda *_: Fold(), method: lambda *_: LeaveGame()}
+    result, hands = play(type("Leaver", (Player,), methods), runtime)
     assert result["Bad"].place == 3 and not result.faults
-    assert result["Bad"].purse > 0 or method == "on_stop_round"
-    assert sum("Bad" in hand.players for hand in hands) <= (method != "on_start_game") * 2
+    nets = [hand.net[hand.players.index("Bad")] for hand in hands if "Bad" in hand.players]
+    assert result["Bad"].purse == 1000 + sum(nets) > 0
+    assert len(nets) == (method != "on_start_game") < len(hands)
 
 
 @runtimes

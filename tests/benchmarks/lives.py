@@ -52,7 +52,8 @@ def widening(kind, hands, seed):
         now = play(kind, "quick_bots", "Sound", {"is_mirrored": True}, hands, seed, out)
         with Store(out) as store:
             run = tally_stored(store, heats=0)
-            tally = run.tally.by_method(METHODS[2])
+            names = [bot.name for bot in store.header.bots]
+            tally = type(run.tally)(store.header.seed, names, run.settings, METHODS[2])
             for heat in store.heats(tally.summary_type):
                 tally.add(evolve(heat, remembering=set()))
     (low, high), (old_low, old_high) = now["A"].ci95, tally.result()["A"].ci95

@@ -203,10 +203,10 @@ def test_a_program_reaches_only_its_own_port_and_its_build_is_confined(secret):
     with socket.create_server(("127.0.0.1", 0)) as server:
         connects = f"import socket; socket.create_connection({server.getsockname()})"
         Path("p.py").write_text(connects)
-        with pytest.raises(InputError, match=r"PermissionError.*--allow-network|--allow-net.*Perm"):
+        with pytest.raises(InputError, match=r"PermissionError.*allow_network|allow_net.*Perm"):
             run_match([f"acpc:{sys.executable} p.py", "caller"], 2)
     build = [sys.executable, "-c", f"open({str(secret)!r})"]
-    with pytest.raises(InputError, match=r"does not build: PermissionError.*--allow-read"):
+    with pytest.raises(InputError, match=r"does not build: PermissionError.*`allow_read`"):
         run_match([mit(build=build), "caller"], 2, big_blinds=200)
 
 
@@ -264,7 +264,7 @@ def test_where_files_cannot_be_confined_a_league_refuses_and_named_bots_run(monk
     monkeypatch.setattr(landlock, "version", lambda: 0)
     sandbox._say_shortcomings.cache_clear()
     league.write("class/ann.py")
-    with pytest.raises(InputError, match="--no-sandbox"):
+    with pytest.raises(InputError, match="`sandbox=False`"):
         run_league("class", ["caller"], 2)
     assert run_league("class", ["caller"], 2, sandbox=False).finished
     assert not capsys.readouterr().err

@@ -35,7 +35,7 @@ class RaceStanding(Standing):
     wins: int
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, repr=False)
 class RaceResult(Result):
     lead: int
 
@@ -43,7 +43,6 @@ class RaceResult(Result):
 class RaceTally(Tally):
     kind = "race"
     summary_type = str  # the winner
-    result_class = RaceResult
 
     def __init__(self, seed, bots, settings):
         super().__init__(seed)
@@ -54,16 +53,16 @@ class RaceTally(Tally):
     def is_finished(self):
         return self._target in self._wins.values()
 
-    def _add(self, summary):
-        self._wins[summary] += 1
+    def _add(self, heat):
+        self._wins[heat.summary] += 1
 
-    def _result_fields(self):
+    def result(self):
         names = sorted(self._wins, key=self._wins.get, reverse=True)
         standings = tuple(
-            RaceStanding(name=name, faults=self.fault_counts[name], wins=self._wins[name])
-            for name in names
+            RaceStanding(**self.standing_fields(name), wins=self._wins[name]) for name in names
         )
-        return {"standings": standings, "lead": standings[0].wins - standings[1].wins}
+        lead = standings[0].wins - standings[1].wins
+        return RaceResult(**self.result_fields(), standings=standings, lead=lead)
 
 
 class RacePlan(TournamentPlan):
@@ -89,10 +88,10 @@ class RaceKind(Kind):
     def columns(self, result):
         return PLAYER, Column("Tournaments won", lambda each: str(each.wins))
 
-    def report(self, tally, settings, leaders):
+    def report(self, tally, settings, result):
         return ReportPart(
             title=f"First to {settings.target}",
-            sections=[Section("The race", self.standings(tally.result()), note="<a note>")],
+            sections=[Section("The race", self.standings(result), note="<a note>")],
             method=["Nothing was estimated."],
         )
 

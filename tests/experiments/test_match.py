@@ -72,20 +72,24 @@ def test_removing_card_luck_narrows_the_interval():
     assert each.ci95[1] - each.ci95[0] < 0.5 * (each.raw_ci95[1] - each.raw_ci95[0])
 
 
+class WildTwin(Wild):
+    """Plays as well as Wild, but by other random numbers, so that their results do not cancel."""
+
+    def next_move(self, spot):
+        self.rng.random()
+        return super().next_move(spot)
+
+
 def test_between_equals_the_interval_covers_zero():
-    options = {"duplicate": False, "big_blinds": 4}  # so that the spread seen sets the width
-    runs = (run_match(["mixer"] * 2, 200, seed=seed, **options) for seed in range(300))
-    intervals = [each["Mixer"].ci95 for each in runs]
+    runs = (run_match([Wild, WildTwin], 200, seed=seed) for seed in range(300))
+    intervals = [each["Wild"].ci95 for each in runs]
     assert 273 <= sum(low <= 0 <= high for low, high in intervals) <= 296
 
 
 def test_between_equals_looking_after_every_heat_seldom_names_a_winner():
     """Heats are played once and drawn at random, with the two bots swapped half of the time."""
-    settings = MatchSettings(
-        hands=4000, heat_size=20, until_decided=True, own_streams=True, big_blinds=4
-    )
-    plan = MatchPlan("1", enter(["mixer"] * 2), settings)
-    heats = [plan.play(HeatRecorder(index, False)) for index in range(100)]
+    plan = MatchPlan("1", enter([Wild, WildTwin]), MatchSettings(hands=10**5, until_decided=True))
+    heats = [plan.play(HeatRecorder(index, False)) for index in range(40)]
     for heat in deepcopy(heats):
         for sums in heat.summary["estimates"].values():
             sums["sums"].reverse()

@@ -34,7 +34,7 @@ def steady(deals, chips):
 
 def feed(tally, won, remembering="", folded=None, carried_over=None, departures=None):
     """`won(table, round)` gives the scored bots' chips a deal. At 1/2, a chip is 25 bb/100."""
-    layout = tally.layout
+    layout = tally.rates.layout
     while not tally.is_finished():
         table, deals = layout.heat(tally.heats % layout.heats)
         turn = tally.heats // len(layout.tables)

@@ -5,7 +5,6 @@ their hands go through the same Round and Guard as a run's.
 """
 
 import math
-from collections.abc import Callable
 from random import Random
 
 from yokohama.actors.context import Context

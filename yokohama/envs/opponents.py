@@ -1,29 +1,22 @@
 """A table of bots with one seat left open, played through real Rounds on the caller's thread."""
 
-import math
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple
 
-from yokohama.actors.context import Context
 from yokohama.actors.single_table import SingleTable
-from yokohama.envs.actions import Spot
 from yokohama.envs.memory import memory_of, remember
 from yokohama.envs.pickling import Constant
-from yokohama.guard.faults import Fault, Remark
-from yokohama.guard.guard import Guard
+from yokohama.guard.faults import Fault
 from yokohama.guard.protocol import Letter, PlayerRef
-from yokohama.guard.scope import show_caller
 from yokohama.messages import Bet, Call, Discard, EndGame, Fold, Move, StartGame
 from yokohama.messages.hand_state import HandState
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Hand
-from yokohama.poker.record import HandRecord
 from yokohama.poker.table import BET, CALL, CHECK, DISCARD, FOLD, RAISE, Setup
 from yokohama.poker.variants import new_hand, shuffle
-from yokohama.runtime.simulated import SimulatedRuntime
 from yokohama.settings import RETRIES, TIMEOUT_SECONDS
 
 AGENT = "Agent"

@@ -4,7 +4,9 @@ The kind of run gives the tables, and verdicts.py has the sentences of the verdi
 """
 
 from collections.abc import Iterator
-from textwrap import TextWrapper
+
+from rich.console import Console
+from rich.text import Text
 
 from yokohama import markup
 from yokohama.experiments.kinds import KINDS
@@ -27,14 +29,19 @@ def as_text(result: Result, watch: str | None = IN_PYTHON, rule: str = "─") ->
         parts += [table.as_text(rule), ""]
     lines = [printable(line, keep="\n") for line in _lines(result, watch)]
     if width := KINDS[result.kind].width:
-        wrapper = TextWrapper(width, subsequent_indent="    ", break_on_hyphens=False)
-        lines = [wrapper.fill(printable(line)) for line in lines]
+        lines = [_wrapped(line, width) for line in lines]
     return "\n".join(parts + lines)
 
 
 def as_html(result: Result) -> str:
     tables = [markup.table(*table, caption) for caption, table in _tables(result).items()]
     return markup.block(*tables, markup.lines("\n".join(_lines(result, IN_PYTHON))))
+
+
+def _wrapped(line: str, width: int) -> str:
+    """With a hanging indent. Unlike textwrap, Rich knows that some characters are twice as wide."""
+    pieces = Text(printable(line)).wrap(Console(), width - 4, overflow="fold")
+    return "\n    ".join(piece.plain.rstrip() for piece in pieces)
 
 
 def _tables(result: Result) -> dict[str, TextTable]:

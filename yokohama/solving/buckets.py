@@ -31,7 +31,7 @@ STRETCHED = np.array(
 )
 
 
-class Table(NamedTuple):
+class BucketTable(NamedTuple):
     """The buckets of the flop or the turn."""
 
     boards: Array  # masks, as `standard_form` gives them
@@ -41,7 +41,9 @@ class Table(NamedTuple):
 
 
 class Buckets:
-    def __init__(self, preflop_weights: Array, flop: Table, turn: Table, centres: Array) -> None:
+    def __init__(
+        self, preflop_weights: Array, flop: BucketTable, turn: BucketTable, centres: Array
+    ) -> None:
         self.preflop_weights, self.flop, self.turn = preflop_weights, flop, turn
         self.centres = centres  # of the river, with a column for each
         self.counts = 169, len(flop.weights), len(turn.weights), centres.shape[1]
@@ -57,7 +59,7 @@ class Buckets:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Buckets":
         flop, turn = (
-            Table._make(arrays[f"{street}_{name}"] for name in Table._fields)
+            BucketTable._make(arrays[f"{street}_{name}"] for name in BucketTable._fields)
             for street in ("flop", "turn")
         )
         return cls(arrays["preflop_weights"], flop, turn, arrays["river_centres"])
@@ -80,7 +82,7 @@ class Buckets:
         return STRETCHED.take(strengths(mask_of(board), weights).T[hands])
 
 
-def starts_of(table: Table) -> dict[int, int]:
+def starts_of(table: BucketTable) -> dict[int, int]:
     return dict(zip(table.boards.tolist(), table.starts.tolist()))
 
 

@@ -13,7 +13,7 @@ from yokohama.errors import InputError
 from yokohama.solving import boards
 from yokohama.solving.crew import Share, alone, crew
 from yokohama.solving.hands import HIGH, LOW
-from yokohama.solving.plan import Planner, Stage
+from yokohama.solving.plan import Stage, StagePlanner
 from yokohama.solving.steps import AVERAGE, BEST, LEARN, ORDER, shares
 from yokohama.solving.tree import RIVER, Array, Tree
 from yokohama.solving.workspace import Workspace, aligned_zeros
@@ -52,7 +52,7 @@ class Solver:
         self.held = [np.flatnonzero(each) for each in weights]
         self.weights = [each[held] for each, held in zip(weights, self.held)]
         sizes, self._street = [boards.padded(len(held)) for held in self.held], len(board) - 2
-        self._planner, self._sizes = Planner(tree, sizes, pot), np.array(sizes, np.int32)
+        self._planner, self._sizes = StagePlanner(tree, sizes, pot), np.array(sizes, np.int32)
         lengths = self._planner.lengths[self._street :]
         shapes = [(n, 2, max(1, size)) for n, size in zip(boards.board_counts(len(board)), lengths)]
         _check_memory(

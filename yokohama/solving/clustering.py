@@ -12,7 +12,7 @@ import numpy as np
 
 from yokohama.cards.card import DECK, mask_of
 from yokohama.cards.preflop import preflop_top
-from yokohama.solving.buckets import STRETCHED, Buckets, Table, standard_form, starts_of
+from yokohama.solving.buckets import STRETCHED, Buckets, BucketTable, standard_form, starts_of
 from yokohama.solving.hands import CARD_MASKS, CARDS, COUNT, HAND_MASKS, possible
 from yokohama.solving.strength import nearest, strengths
 from yokohama.solving.tree import Array
@@ -107,7 +107,7 @@ def _table(
     points_of: Callable[[int, Array], Array],
     rng: np.random.RandomState,
     step: Callable[[], None],
-) -> tuple[Table, Array]:
+) -> tuple[BucketTable, Array]:
     """A street's table, and its centres."""
     boards, points, sample = standard_boards(size), [], []
     for board in boards:
@@ -125,10 +125,10 @@ def _table(
     level = centres.sum(axis=1, dtype=np.int64) // centres.shape[1]
     weights = np.clip(level**3 // 12_000, 1, 255).astype(np.int32)
     entries = entries.astype(np.uint8 if count <= 256 else np.uint16)
-    return Table(np.array(boards, np.int64), starts, entries, weights), centres
+    return BucketTable(np.array(boards, np.int64), starts, entries, weights), centres
 
 
-def _look_up(table: Table, starts: dict[int, int], board: int, hands: Array) -> Array:
+def _look_up(table: BucketTable, starts: dict[int, int], board: int, hands: Array) -> Array:
     standard, classes = standard_form(board)
     return np.asarray(table.entries[starts[standard] + classes[hands]])
 

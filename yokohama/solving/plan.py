@@ -27,7 +27,7 @@ class Stage(NamedTuple):
     onward_values: Array
 
 
-class Planner:
+class StagePlanner:
     """`sizes` are the players' numbers of hands, and `pot` is what was in it before the tree."""
 
     def __init__(self, tree: Tree, sizes: list[int], pot: int) -> None:

@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from yokohama.bots.entries import Bot
 from yokohama.bots.lives import numpy_random
-from yokohama.guard.guard import Guard
 from yokohama.guard.memory import Memory
 from yokohama.guard.protocol import Answer, Letter
-from yokohama.guard.scope import show_caller
 from yokohama.player import QUESTIONS
 from yokohama.testing.script import Script
 from yokohama.testing.scripted_round import ScriptedRound, rng_for

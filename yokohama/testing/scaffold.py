@@ -26,7 +26,7 @@ def new_bot(name: str | PathLike[str]) -> tuple[Path, Path]:
             f"{describe(path.name)} cannot name a bot: use up to 50 letters, digits, - and _, "
             "starting with a letter"
         )
-    taken = keyword.iskeyword(module) or keyword.iskeyword(cls) or cls in yokohama.__all__
+    taken = keyword.iskeyword(module) or keyword.iskeyword(cls) or cls in dir(yokohama)
     if taken or module in sys.stdlib_module_names or module in _TAKEN_MODULES:
         raise InputError(f"{module} means something else in Python: try {module}_bot")
     bot, test = path.with_name(f"{module}.py"), path.with_name(f"test_{module}.py")

@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from typing import NamedTuple
 
-from yokohama.actors.context import Context
-from yokohama.actors.round import FREE_STATUSES, TOO_MANY_STATUSES, Round
+from yokohama.actors.round import FREE_STATUSES, TOO_MANY_STATUSES
 from yokohama.actors.single_table import SingleTable
 from yokohama.bots.loading import check_class
-from yokohama.guard.faults import Fault, Remark
+from yokohama.guard.faults import Fault
 from yokohama.guard.instance import Equipment, LocalInstance
 from yokohama.guard.protocol import Heard, Letter, PlayerRef
 from yokohama.messages import Call, Discard, EndGame, Move, RequestStatus, StartGame, Status
@@ -19,7 +18,6 @@ from yokohama.poker.chance import Chance
 from yokohama.poker.record import HandRecord
 from yokohama.poker.streams import SharedRandom
 from yokohama.runtime.inbox import Tell
-from yokohama.runtime.simulated import SimulatedRuntime
 from yokohama.settings import RETRIES, TIMEOUT_SECONDS
 from yokohama.testing.script import Script, with_cards
 

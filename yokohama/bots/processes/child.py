@@ -20,7 +20,7 @@ from yokohama.bots.processes.sandbox import denials, landlock, semaphores, syste
 
 def warm_up() -> None:
     """In the warm parent, import what every child would."""
-    for name in yokohama.__all__:  # for `from yokohama import *`
+    for name in dir(yokohama):  # for `from yokohama import *`
         getattr(yokohama, name)
     import_module("cloudpickle")
 

@@ -66,7 +66,7 @@ def start_worker(program: str) -> "subprocess.Popen[bytes]":
     )
 
 
-class _WarmParent:
+class _WarmParentProcess:
     def __init__(self) -> None:
         self.folder = os.path.realpath(tempfile.mkdtemp(prefix="yokohama-"))
         self.requests, theirs = socket.socketpair()
@@ -91,7 +91,7 @@ class _WarmParent:
         self.process.wait()
 
 
-_warm_parent: _WarmParent | None = None
+_warm_parent: _WarmParentProcess | None = None
 _lock = threading.RLock()
 
 
@@ -100,14 +100,14 @@ def scratch_folder() -> str:
     return _running().folder
 
 
-def _running() -> _WarmParent:
+def _running() -> _WarmParentProcess:
     global _warm_parent
     if os.name != "posix":
         raise InputError("a bot in its own process needs a POSIX system: on Windows, use WSL")
     with _lock:
         if _warm_parent is None or _warm_parent.process.poll() is not None:
             try:
-                _warm_parent = _WarmParent()
+                _warm_parent = _WarmParentProcess()
             except OSError as error:
                 raise RunError(f"cannot start a process for bots: {error}") from None
         return _warm_parent

@@ -22,7 +22,7 @@ from yokohama.bots.spec import Belongings, PlayerSpec, split_spec
 from yokohama.bots.specs import layout as layouts
 from yokohama.bots.specs.imports import digest_of
 from yokohama.bots.specs.installed import house_bots
-from yokohama.bots.specs.layout import Layout
+from yokohama.bots.specs.layout import SourceLayout
 from yokohama.errors import InputError
 from yokohama.guard.scope import show_caller
 from yokohama.player import Player
@@ -33,7 +33,7 @@ from yokohama.text import describe
 class FileSpec(PlayerSpec):
     where: str  # as `find` takes it, from any folder
     class_name: str  # may be "" if the module has one Player
-    layout: Layout = field(repr=False)
+    layout: SourceLayout = field(repr=False)
     is_folder: bool = False
 
     @classmethod
@@ -110,7 +110,7 @@ class FileSpec(PlayerSpec):
     def scope(self, note: NoteFile) -> FileScope:
         layout, names = self.layout, layouts.own_names(self.layout)
         if names & sys.stdlib_module_names:  # our own modules must not get the bot's
-            for name in yokohama.__all__:
+            for name in dir(yokohama):
                 getattr(yokohama, name)
         folders = (os.path.normpath(Path(layout.root, each)) for each in layout.folders)
         code = {str(Path(layout.root, name)): text for name, text in layout.code.items()}

@@ -17,7 +17,7 @@ _IMPORTS_US = re.compile(rb"^(from|import) yokohama\b", re.M)
 _RELATIVE_IMPORT = re.compile(rb"^[ \t]*from[ \t]+\.", re.M)
 
 
-class Layout(NamedTuple):
+class SourceLayout(NamedTuple):
     """Paths are from `root`, so that a cluster's worker can put that anywhere."""
 
     root: str
@@ -29,7 +29,7 @@ class Layout(NamedTuple):
     origin: str = ""  # the user's own folder, if `root` is a copy of it
 
 
-def of_file(path: Path) -> Layout:
+def of_file(path: Path) -> SourceLayout:
     """As in plain Python, a link's `__file__` is the link. It imports from beside either end."""
     link, target = path.parent.resolve() / path.name, path.resolve()
     layout = _of_path(target)
@@ -40,7 +40,7 @@ def of_file(path: Path) -> Layout:
     return layout._replace(folders=(*layout.folders, os.path.relpath(target.parent, layout.root)))
 
 
-def _of_path(path: Path) -> Layout:
+def _of_path(path: Path) -> SourceLayout:
     top, code = path.parent, local_files(path.parent, path)
     text = b"\n".join(code.values())
     while (top / "__init__.py").is_file() and (top.parent / "__init__.py").is_file():
@@ -51,22 +51,24 @@ def _of_path(path: Path) -> Layout:
         root, file = top.parent, path.relative_to(top.parent)
         module = ".".join(file.with_suffix("").parts).removesuffix(".__init__")
         code = local_files(root, path, *files_of(root, module))
-        return Layout(str(root), file.as_posix(), module, (".", file.parent.as_posix()), code)
+        return SourceLayout(str(root), file.as_posix(), module, (".", file.parent.as_posix()), code)
     module = path.stem.replace(".", "_")
     if is_relative:
         package = re.sub(r"\W", "_", path.parent.name) + "_bot"
-        return Layout(str(path.parent), path.name, f"{package}.{module}", (".",), code, package)
+        return SourceLayout(
+            str(path.parent), path.name, f"{package}.{module}", (".",), code, package
+        )
     if _is_taken(module):  # such as random.py, which would hide the one that everything uses
         module += "_bot"
-    return Layout(str(path.parent), path.name, module, (".",), code)
+    return SourceLayout(str(path.parent), path.name, module, (".",), code)
 
 
-def of_module(root: Path, module: str) -> Layout | None:
+def of_module(root: Path, module: str) -> SourceLayout | None:
     paths = list(files_of(root, module))
     if not paths:
         return None
     file = paths[-1].relative_to(root).as_posix()
-    return Layout(str(root), file, module, (".",), local_files(root, *paths))
+    return SourceLayout(str(root), file, module, (".",), local_files(root, *paths))
 
 
 def file_in(folder: Path) -> Path:
@@ -97,7 +99,7 @@ def has_player(path: Path) -> bool:
     return bool(_PLAYER_CLASS.search(code) or _IMPORTS_US.search(code))
 
 
-def own_names(layout: Layout) -> set[str]:
+def own_names(layout: SourceLayout) -> set[str]:
     """Top-level names by which this bot means its own module, though the caller has one too."""
     root, names = Path(layout.root), {layout.module.partition(".")[0]}
     for name, text in layout.code.items():

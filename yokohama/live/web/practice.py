@@ -1,18 +1,16 @@
 """An entrant's own table against house bots, before the start. It lives in one web server."""
 
+from functools import cache
 from time import monotonic
 
 from yokohama.actors.single_table import SingleTable
 from yokohama.bots.entries import Bot, enter
-from functools import cache
 from yokohama.live.messages import HandUpdate, Turn
 from yokohama.live.web.contest_moves import contest_move, receipt
 from yokohama.live.web.contest_state import RESULTS_KEPT, state_in_hand, winnings
 from yokohama.live.web.schemas import Json
 from yokohama.messages import StartGame
-from yokohama.messages.answers import NoMove, play
-from yokohama.messages.views import question
-from yokohama.player import Player
+from yokohama.messages.answers import NoMove
 from yokohama.poker.chance import Chance
 from yokohama.poker.table import Setup
 from yokohama.poker.variants import new_hand, shuffle

@@ -45,7 +45,7 @@ class TournamentTally(Tally):
             self._dealt[each.name] += each.hands
 
     def result(self) -> TournamentResult | RepeatedTournaments:
-        fields = self.result_fields() | {"method": self._method.number}
+        fields: dict[str, Any] = self.result_fields() | {"method": self._method.number}
         if self.planned == 1:
             placed = tuple(
                 TournamentStanding(**self.standing_fields(name), place=place, purse=purse)
