@@ -2,7 +2,7 @@
 
 import random
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -21,6 +21,7 @@ from yokohama.messages import (
     StopRound,
     UpdatePurse,
 )
+from yokohama.messages.mix import Mix
 from yokohama.runtime.actor import LazyActor
 
 QUESTIONS: dict[type, str] = {NextMove: "next_move", NextDraw: "next_draw"}
@@ -85,10 +86,14 @@ class Player(LazyActor):
         return self
 
     @abstractmethod
-    def next_move(self, spot: NextMove) -> Move:
-        """Decide: return Bet, Call, Check, Fold, AllIn, RequestStatus or LeaveGame."""
+    def next_move(self, spot: NextMove) -> Move | Mix:
+        """Decide: return Bet, Call, Check, Fold, AllIn, a Mix of them, RequestStatus or LeaveGame."""
 
-    def next_draw(self, spot: NextDraw) -> Move:
+    def next_moves(self, spots: Sequence[NextMove]) -> Sequence[Move | Mix]:
+        """What `next_move` would answer at each spot. Override it if many at once are quicker."""
+        return [self.next_move(spot) for spot in spots]
+
+    def next_draw(self, spot: NextDraw) -> Move | Mix:
         """In draw poker, return Discard with the cards to replace. The default stands pat."""
         return Discard()
 

@@ -10,7 +10,7 @@ from yokohama.poker.streams cimport address_of
 
 cdef tuple KINDS
 cdef Py_ssize_t CHIPS, KIND, SEAT
-cdef int _QUESTION, _START, _DEAL, _NEXT_TURN, _PURSE, _STATUS, _STOP, _PURPOSES
+cdef int _QUESTION, _START, _DEAL, _NEXT_TURN, _PURSE, _STATUS, _STOP, _PURPOSES, _MIX
 
 cdef class Announcer(StreetListener):
     cdef Hand _hand
@@ -33,6 +33,8 @@ cdef class Announcer(StreetListener):
     @cython.locals(seat=Py_ssize_t, before=tuple, after=tuple)
     cpdef Py_ssize_t end(self, record, reply) except -1
     cdef uint64_t question_address(self, Py_ssize_t seat, Py_ssize_t attempt) noexcept
+    @cython.locals(hand=Hand, bits=uint64_t)
+    cdef double mix_number(self, Py_ssize_t seat) except -1
     cdef uint64_t _address(
         self, Py_ssize_t seat, int purpose, Py_ssize_t count, Py_ssize_t attempt
     ) noexcept

@@ -14,6 +14,7 @@ from yokohama.runtime.inbox import Tell
 # Why a bot is called. Each purpose has streams of random numbers of its own.
 _QUESTION, _START, _DEAL, _NEXT_TURN, _PURSE, _STATUS, _STOP = 0, 1, 2, 3, 4, 5, 6
 _PURPOSES = 7
+_MIX = 7  # the table's draw, which must not repeat a number that the bot drew to choose its Mix
 
 
 class Announcer(StreetListener):
@@ -98,6 +99,15 @@ class Announcer(StreetListener):
 
     def question_address(self, seat: int, attempt: int) -> int:
         return self._address(seat, _QUESTION, self._hand.actions.count - self._street_step, attempt)
+
+    def mix_number(self, seat: int) -> float:
+        """From 0 to 1, to draw the seat's move from a Mix at this point of the hand."""
+        hand = self._hand
+        if hand.streams:
+            bits = self._address(seat, _MIX, hand.actions.count - self._street_step, 0)
+        else:
+            bits = hand.deck.chance.at("mix", seat, hand.actions.count).keys(1)[0]
+        return (bits >> 11) / 9007199254740992.0
 
     def _address(self, seat: int, purpose: int, count: int, attempt: int) -> int:
         if not self._hand.streams:

@@ -8,10 +8,13 @@ from yokohama.messages.moves cimport Discard, LeaveGame, Move, RequestStatus
 from yokohama.messages.views cimport question
 from yokohama.poker.hand cimport Hand
 
+cdef object Mix
+
 @cython.final
 cdef class Turns:
     cdef object _context, _game, _record, _reply, _retire, _number, _timeout
     cdef list _players
+    cdef tuple _mixes
     cdef Hand _hand
     cdef Announcer _announcer
     cdef Py_ssize_t _step, _retries_each, _retries, _statuses, _attempt, _unheard

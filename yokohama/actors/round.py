@@ -13,10 +13,12 @@ from yokohama.errors import IllegalMove
 from yokohama.guard.faults import BENCHED, Fault
 from yokohama.guard.protocol import Answer, Heard, PlayerRef, letter_of
 from yokohama.messages.answers import play, spell
+from yokohama.messages.mix import Mix
+from yokohama.messages.mixing import options_of, picked
 from yokohama.messages.moves import Discard, LeaveGame, Move, RequestStatus
 from yokohama.messages.views import question
 from yokohama.poker.hand import Hand
-from yokohama.poker.record import HandRecord
+from yokohama.poker.record import HandRecord, Mixed
 from yokohama.poker.table import FOLD
 from yokohama.runtime.actor import Actor
 from yokohama.runtime.inbox import Tell
@@ -72,6 +74,7 @@ class Turns:
         self._retries = self._statuses = 0  # left at that question
         self._attempt = 0  # how often it has been put before
         self._record: HandRecord | None = None
+        self._mixes: tuple[Mixed, ...] = ()
         self._unheard = 0  # players whose hooks for the result have yet to run
 
     def begin(self, reply: Tell, retire: Callable[[], None]) -> None:
@@ -84,7 +87,7 @@ class Turns:
         if isinstance(answer, Heard):
             self._heard(answer)
             return
-        if not isinstance(answer, Move):
+        if not isinstance(answer, Move) and not isinstance(answer, Mix):  # noqa: SIM101, for speed
             self._fold_for(answer)
         else:
             try:
@@ -96,7 +99,7 @@ class Turns:
         self._announcer.catch_up()
         self._go_on("")
 
-    def _play(self, move: Move) -> None:
+    def _play(self, move: Move | Mix) -> None:
         hand, seat = self._hand, self._seat()
         if type(move) is LeaveGame:
             self._game(Left(hand.setup.names[seat], True))
@@ -110,11 +113,15 @@ class Turns:
             self._statuses -= 1
             self._announcer.status(seat)
         else:
+            if type(move) is Mix:
+                options = options_of(hand, move)
+                self._mixes += (Mixed(self._step, options),)
+                move = picked(options, self._announcer.mix_number(seat))
             play(hand, move)
             if type(move) is Discard and move.cards:
                 self._announcer.deal(seat)
 
-    def _refuse(self, move: Move, error: IllegalMove) -> bool:
+    def _refuse(self, move: Move | Mix, error: IllegalMove) -> bool:
         """Return whether the player may try again. If not, the hand has been folded."""
         setup = self._hand.setup
         if self._context.watcher:
@@ -146,6 +153,8 @@ class Turns:
         hand.advance(self._announcer)
         if hand.turn is None:
             self._record = hand.settle()
+            if self._mixes:
+                self._record = self._record._replace(mixes=self._mixes)
             self._unheard = self._announcer.end(self._record, self._reply)
             self._report_if_heard()
             return

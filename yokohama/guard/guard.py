@@ -20,6 +20,7 @@ from yokohama.guard.policy import LOADING, Policy, State
 from yokohama.guard.protocol import Heard, Letter, PlayerRef
 from yokohama.guard.scope import Scope
 from yokohama.messages.answers import Substitute
+from yokohama.messages.mix import Mix
 from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.notices import StartGame
 from yokohama.player import METHODS
@@ -196,7 +197,7 @@ class Guard:
             failure = self._timed_out(where if late is letter else "", time.thread_time())
         self._conclude(move, failure)
 
-    def _conclude(self, move: Move | None, failure: BotError | None) -> None:
+    def _conclude(self, move: Move | Mix | None, failure: BotError | None) -> None:
         """Record what the last call left behind, and answer its letter."""
         letter = self._letter
         if self._printed is not None:

@@ -1,3 +1,5 @@
+cimport cython
+
 from yokohama cimport native
 from yokohama.messages.answers cimport copy_move
 from yokohama.guard.scope cimport Scope
@@ -11,10 +13,13 @@ cdef class Instance:
     cdef public long unasked
 
     cpdef call(self, purse, message)
+    @cython.locals(outcomes=list, deadline=double, at=Py_ssize_t)
+    cpdef call_many(self, batch, double seconds)
 
 cdef class LocalInstance(Instance):
     cdef public object player
     cdef readonly dict handlers
 
     cpdef call(self, purse, message)
+    cpdef call_many(self, batch, double seconds)
     cdef _set_purse(self, purse)

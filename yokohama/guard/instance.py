@@ -1,24 +1,27 @@
 """The one way in which a bot is built and called.
 
 Nothing here keeps time or catches a bot's exceptions. A Guard does both, and the testing helpers
-want neither.
+want neither. The exception is `call_many`, in which one call's fault must not cost the others.
 """
 
 import copy
 import random
 import threading
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from yokohama import native
+from yokohama.guard.explain import BotError, from_exception, raised, timed_out
 from yokohama.guard.memory import Memory
 from yokohama.guard.scope import Scope
 from yokohama.logs import Listener
 from yokohama.messages.answers import copy_move
+from yokohama.messages.mix import Mix
 from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.views import NextDraw, NextMove
 from yokohama.player import HOOKS, METHODS, Player, equip, overrides
+from yokohama.poker.streams import SharedRandom
 from yokohama.runtime.actor import Envelope, open_envelope
 from yokohama.runtime.watchdog import Abandoned
 from yokohama.settings import LOAD_SECONDS
@@ -39,6 +42,17 @@ class Equipment(NamedTuple):
     rng: random.Random
     listener: Listener | None = None  # hears what it logs
     mailbox: Mailbox | None = None
+
+
+class Batch(NamedTuple):
+    """Calls to make in order. They may be of any hands, or of hands that are only imagined."""
+
+    messages: Sequence[Any]  # spots, and any notices that the bot has hooks for
+    purses: Sequence[int]  # one for each message
+    rng_addresses: Sequence[int] = ()  # one for each, or none to leave the bot's stream as it is
+
+
+Outcome = Move | Mix | BotError | None  # of one call in a Batch
 
 
 class Instance:
@@ -77,9 +91,33 @@ class Instance:
     def send_ahead(self, purse: int, message: Any, address: int) -> None:
         """This call will follow those sent ahead already, unless one of them makes it needless."""
 
-    def call(self, purse: int, message: Any) -> Move | None:
+    def call(self, purse: int, message: Any) -> Move | Mix | None:
         """A copy of the move for a question. For a notice, LeaveGame or None."""
         raise NotImplementedError
+
+    def call_many(self, batch: Batch, seconds: float) -> list[Outcome]:
+        """What `call` gives for each message or, where that call fails, its BotError.
+
+        A batch of nothing but NextMoves goes to the bot's `next_moves`, and takes one round trip
+        to an isolated bot. Calls that `seconds` leave no time for are timeouts. In this process,
+        call it in the bot's `scope`, and under a Guard's watchdog, which alone can end a call.
+        """
+        outcomes: list[Outcome] = []
+        deadline = native.monotonic() + seconds
+        for at in range(len(batch.messages)):
+            if native.monotonic() > deadline:
+                return outcomes + [timed_out(seconds)] * (len(batch.messages) - at)
+            if batch.rng_addresses:
+                self._move_stream(batch.rng_addresses[at])
+            try:
+                outcomes.append(self.call(batch.purses[at], batch.messages[at]))
+            except (Exception, SystemExit) as error:
+                is_explained = self.is_remote and isinstance(error, BotError)
+                outcomes.append(error if is_explained else from_exception(error))  # type: ignore[arg-type]
+        return outcomes
+
+    def _move_stream(self, address: int) -> None:
+        pass
 
 
 class LocalInstance(Instance):
@@ -125,7 +163,7 @@ class LocalInstance(Instance):
             self._report(error)
             raise
 
-    def call(self, purse: int, message: Any) -> Move | None:
+    def call(self, purse: int, message: Any) -> Move | Mix | None:
         kind = type(message)
         self._set_purse(purse)
         try:
@@ -136,6 +174,26 @@ class LocalInstance(Instance):
         if kind is NextMove or kind is NextDraw:
             return copy_move(returned)
         return LeaveGame() if type(returned) is LeaveGame else None
+
+    def call_many(self, batch: Batch, seconds: float) -> list[Outcome]:
+        spots, started = batch.messages, native.monotonic()
+        if not overrides(type(self.player), "next_moves") or set(map(type, spots)) != {NextMove}:
+            return Instance.call_many(self, batch, seconds)
+        self._set_purse(batch.purses[0])
+        if batch.rng_addresses:
+            self._move_stream(batch.rng_addresses[0])
+        try:
+            moves: list[Outcome] = [copy_move(each) for each in self.player.next_moves(list(spots))]
+        except (Exception, SystemExit):  # asked one at a time, only the spots at fault are lost
+            return Instance.call_many(self, batch, started + seconds - native.monotonic())
+        if len(moves) != len(spots):
+            detail = f"next_moves gave {len(moves)} moves for {len(spots)} spots: give one for each"
+            return [raised(detail, "", "too few or too many moves")] * len(spots)
+        return moves if native.monotonic() - started <= seconds else [timed_out(seconds)] * len(spots)
+
+    def _move_stream(self, address: int) -> None:
+        if isinstance(rng := getattr(self.player, "rng", None), SharedRandom):
+            rng.cursor.move_to(address)
 
     def _set_purse(self, purse: int) -> None:
         native.set_attribute(self.player, "purse", purse)  # which a frozen dataclass allows
@@ -166,13 +224,13 @@ class RemoteInstance(Instance):
 
     is_remote = True
 
-    def call(self, purse: int, message: Any) -> Move | None:
+    def call(self, purse: int, message: Any) -> Move | Mix | None:
         if type(message) not in HOOKS:
             return copy_move(self.send(purse, message))
         if type(message) in self.wants and type(self.send(purse, message)) is LeaveGame:
             return LeaveGame()
         return None
 
-    def send(self, purse: int, message: Any) -> Move | None:
+    def send(self, purse: int, message: Any) -> Move | Mix | None:
         """Pass on a question or a wanted notice, and wait for any move. Raises BotError."""
         raise NotImplementedError

@@ -11,6 +11,7 @@ from typing import Any
 
 from yokohama.guard.faults import Fault
 from yokohama.messages import Move
+from yokohama.messages.mix import Mix
 from yokohama.messages.views import NextDraw, NextMove
 from yokohama.runtime.inbox import Tell
 
@@ -88,4 +89,4 @@ class PlayerRef:
         self.dismiss = dismiss  # has its Guard ask it nothing more
 
 
-Answer = Move | Fault | Heard
+Answer = Move | Mix | Fault | Heard

@@ -1,6 +1,6 @@
 cimport cython
 
-from yokohama.messages.views cimport View, actions_of, show_actions
+from yokohama.messages.views cimport NextMove, View, actions_of, holding, is_same_spot, show_actions
 from yokohama.poker.actions cimport ActionLog
 
 cdef dict _SHAPES, _MOVE_STRUCTS
@@ -10,6 +10,7 @@ cdef class _MessageShape:
     cdef object kind, values_of
     cdef list readers
     cdef bint is_view
+    cdef Py_ssize_t size
 
 cdef class Wire:
     cdef object _setup

@@ -16,7 +16,8 @@ from msgspec.structs import astuple
 from yokohama.cards.card import Cards, read_cards
 from yokohama.messages import AllIn, Bet, Call, Check, Discard, Fold, LeaveGame, Move, RequestStatus
 from yokohama.messages.answers import NoMove, Substitute
-from yokohama.messages.views import View, actions_of, show_actions
+from yokohama.messages.mix import Mix
+from yokohama.messages.views import NextMove, View, actions_of, holding, is_same_spot, show_actions
 from yokohama.player import HOOKS, METHODS
 from yokohama.poker.actions import WIDTH, ActionLog
 from yokohama.poker.plain import read_card
@@ -51,7 +52,7 @@ class _MessageShape:
 
     def __init__(self, kind: Any) -> None:
         names = kind.__match_args__
-        self.kind, self.is_view = kind, issubclass(kind, View)
+        self.kind, self.is_view, self.size = kind, issubclass(kind, View), len(names)
         self.readers = [(at, _READERS[name]) for at, name in enumerate(names) if name in _READERS]
         # A view's first two fields, its setup and history, are written by the Wire.
         self.values_of = attrgetter("__class__.__name__", *(names[2:] if self.is_view else names))
@@ -82,6 +83,8 @@ class Wire:
             numbers = actions_of(message, self._written)
             self._written += len(numbers) // WIDTH
             data[1:1] = [self._setup if is_new else None, numbers]
+            if type(message) is NextMove and message._dealt is not None:
+                data.append(message._dealt)
         return data
 
     def read(self, data: Any) -> Any:
@@ -94,9 +97,33 @@ class Wire:
             self._setup, self._read = _read_setup(values[0]), ActionLog()
         self._read.extend(values[1])
         values[0], values[1] = self._setup, ()
+        dealt = read_cards(values.pop()) if len(values) > shape.size else None
         view = shape.kind(*values)
+        if dealt is not None:
+            view._dealt = dealt
         show_actions(view, self._read)
         return view
+
+
+def write_many(messages: Iterable[Any]) -> list[Any]:
+    """Messages that need not follow one another in a hand.
+
+    A spot that is the one before it with other cards is written as None and those cards.
+    """
+    data: list[Any] = []
+    last = None
+    for message in messages:
+        data.append([None, message.cards] if is_same_spot(message, last) else Wire().write(message))
+        last = message
+    return data
+
+
+def read_many(data: Iterable[Any]) -> list[Any]:
+    messages: list[Any] = []
+    for each in data:
+        is_whole = each[0] is not None
+        messages.append(Wire().read(each) if is_whole else holding(messages[-1], read_cards(each[1])))
+    return messages
 
 
 def write_wants(wants: Iterable[type]) -> list[str]:
@@ -119,11 +146,14 @@ _MOVE_STRUCTS[_move_struct(Bet, amount=int)] = Bet
 _MOVE_STRUCTS[_move_struct(Discard, cards=tuple[str, ...])] = Discard
 _MOVE_STRUCTS[_move_struct(Substitute, instead=reduce(or_, _MOVE_STRUCTS))] = Substitute
 _read_move_struct = _reader(reduce(or_, _MOVE_STRUCTS))
+_read_chances = _reader(list[tuple[reduce(or_, _MOVE_STRUCTS), float]])  # type: ignore[misc]
 _COMMONEST = [([kind.__name__], kind) for kind in (Call, Fold, Check)]  # which need no checking
 
 
 def write_move(move: Any) -> list[Any]:
     """`move` is one that `copy_move` has returned."""
+    if type(move) is Mix:
+        return ["Mix", [[write_move(each), chance] for each, chance in move.items()]]
     data: list[Any] = [type(move).__name__]
     for name in move.__match_args__:
         value = getattr(move, name)
@@ -131,11 +161,16 @@ def write_move(move: Any) -> list[Any]:
     return data
 
 
-def read_move(data: object) -> Move:
+def read_move(data: object) -> Move | Mix:
     """Raises ValueError for what `write_move` cannot have written."""
     for written, kind in _COMMONEST:
         if data == written:
             return kind()
+    if isinstance(data, list) and len(data) == 2 and data[0] == "Mix":
+        chances = [(_move_from(move), chance) for move, chance in _read_chances(data[1])]
+        if any(type(move) in (NoMove, Substitute) for move, _ in chances):
+            raise ValueError("a Mix holds what is not a move")
+        return Mix(dict(chances))
     return _move_from(_read_move_struct(data))
 
 

@@ -13,6 +13,7 @@ from yokohama.bots.processes.isolated import MAX_PROCESSES
 from yokohama.guard.faults import Fault, Remark, log_fault
 from yokohama.guard.guard import Guard
 from yokohama.guard.protocol import Heard, Letter
+from yokohama.messages.mix import Mix
 from yokohama.guard.wire import Wire, write_move, write_wants
 from yokohama.live.broker import Broker
 from yokohama.live.messages import BotMessage, PlayerMove
@@ -137,7 +138,7 @@ class ServerBots:
                 self._broker.publish(message.engine, move)
             return
 
-        def reply(answer: Move | Fault) -> None:
+        def reply(answer: Move | Mix | Fault) -> None:
             assert turn
             if isinstance(answer, Fault):
                 bot.log.show_traceback(answer)  # the engine logs the fault itself

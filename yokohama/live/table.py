@@ -32,6 +32,8 @@ from yokohama.live.messages import (
 )
 from yokohama.messages import Discard, Fold, LeaveGame, Move, NextDraw, NextMove, RequestStatus
 from yokohama.messages.answers import play, spell
+from yokohama.messages.mix import Mix
+from yokohama.messages.mixing import options_of
 from yokohama.player import QUESTIONS
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck, Hand
@@ -137,7 +139,7 @@ class LiveTable:
         )
         self._broker.publish(REPOSITORY, to_bot)
 
-    def ask(self, key: str, spot: NextMove | NextDraw, purse: int) -> Move:
+    def ask(self, key: str, spot: NextMove | NextDraw, purse: int) -> Move | Mix:
         """Runs on the thread of the player's Guard, while the Round waits."""
         is_all_in = isinstance(spot, NextDraw) and spot.seats[spot.seat].state == ALL_IN
         if not (is_all_in and self._grant.all_in_stands_pat):
@@ -149,7 +151,9 @@ class LiveTable:
             move = self._wait_for_move(key, spot, purse)
             if isinstance(move, Fold):
                 return Discard()
-            if not spot.retries_left:
+            if not spot.retries_left and isinstance(move, Mix):
+                options_of(self._hand, move)
+            elif not spot.retries_left:
                 play(self._hand.copy(), move)
             return move
         except BotError as error:
@@ -159,7 +163,7 @@ class LiveTable:
             self.fault(fault._replace(move=spell(move)))
         return Discard()
 
-    def _wait_for_move(self, key: str, spot: NextMove | NextDraw, purse: int) -> Move:
+    def _wait_for_move(self, key: str, spot: NextMove | NextDraw, purse: int) -> Move | Mix:
         if key in self._left:
             return Fold()
         is_bot = key in self._grant.bots
@@ -238,14 +242,14 @@ class _LiveInstance(RemoteInstance):
         super().__init__(wants)
         self._table, self._key = table, key
 
-    def send(self, purse: int, message: Any) -> Move | None:
+    def send(self, purse: int, message: Any) -> Move | Mix | None:
         if type(message) in QUESTIONS:
             return self._table.ask(self._key, message, purse)
         self._table.tell_bot(self._key, message, purse)
         return None
 
 
-def _move_of(sent: PlayerMove) -> Move:
+def _move_of(sent: PlayerMove) -> Move | Mix:
     if fault := sent.fault:
         raise BotError(fault.kind, fault.detail, fault.traceback, fault.cause)
     move = read_move(sent.move)

@@ -1,7 +1,7 @@
 cimport cython
 
-from yokohama.cards.card cimport mask_of
 from yokohama.messages.answers cimport copy_move, play
+from yokohama.messages.keys cimport key_of
 from yokohama.messages.moves cimport Bet
 from yokohama.messages.rebuilding cimport replayed
 from yokohama.messages.views cimport question

@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from itertools import combinations
 from typing import Any
 
-from yokohama.cards.card import mask_of
 from yokohama.errors import InputError
 from yokohama.messages.answers import copy_move, play
+from yokohama.messages.keys import key_of
 from yokohama.messages.moves import Bet, Call, Check, Discard, Fold, Move
 from yokohama.messages.rebuilding import replayed
 from yokohama.messages.views import NextDraw, NextMove, question
@@ -85,16 +85,8 @@ class HandState:
         Names, the hand's number, and the order of cards that came together are left out.
         """
         hand, seat = self.hand, self._seat()
-        setup, board, cards = hand.setup, hand.board, [mask_of(hand.dealt[seat])]
-        for _, size in hand.variant.streets:
-            if 0 < size <= len(board):
-                cards.append(mask_of(board[:size]))
-        for exchange in hand.exchanges:
-            if exchange.seat == seat:
-                cards += mask_of(exchange.discarded), mask_of(exchange.drawn)
-        rules = setup.rules
-        game = rules if hand.variant.has_draw else (rules.variant, rules.betting, rules.raise_caps)
-        return seat, tuple(cards), hand.history, setup.purses, setup.button, setup.stakes, game
+        dealt, held = hand.dealt[seat], hand.cards[seat]
+        return key_of(hand.setup, hand.history, hand.board, seat, dealt, held)
 
     def __copy__(self) -> "HandState":
         return self.copy()

@@ -1,6 +1,7 @@
 cimport cython
 
 from yokohama cimport native
+from yokohama.messages.keys cimport key_of
 from yokohama.messages.message cimport Message
 from yokohama.messages.moves cimport Bet, Call
 from yokohama.poker.actions cimport ActionLog
@@ -21,11 +22,19 @@ cdef class Status(View):
 
 cdef class NextMove(View):
     cdef public object cards, to_call, can_raise, min_bet, max_bet, timeout, retries_left, message
+    cdef public object _dealt
 
     cdef _own_bet(self)
 
 cdef class NextDraw(View):
     cdef public object cards, timeout, retries_left, message
+
+@cython.locals(twin=NextMove)
+cpdef NextMove holding(NextMove spot, cards)
+
+cpdef bint is_same_spot(one, other) except -1
+
+cdef bint _is_same(NextMove one, NextMove other) except -1
 
 cpdef show_actions(View view, ActionLog actions)
 

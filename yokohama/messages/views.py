@@ -1,13 +1,17 @@
 """The messages that show a player the whole table."""
 
+from collections.abc import Hashable
+from copy import copy
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from attrs import Factory
 
 from yokohama import native
-from yokohama.cards.card import Cards
+from yokohama.cards.card import Cards, CardsLike, parse_cards
 from yokohama.cards.draw_advice import cards_to_discard
+from yokohama.errors import InputError
+from yokohama.messages.keys import key_of
 from yokohama.messages.message import Message, described
 from yokohama.messages.moves import Bet, Call, Discard, Move
 from yokohama.messages.rebuilding import sampled
@@ -16,6 +20,8 @@ from yokohama.poker.hand import Hand
 from yokohama.poker.pots import Award, Pot, pots_of
 from yokohama.poker.seats import paid_in, seats_after
 from yokohama.poker.table import DISCARD, FOLD, Action, History, Seat, Setup, Street, position_of
+from yokohama.poker.variants import variant_of
+from yokohama.text import counted
 
 if TYPE_CHECKING:
     from yokohama.messages.hand_state import HandState
@@ -157,7 +163,8 @@ class NextMove(View):
     that calls. After an illegal move this comes again, with the reason in `message`.
     """
 
-    __slots__ = ("cards", *_OFFER, *_TERMS)
+    # `_dealt` is None or, after a draw, the cards that the seat had before it.
+    __slots__ = ("cards", *_OFFER, *_TERMS, "_dealt")
     __match_args__ = (*_TABLE, "cards", *_OFFER, *_TERMS)  # type: ignore[literal-required]
     __attrs_attrs__ = described(__match_args__)
 
@@ -180,6 +187,7 @@ class NextMove(View):
     ) -> None:
         self._set_table(setup, history, street, board, pot, seat)
         self.cards = cards
+        self._dealt: Cards | None = None
         self.to_call = to_call
         self.can_raise = can_raise
         self.min_bet = min_bet
@@ -221,6 +229,24 @@ class NextMove(View):
     def sample(self, rng: Random, ranges: Any = None) -> "HandState":
         """The hand at this spot, with the unseen cards drawn afresh: by seat from any `ranges`."""
         return _sample(self, rng, ranges)
+
+    def with_cards(self, cards: CardsLike) -> "NextMove":
+        """The same spot, with other cards in hand. Raises InputError if they cannot be held."""
+        return holding(self, _checked(self, cards))
+
+    def key(self) -> Hashable:
+        """The `key` of its HandState: equal exactly when you cannot tell two spots apart."""
+        dealt = self._dealt or self.cards
+        return key_of(self.setup, self.history, self.board, self.seat, dealt, self.cards)
+
+    def __copy__(self) -> "NextMove":
+        twin = holding(self, self.cards)
+        twin._dealt = self._dealt
+        return twin
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._dealt = None
+        Message.__setstate__(self, state)
 
     def solve(self, ranges: Any, **options: Any) -> "Mix":
         """How to play your cards, by solving from the start of this street with its real bets.
@@ -276,8 +302,61 @@ class NextDraw(View):
         """The hand at this spot, with the unseen cards drawn afresh: by seat from any `ranges`."""
         return _sample(self, rng, ranges)
 
+    def with_cards(self, cards: CardsLike) -> "NextDraw":
+        """The same spot, with other cards in hand. Raises InputError if they cannot be held."""
+        twin = copy(self)
+        twin.cards = _checked(self, cards)
+        return twin
+
+    def key(self) -> Hashable:
+        """The `key` of its HandState: equal exactly when you cannot tell two spots apart."""
+        return key_of(self.setup, self.history, self.board, self.seat, self.cards, self.cards)
+
     def __repr__(self) -> str:
         return self._show("cards", "pot", "max_discards")
+
+
+def _checked(spot: NextMove | NextDraw, given: CardsLike) -> Cards:
+    cards, variant = parse_cards(given), variant_of(spot.setup)
+    if len(cards) != variant.cards_each:
+        each = counted(variant.cards_each, "card")
+        raise InputError(f"a hand of {variant.title} has {each}, not {len(cards)}")
+    deck = variant.deck_for(len(spot.setup.names))
+    for card in cards:
+        if card in spot.board:
+            raise InputError(f"{card} is on the board, so it cannot be in a hand")
+        if len(deck) < 52 and card not in deck:
+            raise InputError(f"here {variant.title} has no {card}: use {' '.join(deck)}")
+    return cards
+
+
+def holding(spot: NextMove, cards: Cards) -> NextMove:
+    """As `with_cards`, for cards that are known to be possible."""
+    twin = NextMove.__new__(NextMove)
+    twin._set_table(spot.setup, spot.history, spot.street, spot.board, spot.pot, spot.seat)
+    twin.cards, twin._dealt = cards, None
+    twin.to_call, twin.can_raise = spot.to_call, spot.can_raise
+    twin.min_bet, twin.max_bet = spot.min_bet, spot.max_bet
+    twin.timeout, twin.retries_left, twin.message = spot.timeout, spot.retries_left, spot.message
+    return twin
+
+
+def is_same_spot(one: Any, other: Any) -> bool:
+    """Whether `holding` can make the first of two messages from the second."""
+    return type(one) is NextMove and type(other) is NextMove and _is_same(one, other)
+
+
+def _is_same(one: NextMove, other: NextMove) -> bool:
+    return (
+        one.setup is other.setup
+        and one.history is other.history
+        and one.board == other.board
+        and one.seat == other.seat
+        and one.timeout == other.timeout
+        and one.retries_left == other.retries_left
+        and one.message == other.message
+        and one._dealt is None
+    )
 
 
 def _sample(spot: NextMove | NextDraw, rng: Random, ranges: Any) -> "HandState":
@@ -319,4 +398,5 @@ def question(hand: Hand, timeout: float, retries_left: int, refusal: str) -> Nex
     spot.cards, spot.to_call, spot.can_raise = hand.cards[seat], hand.to_call, hand.can_raise
     spot.min_bet, spot.max_bet = hand.min_bet, hand.max_bet
     spot.timeout, spot.retries_left, spot.message = timeout, retries_left, refusal
+    spot._dealt = hand.dealt[seat] if hand.exchanges else None
     return spot

@@ -115,6 +115,7 @@ class Hand(Betting):
                 awards,
                 shown,
                 tuple(purses),
+                (),
             ),
         )
 

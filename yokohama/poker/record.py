@@ -17,6 +17,22 @@ class Exchange(NamedTuple):
     drawn: Cards
 
 
+class Option(NamedTuple):
+    """One move of a Mix, with the `kind` and `total` that the history would show for it."""
+
+    kind: str
+    total: int
+    probability: float
+    discarded: Cards = ()
+
+
+class Mixed(NamedTuple):
+    """The Mix from which the table drew the action at index `step` of the history."""
+
+    step: int
+    options: tuple[Option, ...]
+
+
 class HandRecord(NamedTuple):
     setup: Setup
     dealt: tuple[Cards, ...]  # by seat
@@ -26,6 +42,7 @@ class HandRecord(NamedTuple):
     awards: tuple[Award, ...]
     shown: tuple[int, ...]  # the seats that reached a showdown
     purses: tuple[int, ...]  # by seat, after the hand
+    mixes: tuple[Mixed, ...] = ()
 
     @property
     def history(self) -> History:

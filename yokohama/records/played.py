@@ -7,7 +7,7 @@ from attrs import frozen
 from yokohama.cards.card import Cards
 from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.poker.pots import Award
-from yokohama.poker.record import HandRecord
+from yokohama.poker.record import HandRecord, Option
 from yokohama.poker.table import History
 from yokohama.records.blocks import StoredHand
 from yokohama.records.story import story
@@ -75,6 +75,11 @@ class PlayedHand:
     @property
     def net(self) -> tuple[int, ...]:
         return self.record.net
+
+    @property
+    def mixes(self) -> dict[int, tuple[Option, ...]]:
+        """By its index in `history`, the moves and probabilities that each action was drawn from."""
+        return dict(self.record.mixes)
 
     def forced_moves(self) -> dict[int, Fault]:
         """By its index in `history`, why each move that was made for a player was."""

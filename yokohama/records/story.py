@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from yokohama.guard.faults import BENCHED, Fault, Remark
-from yokohama.poker.record import HandRecord
+from yokohama.poker.record import HandRecord, Option
 from yokohama.poker.seats import paid_in
 from yokohama.poker.table import (
     ANTE,
@@ -48,6 +48,16 @@ def told_action(record: HandRecord, step: int) -> str:
         line += f": {' '.join(out)} for {' '.join(new)}"
     paid = paid_in(record.history[: step + 1], len(setup.names))[action.seat]
     return f"{line} and is all-in" if action.chips and paid == setup.purses[action.seat] else line
+
+
+def told_mix(options: Sequence[Option]) -> str:
+    """Such as "call (70%), raise to 40 (30%)"."""
+    words = {BET: "bet {total}", RAISE: "raise to {total}", DISCARD: "replace {cards}"}
+    told = []
+    for kind, total, probability, discarded in options:
+        move = words.get(kind, kind).format(total=total, cards=" ".join(discarded) or "nothing")
+        told.append(f"{move} ({100 * probability:.3g}%)")
+    return ", ".join(told)
 
 
 def hand_name(record: HandRecord, seat: int) -> str:
@@ -111,6 +121,7 @@ def _play(
     record: HandRecord, notes: Mapping[int, list[str]], asides: Mapping[int, Sequence[str]]
 ) -> Iterator[str]:
     purses = list(record.setup.purses)
+    mixes = dict(record.mixes)
     played = [action.street for action in record.history]
     variant = variant_of(record.setup)
     for street in dict.fromkeys([*variant.streets_dealt(record.board), *played]):
@@ -123,4 +134,6 @@ def _play(
             yield from notes.get(step, ())
             purses[action.seat] -= action.chips
             yield f"  {told_action(record, step)}"
+            if len(options := mixes.get(step, ())) > 1:
+                yield f"    drawn from: {told_mix(options)}"
             yield from asides.get(step, ())

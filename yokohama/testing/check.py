@@ -18,6 +18,7 @@ from yokohama.experiments.api import run_match
 from yokohama.guard.faults import BENCHED, Fault
 from yokohama.messages import Move
 from yokohama.messages.answers import spell
+from yokohama.messages.mix import Mix
 from yokohama.poker.variants import VARIANTS
 from yokohama.schema import check_range, structure
 from yokohama.settings import RuleSettings, Settings
@@ -152,7 +153,7 @@ class _Search:
     def _try(self, spot: Spot, seed: int) -> dict[str, tuple[str, str]]:
         script, step = Script.of_spot(spot), len(spot.history)
         found: dict[str, tuple[str, str]] = {}
-        answers: list[Move] = []
+        answers: list[Move | Mix] = []
         for _ in range(2):
             trial = script, spot.seat, seed, self._timeout, step
             heard, seconds, _ = ask_guarded(self.bot, *trial)
@@ -169,7 +170,7 @@ class _Search:
                     found.setdefault(failure.kind, (failure.detail, failure.traceback))
             if found or failures:
                 return found
-            answers += [move for at, move in heard.asked if at == step and isinstance(move, Move)]
+            answers += [move for at, move in heard.asked if at == step and not isinstance(move, Fault)]
             self.slowest = max(self.slowest, seconds[step])
             if seconds[step] > SLOW * self._timeout:
                 return {"slow move": (f"{seconds[step]:.2f} s of {self._timeout:g} s", "")}

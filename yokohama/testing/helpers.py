@@ -10,7 +10,10 @@ from yokohama.errors import IllegalMove, InputError
 from yokohama.messages import Call, Discard, LeaveGame, Move, NextDraw, NextMove, RequestStatus
 from yokohama.messages.answers import NoMove, copy_move, spell
 from yokohama.messages.hand_state import HandState
+from yokohama.messages.mix import Mix
+from yokohama.messages.mixing import options_of
 from yokohama.player import QUESTIONS, Player
+from yokohama.poker.chance import Chance
 from yokohama.poker.variants import variant_of
 from yokohama.records.played import PlayedHand
 from yokohama.testing.script import Script, Spot, stack_deck
@@ -20,10 +23,12 @@ from yokohama.testing.situations import own_cards, table
 AnyPlayer = Player | type[Player]
 
 
-def why_illegal(state: HandState, move: Move) -> str:
-    """Why a copied move is illegal, or nothing. A legal one is played."""
+def why_illegal(state: HandState, move: Move | Mix) -> str:
+    """Why a copied move is illegal, or nothing. A legal one is played, unless it is a Mix."""
     try:
-        if not isinstance(move, LeaveGame | RequestStatus):
+        if isinstance(move, Mix):
+            options_of(state.hand, move)
+        elif not isinstance(move, LeaveGame | RequestStatus):
             state.apply(move)
     except IllegalMove as error:
         return str(error)
@@ -61,18 +66,18 @@ def decide(bot: AnyPlayer, spot: Spot, seed: str | int = 0) -> Any:
 
 
 class _Scripted(Player):
-    def __init__(self, moves: Sequence[Move]) -> None:
+    def __init__(self, moves: Sequence[Move | Mix]) -> None:
         self._moves = iter(moves)
 
-    def next_move(self, spot: NextMove) -> Move:
+    def next_move(self, spot: NextMove) -> Move | Mix:
         return next(self._moves, Call())
 
-    def next_draw(self, spot: NextDraw) -> Move:
+    def next_draw(self, spot: NextDraw) -> Move | Mix:
         return next(self._moves, Discard())
 
 
 def play_hand(
-    players: Sequence[AnyPlayer | Sequence[Move]],
+    players: Sequence[AnyPlayer | Sequence[Move | Mix]],
     cards: Sequence[CardsLike | None] = (),
     board: CardsLike = "",
     *,
@@ -96,9 +101,8 @@ def play_hand(
     if not variant.has_draw and len(parse_cards(board)) > variant.board_size:
         raise InputError(f"a board has at most {variant.board_size} cards")
     holes = {seat: own_cards(held, setup) for seat, held in enumerate(cards) if held}
-    scripted = ScriptedRound(
-        Script(setup, stack_deck(setup, holes, parse_cards(board)), ()), retries=0
-    )
+    deck = stack_deck(setup, holes, parse_cards(board))._replace(chance=Chance.from_seed(str(seed)))
+    scripted = ScriptedRound(Script(setup, deck, ()), retries=0)
     bots = [
         started(_Scripted(each) if isinstance(each, Sequence) else each, name, f"{seed}/{name}")
         for each, name in zip(players, setup.names)

@@ -13,6 +13,7 @@ from yokohama.guard.instance import Equipment, LocalInstance
 from yokohama.guard.protocol import Heard, Letter, PlayerRef
 from yokohama.messages import Call, Discard, EndGame, Move, RequestStatus, StartGame, Status
 from yokohama.messages.answers import NoMove, spell
+from yokohama.messages.mix import Mix
 from yokohama.player import HOOKS, QUESTIONS, Player, notices_wanted
 from yokohama.poker.chance import Chance
 from yokohama.poker.record import HandRecord
@@ -25,7 +26,7 @@ from yokohama.testing.script import Script, with_cards
 
 class Asked(NamedTuple):
     step: int  # how many actions the hand had
-    answer: Move | Fault
+    answer: Move | Mix | Fault
 
 
 class ScriptedRound:
@@ -65,7 +66,7 @@ class ScriptedRound:
             spot, when = letter.message, (letter.purse, letter.number, letter.step)
             table = spot.setup, spot.history, spot.street, spot.board, spot.pot, spot.seat
 
-            def note(answer: Move | Fault) -> None:
+            def note(answer: Move | Mix | Fault) -> None:
                 if isinstance(answer, RequestStatus):
                     if statuses:
                         bot(Letter(Status(*table), *when, None))

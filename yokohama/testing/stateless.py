@@ -16,8 +16,11 @@ from yokohama.experiments.execution.runner import run_plan
 from yokohama.experiments.kinds.match.plan import MatchPlan
 from yokohama.messages import Move
 from yokohama.messages.answers import spell
+from yokohama.messages.mix import Mix
+from yokohama.messages.mixing import options_of
 from yokohama.poker.table import BETTING_MOVES, DISCARD
 from yokohama.records.played import PlayedHand
+from yokohama.records.story import told_mix
 from yokohama.settings import Loading, MatchSettings, Settings
 from yokohama.testing.guarded import ask_guarded
 from yokohama.testing.script import Script
@@ -57,6 +60,9 @@ def _departure(bot: Bot, hand: PlayedHand, script: Script, seat: int, timeout: f
         try:
             if isinstance(answer, Move):
                 state.apply(answer)
+            elif isinstance(answer, Mix) and options_of(state.hand, answer) != hand.mixes.get(step):
+                made = told_mix(hand.mixes.get(step, ())) or spell(script.moves[before])
+                return f"it played {made} where a fresh one plays {spell(answer)}"
         except IllegalMove:  # which a table would have asked it to put right
             return ""
         if isinstance(answer, Move) and state.hand.history[step] != hand.history[step]:

@@ -27,9 +27,9 @@ from yokohama.bots.manifest import Use
 from yokohama.bots.processes.protocol import OUTBOUND, Order, Raised, Reply, Request
 from yokohama.errors import InputError
 from yokohama.guard import explain
-from yokohama.guard.instance import Equipment, Mailbox
+from yokohama.guard.instance import Batch, Equipment, Mailbox
 from yokohama.guard.scope import shown
-from yokohama.guard.wire import Wire, read_wants, write_move
+from yokohama.guard.wire import Wire, read_many, read_wants, write_move
 from yokohama.messages import LeaveGame
 from yokohama.player import QUESTIONS
 from yokohama.poker.plain import to_json
@@ -38,6 +38,7 @@ from yokohama.runtime.actor import Envelope, answered_here, is_stop
 from yokohama.text import encodable, printable
 
 _FILES_IN_A_REPLY = 2000
+_TRACEBACKS_IN_A_REPLY = 20
 _read_request = msgspec.json.Decoder(Request).decode
 
 
@@ -163,6 +164,24 @@ class BotServer:
         move = self._life.call(purse, message)
         self._is_leaving |= move is not None and type(message) not in QUESTIONS
         return None if move is None else write_move(move)
+
+    def call_many(self, _: int, order: list[Any]) -> object:
+        """The different outcomes, and then which of them each call had: most come many times."""
+        data, purses, addresses, seconds = order
+        self._cursor.move_to(NO_ADDRESS)
+        places: dict[bytes, int] = {}
+        chosen = []
+        for outcome in self._life.call_many(Batch(read_many(data), purses, addresses), seconds):
+            written: object = None
+            if isinstance(outcome, explain.BotError):
+                told = outcome.detail, outcome.traceback, outcome.cause
+                written = ["fault", outcome.kind, *map(self._as_the_users, told)]
+            elif outcome is not None:
+                written = write_move(outcome)
+            if isinstance(outcome, explain.BotError) and len(places) > _TRACEBACKS_IN_A_REPLY:
+                written = ["fault", outcome.kind, outcome.cause, "", outcome.cause]
+            chosen.append(places.setdefault(to_json(written), len(places)))
+        return list(map(msgspec.Raw, places)), chosen
 
     def look(self, _: int, is_last: bool) -> object:
         return self._life.look(is_last)

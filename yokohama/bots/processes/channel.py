@@ -27,6 +27,7 @@ class Channel:
     def __init__(self, child: Child, note_file: Callable[[str, str], None]) -> None:
         self.is_open = self.shows_prints = True
         self.is_stopping = False  # the bot has called pykka's `stop`
+        self.longest_reply = MAX_REPLY  # bytes
         self._child, self._note_file = child, note_file
         self._inbound, self._outbound = child.inbound.fileno(), child.outbound.fileno()
         self._readable, self._writable = select.poll(), select.poll()
@@ -108,7 +109,7 @@ class Channel:
                 return None
 
     def _read_more(self, deadline: float) -> bool:
-        if len(self._unread) > MAX_REPLY:
+        if len(self._unread) > self.longest_reply:
             raise ValueError
         if not _is_ready(self._readable, deadline):
             return False

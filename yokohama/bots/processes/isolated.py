@@ -14,17 +14,19 @@ from yokohama.bots.launcher import Launcher, Profile, Terms
 from yokohama.bots.manifest import Use
 from yokohama.bots.pickling import pickle_with_classes
 from yokohama.bots.processes import supervisor
-from yokohama.bots.processes.channel import Channel
+from yokohama.bots.processes.channel import MAX_REPLY, Channel
 from yokohama.bots.processes.protocol import Order
 from yokohama.bots.processes.sandbox.private_folder import PrivateFolder
 from yokohama.bots.processes.sandbox.sandbox import Sandbox, sandbox_for
 from yokohama.bots.spec import PlayerSpec
 from yokohama.errors import InputError
-from yokohama.guard.explain import BotError
-from yokohama.guard.instance import Equipment, RemoteInstance
+from yokohama.guard.explain import BotError, raised, timed_out
+from yokohama.guard.instance import Batch, Equipment, Outcome, RemoteInstance
 from yokohama.guard.memory import Memory
-from yokohama.guard.wire import Wire, read_move, read_wants
+from yokohama.guard.wire import Wire, read_move, read_wants, write_many
 from yokohama.messages import Move
+from yokohama.messages.answers import copy_move
+from yokohama.messages.mix import Mix
 from yokohama.player import QUESTIONS
 from yokohama.poker.streams import NO_ADDRESS, SharedRandom
 from yokohama.runtime.actor import stop_request
@@ -33,6 +35,7 @@ from yokohama.text import MAX_NAME, clip, is_printable, printable
 
 START_SECONDS = 60  # for the warm parent to import Yokohama
 MAX_PROCESSES = 200
+_BYTES_A_MOVE = 8000  # in the reply to a batch, which is room for a Mix of 200 moves
 
 
 class IsolatedLauncher(Launcher[PlayerSpec]):
@@ -116,6 +119,14 @@ def _note_file(
         launcher.manifest.note(original or path, Use.READ if use is Use.DATABASE else use)
 
 
+def _outcome(written: Any, seconds: float) -> Outcome:
+    """Raises ValueError for what a BotServer cannot have written."""
+    if isinstance(written, list) and written[:1] == ["fault"]:
+        _, kind, detail, trace, cause = msgspec.convert(written, list[str])
+        return timed_out(seconds) if kind == "timeout" else raised(detail, trace, cause)
+    return None if written is None else copy_move(read_move(written))
+
+
 class IsolatedInstance(RemoteInstance):
     """Waits for its process in its own turn, so messages keep the order they have without it."""
 
@@ -165,10 +176,8 @@ class IsolatedInstance(RemoteInstance):
             order = self._wire.write(message), address if self._cursor else NO_ADDRESS
             self._ahead.append((message, self._channel.request("call", purse, order)))
 
-    def send(self, purse: int, message: Any) -> Move | None:
-        if not (self._channel and self._channel.is_open):
-            self.construct(purse, self._equipment)
-            self.start(purse)
+    def send(self, purse: int, message: Any) -> Move | Mix | None:
+        self._restart_if_dead(purse)
         assert self._channel
         while self._ahead and self._ahead[0][0] is not message:
             self._ahead.popleft()
@@ -179,6 +188,28 @@ class IsolatedInstance(RemoteInstance):
             return None if answer is None else read_move(answer)
         except ValueError:
             raise self._channel.garbled() from None
+
+    def call_many(self, batch: Batch, seconds: float) -> list[Outcome]:
+        try:
+            self._restart_if_dead(batch.purses[0] if batch.purses else 0)
+            assert self._channel
+            self._channel.longest_reply = MAX_REPLY + _BYTES_A_MOVE * len(batch.messages)
+            order = write_many(batch.messages), batch.purses, batch.rng_addresses, min(seconds, 1e6)
+            request = self._channel.request("call_many", 0, order)
+            answer = self._result(request, min(seconds, 1e6) + self._terms.timeout, self.load_timeout)
+            try:
+                written, chosen = msgspec.convert(answer, tuple[list[Any], list[int]])
+                outcomes = [_outcome(each, seconds) for each in written]
+                return [outcomes[at] for at, _ in zip(chosen, batch.messages, strict=True)]
+            except (ValueError, IndexError):
+                raise self._channel.garbled() from None
+        except BotError as error:
+            return [error] * len(batch.messages)
+
+    def _restart_if_dead(self, purse: int) -> None:
+        if not (self._channel and self._channel.is_open):
+            self.construct(purse, self._equipment)
+            self.start(purse)
 
     def look(self, is_last: bool) -> Memory | None:
         if not (self._channel and self._channel.is_open):
