@@ -87,7 +87,7 @@ class Player(LazyActor):
 
     @abstractmethod
     def next_move(self, spot: NextMove) -> Move | Mix:
-        """Decide: return Bet, Call, Check, Fold, AllIn, a Mix of them, RequestStatus or LeaveGame."""
+        """Return Bet, Call, Check, Fold, AllIn, a Mix of them, RequestStatus or LeaveGame."""
 
     def next_moves(self, spots: Sequence[NextMove]) -> Sequence[Move | Mix]:
         """What `next_move` would answer at each spot. Override it if many at once are quicker."""

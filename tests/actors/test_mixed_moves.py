@@ -1,21 +1,32 @@
+import json
 from copy import copy
 from random import Random
 
 import pytest
 
 from yokohama import (
-    AllIn, Bet, Call, Check, Discard, Entry, Fold, InputError, LeaveGame, Mix, Player, load_run,
-    new_hand, run_match, run_tournament,
+    AllIn,
+    Bet,
+    Call,
+    Check,
+    Entry,
+    Fold,
+    InputError,
+    LeaveGame,
+    Mix,
+    Player,
+    load_run,
+    new_hand,
+    run_match,
+    run_tournament,
 )
 from yokohama.bots.entries import load_bot
 from yokohama.guard.explain import BotError
 from yokohama.guard.instance import Batch, Equipment
 from yokohama.guard.wire import Wire, read_many, write_many
 from yokohama.poker.plain import to_json
-from yokohama.settings import Loading
+from yokohama.settings import Settings
 from yokohama.testing import assert_legal, check_bot, decide, play_hand
-
-import json
 
 
 class Opener(Player):
@@ -62,7 +73,10 @@ def test_the_draw_is_not_the_number_that_the_bot_drew():
 def test_the_probabilities_are_stored_and_told(tmp_path):
     run_match([Opener, "caller"], 2, seed=1, out=tmp_path / "run")
     (hand,) = [each for each in load_run(tmp_path / "run").hands() if each.mixes]
-    assert [(each.kind, each.probability) for each in hand.mixes[2]] == [("call", 0.7), ("raise", 0.3)]
+    assert [(each.kind, each.probability) for each in hand.mixes[2]] == [
+        ("call", 0.7),
+        ("raise", 0.3),
+    ]
     assert f"drawn from: call (70%), raise to {2 * hand.big_blind} (30%)" in str(hand)
 
 
@@ -148,7 +162,7 @@ class Together(Picky):
 @pytest.mark.parametrize("isolate", [False, True])
 def test_a_life_is_asked_about_many_spots_and_a_fault_costs_one(isolate):
     def asked(cls, *hands):
-        life = load_bot(Entry(cls), Loading(isolate=isolate)).instance(5)
+        life = load_bot(Entry(cls), Settings(isolate=isolate).loading).instance(5)
         life.construct(200, Equipment("spare", Random(0)))
         spots = list(map(new_hand().spot().with_cards, hands))
         try:

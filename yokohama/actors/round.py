@@ -87,7 +87,7 @@ class Turns:
         if isinstance(answer, Heard):
             self._heard(answer)
             return
-        if not isinstance(answer, Move) and not isinstance(answer, Mix):  # noqa: SIM101, for speed
+        if not isinstance(answer, Move) and not isinstance(answer, Mix):
             self._fold_for(answer)
         else:
             try:

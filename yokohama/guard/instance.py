@@ -189,7 +189,9 @@ class LocalInstance(Instance):
         if len(moves) != len(spots):
             detail = f"next_moves gave {len(moves)} moves for {len(spots)} spots: give one for each"
             return [raised(detail, "", "too few or too many moves")] * len(spots)
-        return moves if native.monotonic() - started <= seconds else [timed_out(seconds)] * len(spots)
+        return (
+            moves if native.monotonic() - started <= seconds else [timed_out(seconds)] * len(spots)
+        )
 
     def _move_stream(self, address: int) -> None:
         if isinstance(rng := getattr(self.player, "rng", None), SharedRandom):

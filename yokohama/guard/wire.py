@@ -122,7 +122,9 @@ def read_many(data: Iterable[Any]) -> list[Any]:
     messages: list[Any] = []
     for each in data:
         is_whole = each[0] is not None
-        messages.append(Wire().read(each) if is_whole else holding(messages[-1], read_cards(each[1])))
+        messages.append(
+            Wire().read(each) if is_whole else holding(messages[-1], read_cards(each[1]))
+        )
     return messages
 
 

@@ -13,11 +13,11 @@ from yokohama.bots.processes.isolated import MAX_PROCESSES
 from yokohama.guard.faults import Fault, Remark, log_fault
 from yokohama.guard.guard import Guard
 from yokohama.guard.protocol import Heard, Letter
-from yokohama.messages.mix import Mix
 from yokohama.guard.wire import Wire, write_move, write_wants
 from yokohama.live.broker import Broker
 from yokohama.live.messages import BotMessage, PlayerMove
 from yokohama.messages import Fold, Move
+from yokohama.messages.mix import Mix
 from yokohama.poker.chance import Chance
 from yokohama.runtime.base import Runtime
 from yokohama.text import say

@@ -78,7 +78,7 @@ class PlayedHand:
 
     @property
     def mixes(self) -> dict[int, tuple[Option, ...]]:
-        """By its index in `history`, the moves and probabilities that each action was drawn from."""
+        """By its index in `history`, the moves from which each mixed action was drawn."""
         return dict(self.record.mixes)
 
     def forced_moves(self) -> dict[int, Fault]:

@@ -170,7 +170,9 @@ class _Search:
                     found.setdefault(failure.kind, (failure.detail, failure.traceback))
             if found or failures:
                 return found
-            answers += [move for at, move in heard.asked if at == step and not isinstance(move, Fault)]
+            answers += [
+                move for at, move in heard.asked if at == step and not isinstance(move, Fault)
+            ]
             self.slowest = max(self.slowest, seconds[step])
             if seconds[step] > SLOW * self._timeout:
                 return {"slow move": (f"{seconds[step]:.2f} s of {self._timeout:g} s", "")}

@@ -196,7 +196,9 @@ class IsolatedInstance(RemoteInstance):
             self._channel.longest_reply = MAX_REPLY + _BYTES_A_MOVE * len(batch.messages)
             order = write_many(batch.messages), batch.purses, batch.rng_addresses, min(seconds, 1e6)
             request = self._channel.request("call_many", 0, order)
-            answer = self._result(request, min(seconds, 1e6) + self._terms.timeout, self.load_timeout)
+            answer = self._result(
+                request, min(seconds, 1e6) + self._terms.timeout, self.load_timeout
+            )
             try:
                 written, chosen = msgspec.convert(answer, tuple[list[Any], list[int]])
                 outcomes = [_outcome(each, seconds) for each in written]
