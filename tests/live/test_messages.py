@@ -22,7 +22,7 @@ def test_every_message_belongs_to_a_union_that_is_decoded():
 
 
 def test_a_hand_arrives_in_the_rules_own_types_and_a_misshapen_one_is_refused():
-    setup = Setup(1, 1, ("a", "b"), (2**70, 9), 0, Stakes(1, 2), Rules())
+    setup = Setup(1, 1, ("a", "b"), (2**56 + 1, 9), 0, Stakes(1, 2), Rules())
     sent = result_of(SimpleNamespace(setup=setup, lease="", keys=["a", "b"]), move="call").hand
     arrived = decode(encode(sent))
     assert repr(arrived.record) == repr(sent.record) and arrived.cards[0][0].rank

@@ -20,6 +20,14 @@ def test_a_bot_has_the_rooms_timeout_and_its_faults_are_shown():
         wait_until(lambda: "no answer within 0.5 s" in server.output)
 
 
+def test_a_bot_may_answer_with_a_mix():
+    bot = write_bot("from yokohama import Mix; return Mix({Call(): 0.0, spot.bet_pot(1): 1.0})")
+    with serve("--bot", bot, "--pace", 0) as server, guests(server.url, "Ann") as [ann]:
+        ann.seat("add-bot", "mine")
+        ann.until("game-over", calling)
+    assert "illegal" not in server.output and "fault" not in server.output
+
+
 def test_an_isolated_bot_runs_on_stop_when_it_is_removed():
     bot = write_bot("return Call()", extra="def on_stop(self): open('stopped', 'w').close()")
     with serve("--bot", bot, "--pace", 0.01, "--isolate", "--memory", 500) as server:

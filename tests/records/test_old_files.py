@@ -37,7 +37,7 @@ def test_a_stored_run_opens_whole(name):
     rules[1] = {False: "no-limit", True: "contest"}.get(rules[1], rules[1])  # format 1 had a flag
     rules += [[]] * (6 - len(rules))  # and no limits
     last = hands[-1].record._replace(actions=hands[-1].history)
-    assert json.loads(json.dumps(last)) == expected["last"]
+    assert json.loads(json.dumps(last)) == [*expected["last"], []]  # with no mixes
     assert len(run.table("actions")) == expected["actions"]
     if run.settings["variant"] == "holdem":
         assert verify(*run.export("out.phhs", "phh")).passed == len(hands)

@@ -16,7 +16,7 @@ def key_of(
     for _, size in variant.streets:
         if 0 < size <= len(board):
             cards.append(mask_of(board[:size]))
-    if variant.has_draw and any([each[1:3] == (seat, DISCARD) for each in history]):
+    if variant.has_draw and (seat, DISCARD) in [each[1:3] for each in history]:
         cards += cards[0] & ~mask_of(held), mask_of(held) & ~cards[0]
     game = rules if variant.has_draw else (rules.variant, rules.betting, rules.raise_caps)
     return seat, tuple(cards), history, setup.purses, setup.button, setup.stakes, game
