@@ -162,7 +162,7 @@ def promised():
     """The surface, less the members and keywords that no doc shows, even as an option."""
     words = {word.lstrip("-").replace("-", "_") for word in words_in_docs()}
     member = re.compile(r"(?:[A-Z]\w*\.|keyword )([a-z_]+?)(?:_ci95)?\b")
-    return sorted(line for line in surface() if words.issuperset(member.findall(line)[-1:]))
+    return sorted({line for line in surface() if words.issuperset(member.findall(line)[-1:])})
 
 
 def test_the_public_surface_is_as_pinned():

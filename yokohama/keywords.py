@@ -13,8 +13,8 @@ from yokohama.errors import YokohamaError
 # The options whose keyword is the same word, with underscores for hyphens.
 _ALIKE = (
     "acpc-game against allow-network allow-read ante betting big-blinds blinds board broker "
-    "cluster copies csv deals depth hands heat-size host isolate keep-output load-timeout "
-    "max-hands out pace pdb port purse raise-cap rank-by repeat retries reuse runtime seats seed "
+    "cluster copies csv hands heat-size host isolate keep-output load-timeout "
+    "out pace pdb port purse raise-cap rank-by repeat reuse runtime seats seed "
     "spots start-at timeout trust-proxy unit until-decided variant vary workers"
 )
 KEYWORDS = {f"--{name}": name.replace("-", "_") for name in _ALIKE.split()} | {

@@ -29,7 +29,7 @@ def bound(listener: Listener | None = None, **fields: Any) -> Any:
         details = dict(event)
         if listener:
             listener(level, details)
-        return (_Event(details),), {}
+        return (_LogEvent(details),), {}
 
     return structlog.wrap_logger(
         _logger,
@@ -70,7 +70,7 @@ def show(level: str, style: str) -> None:
     _logger.propagate = False
 
 
-class _Event(dict[str, Any]):
+class _LogEvent(dict[str, Any]):
     """A log record's `msg`: fields for a structured handler, one line for a plain one."""
 
     def __str__(self) -> str:

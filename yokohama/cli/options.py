@@ -125,7 +125,7 @@ def isolation(isolate: bool | None, no_isolate: bool) -> bool | None:
 
 
 def live_log_level(bots: list[str] | None) -> str:
-    """Faults are warnings, and whoever adds a bot must see that it is broken."""
+    """A server with bots logs warnings by default, because their faults are logged as those."""
     return "warning" if bots else "error"
 
 

@@ -33,7 +33,7 @@ _RANDOM: Any = random.random, np.random.random  # methods of the process's own t
 
 
 class _Lookup:
-    """Is pickled as a call, which finds the new instance's counterpart of something."""
+    """Stands in a pickle for an object of the old bot. Loading it finds the new bot's own."""
 
     def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
         self._call = function, arguments

@@ -33,7 +33,7 @@ def observe(spot: NextMove | NextDraw) -> Observation:
 
 
 def observe_waiting(hand: Hand, seat: int) -> Observation:
-    """For a seat that is not to act."""
+    """The observation of a seat that is waiting for its turn, or whose hand is over."""
     view = Status(hand.setup, hand.history, hand.street, hand.board, hand.pot, seat)
     return _encoded(view, hand.cards[seat])
 

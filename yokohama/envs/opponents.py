@@ -106,7 +106,7 @@ class Opponents(SingleTable):
         self.play_on()
 
     def _relay(self, player: PlayerRef, letter: Letter) -> None:
-        """Keep from the bots what they have heard already, and answer as they did."""
+        """While a copy replays its hand, answer with the recorded moves, and tell no bot."""
         if self._replaying is None:
             player.tell(letter)
         elif letter.reply and self._replaying:

@@ -31,7 +31,7 @@ def check_settings(setup: Setup, render_mode: str | None) -> None:
 
 
 def first_turn(chance: Chance, seats: int) -> int:
-    """From the seed, so that seats are even for a caller who seeds every episode."""
+    """Choose the first seating at random, so that seeding every episode favours no seat."""
     return chance.at("turn").number() % seats
 
 

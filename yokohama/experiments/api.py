@@ -66,7 +66,8 @@ def run_match(
 ) -> MatchResult:
     """Measure bots against each other in bb/100, over 10,000 hands unless told.
 
-    `options` and errors are as for a tournament, `config` included.
+    `options` and errors are as for a tournament, `config` included. The result has each bot's rate
+    and interval, and a `winner` if the evidence shows one.
     """
     game = options.get("acpc_game")
     file = _match_config(hands, options)
@@ -157,7 +158,7 @@ def run_league(
 
 
 def _run_options(cls: type[Settings], file: Config, options: dict[str, Any]) -> RunOptions:
-    """Takes them out of the options, which leaves the settings."""
+    """Remove the RunOptions from a call's keywords, so that only settings are left there."""
     check_keys(options, RunOptions, cls)
     for name in sorted(OWN_SETTINGS & (options | file.settings).keys()):
         raise InputError(f"{name} is for Yokohama itself to set: leave it out")

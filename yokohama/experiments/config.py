@@ -28,7 +28,7 @@ _COMMANDS = {"tournament": "run", "match": "match"}
 
 @frozen(kw_only=True)
 class _Entrants:
-    """What a file has beside its settings."""
+    """The keys of a config file that are not settings, such as its players and seed."""
 
     version: int = VERSION
     kind: str | None = None  # so that the wrong command can name the right one
@@ -54,7 +54,7 @@ def ready_made() -> dict[str, Path]:
 
 
 def is_config(name: str) -> bool:
-    """Whether what stands in a BOT's place is a config."""
+    """Whether an argument names a config, rather than a bot."""
     return name.lower().endswith(".toml") or (name in ready_made() and not os.path.lexists(name))
 
 
@@ -93,7 +93,7 @@ def parse_config(text: str, path: Path, cls: type[Settings] = TournamentSettings
 
 
 def _paths_beside(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """The settings that are paths, taken from the config's folder."""
+    """The settings that are paths, with relative ones taken to start at the config's folder."""
 
     def beside(given: Any) -> Any:
         if isinstance(given, list):
@@ -104,7 +104,7 @@ def _paths_beside(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _composed(value: T) -> T | str:
-    """Names and the seed decide the play, however an editor saves an accent."""
+    """In one Unicode form, so that how an editor saves an accent does not change the play."""
     return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 

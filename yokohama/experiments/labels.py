@@ -16,7 +16,7 @@ def origin(standing: Standing) -> str:
 
 
 def unclear_names(standings: Sequence[Standing]) -> set[str]:
-    """Those such as Hero and Hero-2, when they are different bots."""
+    """Names such as Hero and Hero-2 that belong to different bots, rather than to copies."""
     families: dict[str, list[Standing]] = {}
     for each in standings:
         families.setdefault(re.sub(r"-\d+$", "", each.name), []).append(each)
@@ -38,7 +38,7 @@ def labels(standings: Sequence[Standing]) -> dict[str, str]:
 
 
 def short_names(names: Sequence[str], limit: int) -> list[str]:
-    """Cut in the middle, and numbered if that leaves two alike."""
+    """The names, cut in the middle to `limit` characters, and numbered if two are then alike."""
     head = limit // 3
     short = [n if len(n) <= limit else f"{n[:head]}…{n[head + 1 - limit :]}" for n in names]
     return [

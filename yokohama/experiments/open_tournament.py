@@ -72,6 +72,7 @@ class Tournament:
 
     @sigterm.as_interrupt()
     def run(self) -> Result:
+        """Play to the end, once, and return the places. Raises Interrupted on Ctrl-C."""
         tally = self._plan.tally()
         if self._has_run:
             raise InputError("a Tournament is played once: make another")

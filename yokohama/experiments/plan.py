@@ -39,10 +39,10 @@ class Plan(ABC):
         self.files = FileNews(bots)
 
     def begin_stage(self, tally: Tally) -> None:  # noqa: B027
-        """Learn from the heats so far what those up to `tally.stage_end()` are to play."""
+        """Decide, from the tally so far, who plays in the heats up to `tally.stage_end()`."""
 
     def ready_heats(self) -> frozenset[int]:
-        """Those that need not be played, as `ready_heat` gives them."""
+        """The indexes of the heats that `ready_heat` can give without playing them."""
         return frozenset()
 
     def ready_heat(self, index: int) -> Heat:

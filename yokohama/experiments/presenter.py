@@ -22,7 +22,10 @@ GROUPS_EXPLAINED = 8  # of one bot's faults
 
 
 def as_text(result: Result, watch: str | None = IN_PYTHON, rule: str = "─") -> str:
-    """`watch` is how the reader can ask to see bots' prints, or None if they have been shown."""
+    """The tables and sentences, with `rule` under each table's headings.
+
+    `watch` is how the reader can ask to see bots' prints, or None if they have been shown.
+    """
     parts = []
     for caption, table in _tables(result).items():
         parts += [printable(f"{caption}:")] if caption else []
@@ -45,7 +48,7 @@ def _wrapped(line: str, width: int) -> str:
 
 
 def _tables(result: Result) -> dict[str, TextTable]:
-    """By caption. The standings have none."""
+    """A result's tables by caption. The standings come first, with an empty caption."""
     kind = KINDS[result.kind]
     return ({"": kind.standings(result)} if result.standings else {}) | kind.more_tables(result)
 
@@ -95,7 +98,7 @@ def _faults(result: Result) -> Iterator[str]:
 
 
 def _frames(traceback: str) -> list[str]:
-    """Where it happened: the last few frames."""
+    """The last few frames of a traceback, without its heading or message."""
     return [line[2:] for line in traceback.splitlines() if line.startswith("  ")][-6:]
 
 

@@ -118,7 +118,7 @@ class HeatRecorder:
         return faults, self._within_cap(remarks) if is_capped else remarks
 
     def _within_cap(self, remarks: tuple[Remark, ...]) -> tuple[Remark, ...]:
-        """Past the cap, one line in each hand stands for what a bot printed in it."""
+        """Past MAX_REMARKS, replace a bot's prints in each hand with a one-line notice."""
         kept, dropped = [], set()
         for remark in remarks:
             self._remarked[remark.player] += len(remark.text)

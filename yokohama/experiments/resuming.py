@@ -34,6 +34,7 @@ def resume(
     """Finish an interrupted run or, with `hands`, extend any but a tournament to that many.
 
     Give its `bots` again if they were classes, or have moved. Raises InputError if one has changed.
+    `options` are those that say where a run is played and who watches. Returns the whole result.
     """
     if (csv := options.pop("csv", None)) is None:
         return _resume(path, bots, copies, options)

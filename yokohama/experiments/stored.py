@@ -45,6 +45,7 @@ class Run:
             yield from store.played(1, self.result.hands)
 
     def hand(self, id: int) -> PlayedHand:
+        """One hand, numbered from 1 through the run. Raises InputError if there is none."""
         if not isinstance(id, Integral) or not 1 <= id <= self.result.hands:
             held = counted(self.result.hands, "hand")
             raise InputError(
@@ -54,6 +55,7 @@ class Run:
             return next(store.played(int(id), int(id)))
 
     def faults(self) -> Iterator[Fault]:
+        """Every fault in order, read as needed."""
         with Store(self.path) as store:
             yield from store.faults(self._extent.heats)
 

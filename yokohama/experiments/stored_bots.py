@@ -18,7 +18,7 @@ from yokohama.text import clip, encodable
 
 
 def stored_bots(bots: Sequence[Bot]) -> list[StoredBot]:
-    """A bot has a spec only if that and its parameters are enough to make it again."""
+    """The store's rows. A row has a spec only if that and its parameters can remake the bot."""
     stored = []
     for each in bots:
         spec = each.spec.text
@@ -34,7 +34,7 @@ def stored_bots(bots: Sequence[Bot]) -> list[StoredBot]:
 
 
 def origins(bots: Sequence[Bot]) -> dict[str, tuple[str | None, dict[str, Any]]]:
-    """For a Tally, as a stored run would give them back."""
+    """Each bot's source and parameters by name, just as a stored run would give them back."""
     return {bot.name: (bot.typed, plain_parameters(bot)) for bot in bots}
 
 

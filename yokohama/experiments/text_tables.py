@@ -46,7 +46,7 @@ FOLDED = Column("Folded", lambda each: format_share(each.fault_share or 0))
 
 
 def standings_table(standings: Sequence[Standing], columns: Sequence[Column]) -> TextTable:
-    """With each player's source, if names alone would not tell them apart."""
+    """A row for each standing. Sources and folded hands get columns only when they matter."""
     texts = columns.index(PLAYER) + 1 if PLAYER in columns else 1
     if PLAYER in columns and unclear_names(standings):
         columns, texts = [*columns[:texts], SOURCE, *columns[texts:]], texts + 1

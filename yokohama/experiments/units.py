@@ -23,7 +23,7 @@ class Unit(NamedTuple):
         return " to ".join(map(self.show, interval)) if interval else NO_SCORE
 
     def with_margin(self, rate: float, interval: Interval) -> str:
-        """In whole units, unless that would round the margin away."""
+        """A rate ± its margin, with decimals only if the margin is small."""
         if isinstance(interval, Unbounded):
             return f"{self.show(rate, 0)} ({UNSURE})"
         margin = max(rate - interval[0], interval[1] - rate) * self.factor

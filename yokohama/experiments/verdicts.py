@@ -92,7 +92,7 @@ def ranked_last(names: Collection[str]) -> str:
 
 
 def carried_over(causes: Mapping[str, str]) -> str:
-    """`causes` has, by bot, what took state from one life to another."""
+    """Why there is no verdict. `causes` has, by bot, what took state from one life to another."""
     told = [f"{name} through {cause}" for name, cause in sorted(causes.items())]
     remedies = [
         "keep that state on self",
@@ -116,7 +116,7 @@ def too_faulty(shares: Mapping[str, float]) -> str:
 
 
 def too_few_heats(names: Collection[str], enough: str) -> str:
-    """`enough` is how much play would do."""
+    """`names` are the bots that remember, and `enough` is how many hands to play, in words."""
     return (
         f"Undecided: a verdict on a bot that remembers needs {MIN_HEATS} heats. Play {enough}, or "
         f"declare stateless = True in {listed(sorted(names))} if no move depends on an earlier "

@@ -8,11 +8,11 @@ cdef class Scope:
     cpdef show(self)
     cpdef hide(self)
 
-cdef class _State:
+cdef class _ProcessState:
     cdef Scope shown, open
     cdef object lock
 
-cdef _State _state
+cdef _ProcessState _state
 
 @cython.locals(old=Scope)
 cdef _switch(Scope scope)

@@ -32,7 +32,7 @@ class Scope:
         pass
 
 
-class _State:
+class _ProcessState:
     def __init__(self, scope: Scope) -> None:
         self.shown = scope
         self.open: Scope | None = scope  # the same, but None while another waits for its turn
@@ -40,7 +40,7 @@ class _State:
 
 
 CALLER = Scope()  # the program that called Yokohama, with any bots that it gave as classes
-_state = _State(CALLER)
+_state = _ProcessState(CALLER)
 
 
 def shown() -> Scope:

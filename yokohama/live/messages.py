@@ -36,7 +36,7 @@ class _Part(msgspec.Struct, frozen=True):
     """A value within a message."""
 
 
-class _Message(msgspec.Struct, frozen=True, tag=True):
+class _LiveMessage(msgspec.Struct, frozen=True, tag=True):
     """Its JSON carries the name of its class."""
 
 
@@ -75,7 +75,7 @@ class ForcedFold(_Part, frozen=True):
     kind: str  # of fault. The other players are told only this
 
 
-class HandUpdate(_Message, frozen=True, kw_only=True, eq=False, dict=True):
+class HandUpdate(_LiveMessage, frozen=True, kw_only=True, eq=False, dict=True):
     """A hand so far. It has every hidden card, so no client gets it unfiltered.
 
     The repository sends the last one, which has `record`, once it has stored the result.
@@ -134,7 +134,7 @@ class HandResult(_Part, frozen=True):
     faults: list[Fault]
 
 
-class EnginePoll(_Message, frozen=True):
+class EnginePoll(_LiveMessage, frozen=True):
     """Renews leases, reports hands, and asks for more. `PollReply` answers it."""
 
     engine: str
@@ -142,7 +142,7 @@ class EnginePoll(_Message, frozen=True):
     results: dict[str, HandResult | None] = {}  # by lease; None for a void hand
 
 
-class BotMessage(_Message, frozen=True, kw_only=True):
+class BotMessage(_LiveMessage, frozen=True, kw_only=True):
     """A notice or a question for a bot that runs in the repository."""
 
     engine: str
@@ -178,12 +178,12 @@ class Grant(ReadyHand, frozen=True, kw_only=True):
     pace: float
 
 
-class PollReply(_Message, frozen=True):
+class PollReply(_LiveMessage, frozen=True):
     grants: list[Grant]
     ended: list[str]  # leases for the engine to forget
 
 
-class PlayerMove(_Message, frozen=True):
+class PlayerMove(_LiveMessage, frozen=True):
     """From a web server, or from the repository for one of its bots."""
 
     lease: str
@@ -193,7 +193,7 @@ class PlayerMove(_Message, frozen=True):
     fault: Fault | None = None  # in place of a bot's move
 
 
-class PlayerLeft(_Message, frozen=True):
+class PlayerLeft(_LiveMessage, frozen=True):
     """From the repository: fold this player."""
 
     lease: str
@@ -226,7 +226,7 @@ class RoomSummary(_Part, frozen=True):
     can_deal: bool  # enough of its players are ready for another hand
 
 
-class TableUpdate(_Message, frozen=True):
+class TableUpdate(_LiveMessage, frozen=True):
     game: int
     lease: str | None
     is_closed: bool = False
@@ -235,7 +235,7 @@ class TableUpdate(_Message, frozen=True):
     number: int = 0  # within the wave
 
 
-class ContestUpdate(_Message, frozen=True):
+class ContestUpdate(_LiveMessage, frozen=True):
     contest: ContestSummary
 
 
@@ -244,7 +244,7 @@ class EntrantKey(_Part, frozen=True):
     key_hash: str
 
 
-class EntrantKeyed(_Message, frozen=True):
+class EntrantKeyed(_LiveMessage, frozen=True):
     """An entrant is new, or has a new key."""
 
     name: str
@@ -252,7 +252,7 @@ class EntrantKeyed(_Message, frozen=True):
     purse: int
 
 
-class Snapshot(_Message, frozen=True):
+class Snapshot(_LiveMessage, frozen=True):
     """All that a web server needs to know. It makes up for any update that was lost."""
 
     tables: list[TableUpdate]
@@ -265,7 +265,7 @@ class Snapshot(_Message, frozen=True):
 # Between web servers, since an entrant's next request may go to another
 
 
-class TurnSeen(_Message, frozen=True):
+class TurnSeen(_LiveMessage, frozen=True):
     """An entrant may play only a turn that a poll has shown them, and only once."""
 
     server: str
@@ -277,11 +277,11 @@ class TurnSeen(_Message, frozen=True):
 # Commands: from a web server, or from `register`, to the repository
 
 
-class SendSnapshot(_Message, frozen=True):
+class SendSnapshot(_LiveMessage, frozen=True):
     """From a web server that has just started."""
 
 
-class JoinRoom(_Message, frozen=True):
+class JoinRoom(_LiveMessage, frozen=True):
     key: str
     name: str
     kind: str
@@ -289,42 +289,42 @@ class JoinRoom(_Message, frozen=True):
     sits_in: bool = True  # a player who already has the seat, with new chips if they have none
 
 
-class LeaveRoom(_Message, frozen=True):
+class LeaveRoom(_LiveMessage, frozen=True):
     key: str
 
 
-class StillConnected(_Message, frozen=True):
+class StillConnected(_LiveMessage, frozen=True):
     """Each web server sends this every second, even with no keys."""
 
     keys: list[str]  # of the connected; in a contest, of those who polled in that second
 
 
-class SitIn(_Message, frozen=True):
+class SitIn(_LiveMessage, frozen=True):
     key: str
 
 
-class AddBot(_Message, frozen=True):
+class AddBot(_LiveMessage, frozen=True):
     key: str  # of the player who asks
     bot_name: str
 
 
-class RemoveBot(_Message, frozen=True):
+class RemoveBot(_LiveMessage, frozen=True):
     key: str  # of the player who asks
     bot_key: str
 
 
-class RegisterBots(_Message, frozen=True):
+class RegisterBots(_LiveMessage, frozen=True):
     bot_names: list[str]
     kind: str  # of room
 
 
-class RegisterEntrant(_Message, frozen=True):
+class RegisterEntrant(_LiveMessage, frozen=True):
     name: str
     game_id: str
     key_hash: str
 
 
-class HostCommand(_Message, frozen=True):
+class HostCommand(_LiveMessage, frozen=True):
     token: str
     command: str
     name: str = ""  # of the player that it is about
@@ -335,7 +335,7 @@ RoomCommand = JoinRoom | LeaveRoom | StillConnected | SitIn | AddBot | RemoveBot
 Command = RoomCommand | RegisterBots | RegisterEntrant | HostCommand
 
 
-class CommandRequest(_Message, frozen=True):
+class CommandRequest(_LiveMessage, frozen=True):
     """A command whose sender wants a `CommandReply`, on the topic `reply_to`."""
 
     reply_to: str
@@ -346,29 +346,29 @@ class CommandRequest(_Message, frozen=True):
 # The outcomes of commands
 
 
-class Done(_Message, frozen=True):
+class Done(_LiveMessage, frozen=True):
     """The command was carried out, and there is nothing to add."""
 
 
-class Refused(_Message, frozen=True):
+class Refused(_LiveMessage, frozen=True):
     reason: str  # for the person who asked
     is_temporary: bool = False  # the same command will soon work
 
 
-class WrongToken(_Message, frozen=True):
+class WrongToken(_LiveMessage, frozen=True):
     """A `HostCommand` did not carry the host's token."""
 
 
-class RoomJoined(_Message, frozen=True):
+class RoomJoined(_LiveMessage, frozen=True):
     game: int
     seat: Literal["new", "kept", "same"]  # "kept" if its player had been away, and sat out
 
 
-class BotsRegistered(_Message, frozen=True):
+class BotsRegistered(_LiveMessage, frozen=True):
     names: list[str]
 
 
-class HostReport(_Message, frozen=True):
+class HostReport(_LiveMessage, frozen=True):
     contest: ContestSummary
     winners: list[Winner]  # empty until the contest is over
     entrants: list[RosterLine]
@@ -377,7 +377,7 @@ class HostReport(_Message, frozen=True):
 Outcome = Done | Refused | WrongToken | RoomJoined | BotsRegistered | HostReport
 
 
-class CommandReply(_Message, frozen=True):
+class CommandReply(_LiveMessage, frozen=True):
     id: int
     outcome: Outcome
 

@@ -36,7 +36,7 @@ class Extent(NamedTuple):
     hands: int
 
 
-class _Progress(TypedDict):
+class _ContestEnding(TypedDict):
     """The part of a contest's saved state that a reader needs."""
 
     phase: str
@@ -146,7 +146,7 @@ class Store:
             text = checksums.contest_documents(self.db).get("progress")
             if text is None:
                 return False, ""
-            progress = checked_json(text, _Progress, "the contest")
+            progress = checked_json(text, _ContestEnding, "the contest")
             return progress["phase"] == "over", progress["verdict"]
 
     def add_hands(self, heat: int, blocks: Sequence[Block], faults: Sequence[Fault]) -> None:

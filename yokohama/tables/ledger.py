@@ -36,7 +36,7 @@ class Account:
 
 
 @define
-class _Loan:
+class _OpenLoan:
     keys: dict[str, str]  # by name
     settled: int = 0  # the number of the last hand
 
@@ -48,7 +48,7 @@ class Ledger:
         self.accounts: dict[str, Account] = {}
         self.clock = 0  # the hand count that the tables share
         self.exits = 0
-        self._loans: dict[int, _Loan] = {}
+        self._loans: dict[int, _OpenLoan] = {}
         self._restores_purses = restores_purses
 
     @property
@@ -67,7 +67,7 @@ class Ledger:
             return []
         for key in free:
             self.accounts[key].state = AccountState.PLAYING
-        self._loans[game] = _Loan({self.accounts[key].name: key for key in free})
+        self._loans[game] = _OpenLoan({self.accounts[key].name: key for key in free})
         return free
 
     def settle(self, setup: Setup, purses: tuple[int, ...]) -> bool:

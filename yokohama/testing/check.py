@@ -92,7 +92,7 @@ def check_bot(
 
 
 def _check_program(bot: BotLike, hands: int, settings: dict[str, Any]) -> Checkup:
-    """Its protocol cannot put it in a made-up spot, so it plays a random bot."""
+    """Check another engine's program by a match, as it cannot be put in a made-up spot."""
     others = [Entry("mixer", count=settings.get("seats", 2) - 1)]
     result = run_match([bot, *others], hands, seed=0, workers=1, **settings)
     name = next(each.name for each in result.standings if each.source != "mixer")
@@ -117,7 +117,7 @@ class _CounterexampleSearch:
         self.bot = bot
         self.problems: list[Counterexample] = []
         self.slowest = 0.0
-        # Remembered, so that a bot that is not repeatable still looks so to Hypothesis.
+        # Cached, because Hypothesis gives up on a test whose outcome varies for one input.
         self.tried: dict[tuple[str, int], dict[str, tuple[str, str]]] = {}
         self._timeout = timeout
         self._deadline = monotonic() + BUDGET_SECONDS
@@ -165,7 +165,7 @@ class _CounterexampleSearch:
                 )
             failures = {at: answer for at, answer in heard.asked if isinstance(answer, Fault)}
             for at, failure in failures.items():
-                if failure.kind == BENCHED:  # by a fault that is found already
+                if failure.kind == BENCHED:  # because of a fault that has been reported
                     continue
                 # An exception at an earlier spot is left to be found at that spot.
                 if failure.kind != "exception" or at == min(failures) == step:

@@ -40,7 +40,7 @@ _MOVE = re.compile(r"(fold|check|call|all-in)|(bet|raise|discard) ([0-9]{1,18})"
 
 
 def table(seats: int | None, purses: Any, blinds: Any, ante: int, **settings: Any) -> Setup:
-    """As for `new_hand`, but a run's other settings are allowed, and blinds overrule an ante."""
+    """A Setup as `new_hand` makes it, but any setting is allowed, and blinds overrule an ante."""
     chosen = structure(settings, Settings)
     rules = {name: value for name, value in settings.items() if name in fields_dict(RuleSettings)}
     if blinds is not None and not chosen.has_blinds:

@@ -50,7 +50,7 @@ def broken_promise(bot: Bot, settings: Settings, hands: int) -> Iterator[str]:
 
 
 def _departure(bot: Bot, hand: PlayedHand, script: Script, seat: int, timeout: float) -> str:
-    """The first move of the hand that a fresh life makes otherwise, in words."""
+    """Describe the first move of the hand that a fresh life makes differently, if any."""
     heard, _, memory = ask_guarded(bot, script, seat, 0, timeout)
     if memory is None or memory.uses_global_random:  # whose numbers depend on the whole life
         return ""

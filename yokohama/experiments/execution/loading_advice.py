@@ -1,4 +1,4 @@
-"""Says so, once, when a run spends much of its time importing and constructing its bots."""
+"""Prints advice, once, if a run spends much of its time importing and constructing its bots."""
 
 import sys
 from collections import defaultdict

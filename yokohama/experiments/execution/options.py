@@ -35,7 +35,7 @@ class RunOptions:
 
 
 def take_run_options(options: dict[str, Any]) -> RunOptions:
-    """Remove them from a call's keywords."""
+    """Remove the RunOptions from a call's keywords, and return them."""
     return RunOptions(
         **{name: options.pop(name) for name in fields_dict(RunOptions) if name in options}
     )

@@ -109,7 +109,7 @@ def _stages(plan: Plan, tally: Tally, *how: Any) -> pools.Heats:
 
 
 def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: Any) -> pools.Heats:
-    """A stage's heats in order: from here, until workers are asked for or worth starting."""
+    """Yield a stage's heats, played in this process until workers are asked for or worthwhile."""
 
     def progress(done: int, total: int) -> None:
         advise_if_slow(monotonic() - started)
@@ -165,7 +165,7 @@ def _watched(heats: pools.Heats, plan: Plan, tally: Tally, options: RunOptions) 
 
 
 def _ready(plan: Plan, tally: Tally, options: RunOptions) -> pools.Heats:
-    """The next heats, for as long as they need not be played."""
+    """Yield the next heats for as long as the plan has them ready, as from a reused league."""
     while tally.heats in plan.ready_heats():
         yield _shown(plan.ready_heat(tally.heats), tally.hands, options.on_hand)
 

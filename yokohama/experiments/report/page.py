@@ -114,7 +114,7 @@ def _breakdowns(totals: HandTotals, unit: Unit) -> dict[str, Any]:
 
 
 def _own_pages(handouts: Iterable[Handout], report: Path) -> dict[str, Path]:
-    """Under names that any file system keeps apart."""
+    """The path of each entrant's page, named so that no file system takes two for one."""
     taken, pages = set(), {}
     for name in sorted(each.name for each in handouts):
         stem = re.sub(r"[^\w.-]+", "_", name).strip(".")[:50] or "_"

@@ -17,7 +17,7 @@ _QUESTIONS = "('next_move', 'next_draw')"
 _Json = dict[str, Any]
 
 
-class _Sums(TypedDict):
+class _OldSums(TypedDict):
     sums: list[Any]
     products: list[list[Any]]
 
@@ -67,7 +67,7 @@ def _copy(old: OldFile, table: str, rows: Iterable[Sequence[object]]) -> None:
 def _with_named_estimates(summary: _Json, seats: int, what: str) -> _Json:
     estimates = {"raw": summary.get("raw"), "all-in luck removed": summary.get("adjusted")}
     # With no checksum, this is what finds a comma that has turned into a point.
-    for sums in checked(estimates, dict[str, _Sums], what).values():
+    for sums in checked(estimates, dict[str, _OldSums], what).values():
         if len(sums["sums"]) != seats or list(map(len, sums["products"])) != [*range(1, seats + 1)]:
             raise Damage(f"{what}: its sums do not fit its players")
     return {"deals": summary.get("deals"), "estimates": estimates, "squares": []}

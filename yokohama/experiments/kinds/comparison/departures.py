@@ -36,7 +36,7 @@ class Group(TypedDict):
 
 
 class Pairs:
-    """Takes all of NEW's hands in a heat, and then OLD's."""
+    """Pairs each of NEW's hands in a heat with OLD's of the same deal. NEW's are added first."""
 
     def __init__(self, new: str, deals: int) -> None:
         self._new = new
@@ -78,7 +78,7 @@ def extremes(examples: list[Example]) -> list[Example]:
 
 
 def parting(new: HandRecord, old: HandRecord, seat: int) -> Where | None:
-    """The first difference. Only a decision can be the first, and then both have the same turn."""
+    """Where two plays of one deal first differ, if they do. Both versions sat in `seat`."""
     for ours, theirs in zip(new.history, old.history):
         if ours != theirs or (ours.kind == DISCARD and _drew(new, ours) != _drew(old, theirs)):
             if ours.seat != seat:

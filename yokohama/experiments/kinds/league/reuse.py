@@ -19,7 +19,7 @@ from yokohama.records.store import Store
 from yokohama.schema import structure, unstructure
 from yokohama.settings import LeagueSettings
 
-# These change no hand.
+# The settings that change no hand, and so may differ from the reused league's.
 _FREE = {"rank_by", "unit", "folder", "reuse", "refused", "config_path", "keep_output"}
 
 
@@ -38,7 +38,7 @@ def reusing(path: Path, seed: object, given: dict[str, Any]) -> tuple[str, dict[
 
 
 def _earlier_league(path: Path) -> tuple[str, LeagueSettings]:
-    """Its seed and settings. Raises InputError if its heats cannot be used."""
+    """A stored league's seed and settings. Raises InputError if its heats cannot be reused."""
     with Store(path) as store:
         header = store.header
     if header.kind != LeagueTally.kind:
@@ -52,7 +52,7 @@ def _earlier_league(path: Path) -> tuple[str, LeagueSettings]:
 
 
 def _other_settings(one: LeagueSettings, other: LeagueSettings) -> list[str]:
-    """The names of those that differ, and would change the play."""
+    """The names of the settings that differ in a way that would change the play."""
 
     def played(settings: LeagueSettings, name: str) -> Any:
         meant = {"blinds": settings.stakes[:2], "raise_cap": settings.rules.raise_caps}
@@ -71,7 +71,7 @@ class Reuse:
         settings: LeagueSettings,
         layout: HeatLayout,
     ) -> None:
-        """Raises InputError."""
+        """Find the heats at `path` that can be reused. Raises InputError unless it is a league."""
         self._path, self._layout = path, layout
         self._found: dict[int, tuple[Heat, int]] = {}  # each heat there, and the hands before it
         self._files: dict[str, Digests] = {}  # of the bots that have not changed

@@ -20,7 +20,7 @@ from yokohama.statistics.scoreboard import Summary
 
 
 class Place(NamedTuple):
-    """A bot at a table. Each rotation has a life of it."""
+    """A bot's place at a table. A new life of the bot fills it in each rotation of the seats."""
 
     bot: Bot
     stream: str  # names its lives' own streams of random numbers

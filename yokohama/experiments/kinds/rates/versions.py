@@ -44,7 +44,7 @@ class VersionsPlan(RatePlan):
         progress: Progress | None,
         watch: Callable[[HandRecord], None] | None = None,
     ) -> Summary:
-        """One version after another, each against instances of its own with the same streams."""
+        """Play each version in turn against fresh opponents, who draw the same random numbers."""
         index, rotations = recorder.heat.index, self.layout.rotations
         opponents, count = self.layout.heat(index % self.layout.heats)
         deals = shuffle_deals(self.settings, self.chance(index), 1 + len(opponents), count)

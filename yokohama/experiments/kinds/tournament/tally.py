@@ -20,7 +20,7 @@ class Finish(NamedTuple):
     name: str
     place: int
     purse: int
-    hands: int = 0  # that it was dealt, if the run's method counts folded hands
+    hands: int = 0  # dealt to it, or 0 if the run's method does not count folded hands
 
 
 class TournamentTally(Tally):
