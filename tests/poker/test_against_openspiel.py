@@ -39,5 +39,5 @@ def test_the_cfr_of_the_docs_can_hardly_be_exploited():
     for state, peer, _ in walk("leduc", purses=100):
         if not state.is_over:
             row = theirs.policy_for_key(peer.information_state_string())
-            row[peer.legal_actions()] = ours[state.key()]
+            row[peer.legal_actions()] = list(ours[state.key()].values())
     assert exploitability(game, theirs) < 0.05

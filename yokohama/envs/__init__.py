@@ -17,19 +17,24 @@ __all__ = ["action_mask", "aec_env", "gym_env", "move_of", "observe"]
 
 
 def aec_env(
-    *, fractions: Iterable[float] = FRACTIONS, render_mode: str | None = None, **settings: Any
+    *,
+    fractions: Iterable[float] = FRACTIONS,
+    ordered: bool = False,
+    render_mode: str | None = None,
+    **settings: Any,
 ) -> "PokerAEC":
     """A PettingZoo environment with an agent in every seat. `settings` are `new_hand`'s."""
     _require("pettingzoo")
     from yokohama.envs.aec import PokerAEC
 
-    return PokerAEC(fractions, render_mode, settings)
+    return PokerAEC(fractions, ordered, render_mode, settings)
 
 
 def gym_env(
     opponents: "Iterable[BotLike]",
     *,
     fractions: Iterable[float] = FRACTIONS,
+    ordered: bool = False,
     render_mode: str | None = None,
     **settings: Any,
 ) -> "PokerGym":
@@ -37,7 +42,7 @@ def gym_env(
     _require("gymnasium")
     from yokohama.envs.gym import PokerGym
 
-    return PokerGym(opponents, fractions, render_mode, settings)
+    return PokerGym(opponents, fractions, ordered, render_mode, settings)
 
 
 def _require(module: str) -> None:

@@ -26,12 +26,17 @@ class PokerAEC(AECEnv):  # type: ignore[misc]
     }
 
     def __init__(
-        self, fractions: Iterable[float], render_mode: str | None, settings: dict[str, Any]
+        self,
+        fractions: Iterable[float],
+        ordered: bool,
+        render_mode: str | None,
+        settings: dict[str, Any],
     ) -> None:
         super().__init__()
         self._seed(settings.pop("seed", None))
         self._setup = table(**settings)
         shared.check_settings(self._setup, render_mode)
+        self._ordered = ordered
         self._fractions = read_fractions(fractions)
         self._actions = count = action_count(self._setup, self._fractions)
         self._state: HandState | None = None
@@ -41,7 +46,8 @@ class PokerAEC(AECEnv):  # type: ignore[misc]
         self.action_spaces = {agent: Discrete(count) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: Dict(
-                observation=shared.observation_box(), action_mask=Box(0, 1, (count,), np.int8)
+                observation=shared.observation_box(ordered),
+                action_mask=Box(0, 1, (count,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -74,9 +80,15 @@ class PokerAEC(AECEnv):  # type: ignore[misc]
         seat = self._seated.index(agent)
         if seat != state.turn:
             mask = np.zeros(self._actions, np.int8)
-            return {"observation": observe_waiting(state.hand, seat), "action_mask": mask}
+            return {
+                "observation": observe_waiting(state.hand, seat, self._ordered),
+                "action_mask": mask,
+            }
         spot = state.spot()
-        return {"observation": observe(spot), "action_mask": action_mask(spot, self._fractions)}
+        return {
+            "observation": observe(spot, self._ordered),
+            "action_mask": action_mask(spot, self._fractions),
+        }
 
     def step(self, action: Any) -> None:
         state = self._playing()

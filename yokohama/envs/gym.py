@@ -44,6 +44,7 @@ class PokerGym(gymnasium.Env[Observation, Any]):
         self,
         opponents: Iterable[BotLike],
         fractions: Iterable[float],
+        ordered: bool,
         render_mode: str | None,
         settings: dict[str, Any],
     ) -> None:
@@ -61,6 +62,7 @@ class PokerGym(gymnasium.Env[Observation, Any]):
         if count >= self._seats:
             raise InputError(f"{counted(count, 'opponent')} and the agent need {count + 1} seats")
         shared.check_settings(self._setup, render_mode)
+        self._ordered = ordered
         self._fractions = read_fractions(fractions)
         self._bots = Constant(enter(filled(entries, self._seats - 1), taken=[AGENT]))
         self._opponents: Opponents | None = None
@@ -68,7 +70,7 @@ class PokerGym(gymnasium.Env[Observation, Any]):
         self._is_walk = False  # until its one step
         self._actions = action_count(self._setup, self._fractions)
         self.render_mode = render_mode
-        self.observation_space = shared.observation_box()
+        self.observation_space = shared.observation_box(ordered)
         self.action_space = gymnasium.spaces.Discrete(self._actions)
 
     def __copy__(self) -> "PokerGym":
@@ -148,7 +150,9 @@ class PokerGym(gymnasium.Env[Observation, Any]):
             self._warn(info["faults"][0])
         assert opponents.playing
         spot = opponents.spot
-        return observe(spot) if spot else observe_waiting(opponents.playing, self._seat), info
+        if spot:
+            return observe(spot, self._ordered), info
+        return observe_waiting(opponents.playing, self._seat, self._ordered), info
 
     def _warn(self, fault: Fault) -> None:
         """Python shows each wording once. Training against a broken bot must not pass unseen."""

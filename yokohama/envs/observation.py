@@ -7,7 +7,17 @@ from yokohama.cards.card import CODES, Cards
 from yokohama.messages import NextDraw, NextMove, Status
 from yokohama.messages.views import View
 from yokohama.poker.hand import Hand
-from yokohama.poker.table import BET, CHECK, DISCARD, FOLD, MAX_SEATS, RAISE, Street
+from yokohama.poker.table import (
+    BET,
+    BETTING_MOVES,
+    CALL,
+    CHECK,
+    DISCARD,
+    FOLD,
+    MAX_SEATS,
+    RAISE,
+    Street,
+)
 
 Observation = NDArray[np.float32]
 
@@ -17,14 +27,23 @@ _SEATED, _IN_HAND, _BUTTON, _PURSE, _DISCARDS, _STREETS = range(6)
 _PAID, _RAISES, _CHECKED, _EACH_STREET = range(4)
 _EACH_SEAT = _STREETS + 4 * _EACH_STREET
 SIZE = _SEATS + MAX_SEATS * _EACH_SEAT
+# The ordered observation goes on with the turn, the river, and each street's latest moves.
+_TURN, _RIVER, _MOVES = SIZE, SIZE + 52, SIZE + 104
+_MOVER, _FOLDED, _CALLED, _RAISED, _TOTAL, _EACH_MOVE = range(6)
+_MOVES_KEPT = 24  # of a street
+ORDERED_SIZE = _MOVES + 4 * _MOVES_KEPT * _EACH_MOVE
+_FLAGS = {FOLD: _FOLDED, CHECK: _CALLED, CALL: _CALLED, BET: _RAISED, RAISE: _RAISED}
 
 _NUMBERS = {Street.HOLE: 0, Street.FLOP: 1, Street.DRAW: 1, Street.TURN: 2, Street.RIVER: 3}
 _HALF = 10  # the big blinds that count as 0.5
 
 
-def observe(spot: NextMove | NextDraw) -> Observation:
-    """The same numbers that an environment gives its agent at this spot."""
-    found = _encoded(spot, spot.cards)
+def observe(spot: NextMove | NextDraw, ordered: bool = False) -> Observation:
+    """The same numbers that an environment gives its agent at this spot.
+
+    If `ordered`, more follow them, which keep the order of the moves and of the board.
+    """
+    found = _encoded(spot, spot.cards, ordered)
     if isinstance(spot, NextDraw):
         found[_DRAWING] = 1
     else:
@@ -32,14 +51,30 @@ def observe(spot: NextMove | NextDraw) -> Observation:
     return found
 
 
-def observe_waiting(hand: Hand, seat: int) -> Observation:
+def observe_waiting(hand: Hand, seat: int, ordered: bool) -> Observation:
     """For a seat that is not to act."""
     view = Status(hand.setup, hand.history, hand.street, hand.board, hand.pot, seat)
-    return _encoded(view, hand.cards[seat])
+    return _encoded(view, hand.cards[seat], ordered)
 
 
-def _encoded(view: View, cards: Cards) -> Observation:
-    found, setup = np.zeros(SIZE, np.float32), view.setup
+def _add_order(found: Observation, view: View) -> None:
+    seats, half = len(view.setup.names), _HALF * view.setup.stakes.unit
+    for first, card in zip((_TURN, _RIVER), view.board[3:]):
+        found[first + CODES[card]] = 1
+    moves = [each for each in view.history if each.kind in BETTING_MOVES]
+    for street in {each.street for each in moves}:
+        at = _MOVES + _NUMBERS[street] * _MOVES_KEPT * _EACH_MOVE
+        for move in [each for each in moves if each.street == street][-_MOVES_KEPT:]:
+            found[at + _MOVER] = ((move.seat - view.seat) % seats + 1) / MAX_SEATS
+            found[at + _FLAGS[move.kind]] = 1
+            found[at + _TOTAL] = move.total / (move.total + half)
+            at += _EACH_MOVE
+
+
+def _encoded(view: View, cards: Cards, ordered: bool) -> Observation:
+    found, setup = np.zeros(ORDERED_SIZE if ordered else SIZE, np.float32), view.setup
+    if ordered:
+        _add_order(found, view)
     purses, half = list(setup.purses), _HALF * setup.stakes.unit
     starts = [_SEATS + (seat - view.seat) % len(purses) * _EACH_SEAT for seat in range(len(purses))]
     for first, shown in (_OWN, cards), (_BOARD, view.board):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box
 
-from yokohama.envs.observation import SIZE
+from yokohama.envs.observation import ORDERED_SIZE, SIZE
 from yokohama.errors import InputError
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Hand
@@ -19,8 +19,8 @@ RENDER_MODES = ["ansi", "human"]
 NOT_PLAYING = "no hand is being played: call reset first"
 
 
-def observation_box() -> Any:
-    return Box(0, 1, (SIZE,), np.float32)
+def observation_box(ordered: bool) -> Any:
+    return Box(0, 1, (ORDERED_SIZE if ordered else SIZE,), np.float32)
 
 
 def check_settings(setup: Setup, render_mode: str | None) -> None:

@@ -1,9 +1,11 @@
 """A hand for search and learning to step."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from itertools import combinations
+from numbers import Real
 from typing import Any
 
+from yokohama.cards.card import Cards, CardsLike
 from yokohama.errors import InputError
 from yokohama.messages.answers import copy_move, play
 from yokohama.messages.keys import key_of
@@ -11,6 +13,7 @@ from yokohama.messages.moves import Bet, Call, Check, Discard, Fold, Move
 from yokohama.messages.rebuilding import replayed
 from yokohama.messages.views import NextDraw, NextMove, question
 from yokohama.poker.hand import Hand
+from yokohama.text import describe
 
 _FOLD, _CALL, _CHECK = Fold(), Call(), Check()
 
@@ -35,6 +38,19 @@ class HandState:
         return self.hand.turn is None
 
     @property
+    def is_chance(self) -> bool:
+        """Whether cards are due. Only a state with `explicit_chance` stops for them."""
+        return False
+
+    def outcomes(self) -> list[tuple[Cards, float]]:
+        """Each set of cards that can come now, with its probability. None, unless `is_chance`."""
+        return []
+
+    def deal(self, cards: CardsLike) -> None:
+        """Deal one of `outcomes`, in any order. Raises InputError for any other cards."""
+        raise InputError("no cards are due: check is_chance, which needs explicit_chance=True")
+
+    @property
     def net(self) -> tuple[int, ...]:
         """Chips won, or lost if negative, by seat. Raises InputError until the hand is over."""
         if self.hand.turn is not None:
@@ -49,10 +65,12 @@ class HandState:
         self._seat()
         return question(self.hand, self._timeout, self._retries_left, self._refusal)
 
-    def moves(self) -> list[Move]:
+    def moves(self, sizes: Iterable[float] | None = None) -> list[Move]:
         """Fold if chips are owed; check or call; the least raise and, if it differs, the most.
 
-        In a draw, every discard, with standing pat first. A hand that is over has none.
+        With `sizes`, the raises are instead the different `bet_pot`s of those fractions, from
+        the smallest. In a draw, every discard, with standing pat first. A hand that is over has
+        none. Raises InputError for a size that is not a number from 0.
         """
         hand = self.hand
         if hand.turn is None:
@@ -60,7 +78,9 @@ class HandState:
         if hand.drawing:
             return _discards(hand)
         moves: list[Move] = [_FOLD, _CALL] if hand.to_call else [_CHECK]
-        if hand.can_raise:
+        if sizes is not None:
+            moves += _raises(self.spot(), sizes)
+        elif hand.can_raise:
             moves.append(Bet(hand.min_bet))
             if hand.max_bet != hand.min_bet:
                 moves.append(Bet(hand.max_bet))
@@ -109,6 +129,19 @@ class HandState:
         if self.hand.turn is None:
             raise InputError("the hand is over, so nobody is to act: check is_over first")
         return self.hand.turn
+
+
+def _raises(spot: Any, sizes: Any) -> list[Move]:
+    given = sorted(_fractions(sizes))
+    return list(dict.fromkeys(map(spot.bet_pot, given))) if spot.can_raise else []
+
+
+def _fractions(sizes: Any) -> list[float]:
+    given = list(sizes) if isinstance(sizes, Iterable) else [sizes]
+    for each in given:
+        if not isinstance(each, Real) or not float(each) >= 0:
+            raise InputError(f"sizes are fractions of the pot, as (0.5, 1), not {describe(sizes)}")
+    return list(map(float, given))
 
 
 def _discards(hand: Hand) -> list[Move]:

@@ -1,18 +1,21 @@
 """One table from a few keywords, for search, environments and tests."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from yokohama.cards.card import CardsLike, parse_cards
 from yokohama.errors import InputError
+from yokohama.messages.chance_state import ChanceState, Stacked
 from yokohama.messages.hand_state import HandState
 from yokohama.poker import variants
 from yokohama.poker.chance import Chance, seed_text
+from yokohama.poker.hand import Deck
 from yokohama.poker.table import MAX_CHIPS, MAX_SEATS, Setup
 from yokohama.schema import check_keys, check_range, structure
 from yokohama.settings import RETRIES, TIMEOUT_SECONDS, RuleSettings
-from yokohama.text import describe
+from yokohama.text import counted, describe
 
 
 def new_hand(
@@ -23,18 +26,59 @@ def new_hand(
     variant: str = "holdem",
     betting: str | None = None,
     seed: str | int | None = None,
+    *,
+    cards: Sequence[CardsLike | None] | Mapping[int, CardsLike | None] = (),
+    board: CardsLike = "",
+    explicit_chance: bool = False,
     **rules: Any,
 ) -> HandState:
     """Deal a hand, and return its state at the first decision. The last seat has the button.
 
     There are two `seats`, or one for each of `purses`. `blinds`, `ante` and `betting` default to
     the variant's own. `rules` are `raise_cap`, `max_discards` and `suitless`. A `seed` repeats the
-    cards.
+    cards. `cards` chooses hands, by seat, and `board` the first cards of the board. With
+    `explicit_chance`, the state stops wherever other cards are due, starting with the first.
 
-    Raises InputError for a table that cannot be played.
+    Raises InputError for a table that cannot be played, or cards that cannot be dealt at it.
     """
     setup = table(seats, purses, blinds, ante, variant=variant, betting=betting, **rules)
+    if explicit_chance:
+        return ChanceState(_stacked(setup, cards, board), TIMEOUT_SECONDS, RETRIES)
+    if cards or board:
+        return _started(setup, _deck(_stacked(setup, cards, board), seeded(seed)))
     return dealt(setup, seeded(seed))
+
+
+def _stacked(setup: Setup, cards: Any, board: CardsLike) -> Stacked:
+    variant, seats = variants.variant_of(setup), len(setup.names)
+    by_seat = dict(enumerate(cards)) if isinstance(cards, list | tuple) else cards or {}
+    if not isinstance(by_seat, Mapping) or not set(by_seat) <= set(range(seats)):
+        raise InputError(f'give cards for up to {seats} seats, as a list such as ["As Kd", None]')
+    holes = {seat: parse_cards(held) for seat, held in by_seat.items() if held}
+    for held in holes.values():
+        if len(held) != variant.cards_each:
+            each = counted(variant.cards_each, "card")
+            raise InputError(f"a hand of {variant.title} has {each}, not {len(held)}")
+    stacked, deck = Stacked(setup, holes, parse_cards(board or ())), variant.deck_for(seats)
+    if len(stacked.board) > variant.board_size:
+        most = counted(variant.board_size, "card")
+        raise InputError(f"the board of {variant.title} has {most}, not {len(stacked.board)}")
+    for card in parse_cards(sum(holes.values(), stacked.board)):  # which refuses a card twice
+        if card not in deck:
+            raise InputError(f"here {variant.title} has no {card}: use {' '.join(deck)}")
+    return stacked
+
+
+def _deck(stacked: Stacked, chance: Chance) -> Deck:
+    """The chosen cards in their places, and a shuffle of the others round them."""
+    variant, seats = variants.variant_of(stacked.setup), len(stacked.setup.names)
+    placed = dict(enumerate(stacked.board, variant.cards_each * seats))
+    for seat, held in stacked.holes.items():
+        placed.update(enumerate(held, variant.cards_each * seat))
+    rest = [card for card in variant.deck_for(seats) if card not in placed.values()]
+    needed = variant.cards_needed(seats)
+    drawn = iter(chance.draw(rest, needed - len(placed)))
+    return Deck(tuple(placed.get(at) or next(drawn) for at in range(needed)), chance)
 
 
 def seeded(seed: str | int | None) -> Chance:
@@ -42,7 +86,11 @@ def seeded(seed: str | int | None) -> Chance:
 
 
 def dealt(setup: Setup, chance: Chance) -> HandState:
-    hand = variants.new_hand(setup, variants.shuffle(setup, chance))
+    return _started(setup, variants.shuffle(setup, chance))
+
+
+def _started(setup: Setup, deck: Deck) -> HandState:
+    hand = variants.new_hand(setup, deck)
     hand.advance()
     return HandState(hand, TIMEOUT_SECONDS, RETRIES)
 
