@@ -77,6 +77,10 @@ def set_on_instances():
         run = yokohama.load_run(Path(folder, "run"))
     yield from (f"Player.{name}" for name in seen)
     yield from (f"Run.{n}" for n in ("result", "seed", "settings", "version") if hasattr(run, n))
+    solution = yokohama.solve("Ks 9h 4d 2c 7s", ["AA", "QQ"], pot=2, purse=1)
+    yield from (
+        f"Solution.{n}" for n in {"value", "exploitability", "iterations"} & {*vars(solution)}
+    )
     for part in Checkup, Counterexample:
         yield from (f"{part.__name__}.{field}" for field in attrs.fields_dict(part))
     yield f"grades: {' '.join(GRADES)}"

@@ -22,7 +22,7 @@ COMMANDS = {
     "Find out how good it is": ("match", "compare", "sweep", "league", "run", "resume"),
     "Look into a stored run": ("report", "replay", "export"),
     "Ask about cards and hands": ("equity", "showdown", "verify"),
-    "Solve the game": ("solve",),
+    "Solve the game": ("solve", "train"),
     "Host live play": ("serve",),
     "Host it as separate services": ("repository", "engine", "web", "register"),
 }

@@ -14,10 +14,11 @@ from yokohama.solving.tree import Array
 if TYPE_CHECKING:
     from yokohama.solving.training import Progress, Training
 
-_RARE = 0.06  # a lesser probability is mostly what is left of early mistakes, and is dropped
+# A lesser probability is mostly noise, and is dropped. No node has so many moves that all could be.
+_RARE = 0.16
 _NEIGHBOURS = 6  # buckets on each side, which stand in for one that was seldom met
-_BORROWED = 4  # how many visits the neighbours' mean counts as
-_MEASURING = 12  # batches of training for each one of measuring
+_BORROWED = 30  # how many visits the neighbours' mean counts as
+_MEASURING = 25  # batches of training for each one of measuring
 
 
 def finished(training: "Training", progress: "Progress") -> Strategy:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yokohama.cards.card import Cards, mask_of
+from yokohama.errors import InputError
 from yokohama.messages.mix import Mix
 from yokohama.messages.moves import Bet, Call, Check, Fold, Move
 from yokohama.messages.views import NextMove
@@ -45,6 +46,7 @@ class _Recipe(NamedTuple):
     All are whole numbers, so the sums are exact. A node's first move has what its others leave.
     """
 
+    nodes: list[Likeness]
     moves: list[Move]
     starts: Array
     gains: Array
@@ -84,12 +86,7 @@ class Strategy:
 
     def answer(self, spot: NextMove, hands: Array | slice = ALL) -> Answer:
         """Legal moves, each once, and their probabilities. The spot's own cards are not read."""
-        key = spot.history, spot.street, spot.seat, spot.setup[3:]  # purses, button, stakes, rules
-        recipe = self._recipes.get(key)
-        if recipe is None:
-            if len(self._recipes) >= _REMEMBERED:
-                self._recipes.clear()
-            recipe = self._recipes[key] = self._recipe(spot)
+        recipe = self._recipe(spot)
         parts = self._parts.take(self.buckets.on(spot.board, hands)[:, None] + recipe.starts)
         return Answer(recipe.moves, (parts.dot(recipe.gains) + recipe.base) / recipe.whole)
 
@@ -111,21 +108,38 @@ class Strategy:
             if start < 0:
                 raise ValueError("only the player to act has a value in the middle of a street")
             steps += weight * self._values[start:].take(buckets)
-        paid = [min(*spot.setup.purses, p - s.purse) for p, s in zip(spot.setup.purses, spot.seats)]
+        paid = paid_by_seat(spot)
         return steps * (sum(paid) / STEPS) - paid[seat]
 
     def locate(self, spot: NextMove) -> list[Likeness]:
-        return self._translator.locate(spot)
+        """The nodes that stand for a spot. Its cards and its board are not read."""
+        return self._recipe(spot).nodes
+
+    def chances_at(self, node: int) -> Array:
+        """With a row for each of a node's moves, and a column for each bucket."""
+        stored = self._parts[self._part_starts[node] : self._part_starts[node + 1]]
+        others = stored.reshape(self.tree.width[node] - 1, -1)
+        return np.vstack([PARTS - others.sum(axis=0), others]) / PARTS
 
     def save(self, path: Path) -> None:
         archive.write(self.stored, path, compress=True)
 
     def _recipe(self, spot: NextMove) -> _Recipe:
+        setup = spot.setup
+        key = spot.history, spot.street, spot.seat, setup.purses, setup.button, setup.stakes
+        recipe = self._recipes.get(key)
+        if recipe is None:
+            if len(self._recipes) >= _REMEMBERED:
+                self._recipes.clear()
+            recipe = self._recipes[key] = self._new_recipe(spot, self._translator.locate(spot))
+        return recipe
+
+    def _new_recipe(self, spot: NextMove, nodes: list[Likeness]) -> _Recipe:
         passive: Move = Call() if spot.to_call else Check()
         columns: dict[Move, int] = {Fold(): 0, passive: 1} if spot.to_call else {passive: 0}
         count, stay = self.buckets.counts[STREET_NUMBERS[spot.street]], len(columns) - 1
         starts, gains, base, bets = [], [], [0, 0], self._bets(spot)
-        for node, weight, stays in self.locate(spot):
+        for node, weight, stays in nodes:
             first, *others = self.tree.children(node)
             whole = round(weight * _WHOLE)
             folds = (
@@ -148,6 +162,7 @@ class Strategy:
             row[0] -= folds
             row[stay] -= whole - folds
         return _Recipe(
+            nodes,
             list(columns),
             np.array(starts),
             np.array(table),
@@ -168,6 +183,12 @@ class Strategy:
             return move if isinstance(move, Bet) and move.amount <= NEARLY_ALL * most else Bet(most)
 
         return bet
+
+
+def paid_by_seat(spot: NextMove) -> list[int]:
+    """The chips that each has put in, as far as the other can match them."""
+    purses = spot.setup.purses
+    return [min(*purses, start - seat.purse) for start, seat in zip(purses, spot.seats)]
 
 
 def part_starts(tree: Tree, counts: tuple[int, ...]) -> Array:
@@ -193,7 +214,12 @@ def value_starts(tree: Tree, counts: tuple[int, ...]) -> Array:
 
 def load_strategy(path: Path) -> Strategy:
     """Raises InputError for a file that is missing, damaged or of another kind."""
-    return Strategy(archive.read(path, "strategy", "make one with `yokohama train`"))
+    remedy = "make one with `yokohama train`"
+    stored = archive.read(path, "strategy", remedy)
+    try:
+        return Strategy(stored)
+    except (LookupError, ValueError, TypeError):
+        raise InputError(f"{path} is damaged, as it lacks a part: {remedy}") from None
 
 
 @cache

@@ -66,18 +66,11 @@ def checkpoint_of(out: Path) -> Path:
     return out.with_name(out.name + ".checkpoint")
 
 
-def train(
-    out: Path,
-    depth: int,
-    deals: int,
-    seed: str,
-    progress: Progress,
-    buckets: Buckets | None = None,
-) -> Strategy:
+def train(out: Path, depth: int, deals: int, seed: str, progress: Progress) -> Strategy:
     """Write a strategy to `out`, carrying on from the checkpoint beside it if there is one.
 
-    `deals` is rounded up to whole batches. `buckets` saves working them out. Raises InputError,
-    or RunError if a file cannot be written.
+    `deals` is rounded up to whole batches. Raises InputError, or RunError if a file cannot be
+    written.
     """
     check_range("--depth", depth, 2, MAX_DEPTH)
     check_range("--deals", deals, 1, MAX_DEALS)
@@ -88,7 +81,7 @@ def train(
             _check_it_can_go_on(training, depth, seed, batches, checkpoint)
         else:
             steps = count(1)
-            buckets = buckets or clustering.work_out(
+            buckets = clustering.work_out(
                 lambda: progress("Sorting hands", next(steps), clustering.STEPS)
             )
             training = Training(depth, seed, buckets)
