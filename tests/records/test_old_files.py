@@ -36,7 +36,8 @@ def test_a_stored_run_opens_whole(name):
     rules = expected["last"][0][-1]
     rules[1] = {False: "no-limit", True: "contest"}.get(rules[1], rules[1])  # format 1 had a flag
     rules += [[]] * (6 - len(rules))  # and no limits
-    assert json.loads(json.dumps(hands[-1].record)) == expected["last"]
+    last = hands[-1].record._replace(actions=hands[-1].history)
+    assert json.loads(json.dumps(last)) == expected["last"]
     assert len(run.table("actions")) == expected["actions"]
     if run.settings["variant"] == "holdem":
         assert verify(*run.export("out.phhs", "phh")).passed == len(hands)
@@ -69,7 +70,7 @@ def everything(path):
 def test_reading_changes_nothing_and_writing_upgrades_in_place(name):
     path = copy_of(name)
     stored, before = path.read_bytes(), everything(path)
-    assert path.read_bytes() == stored and before[0].method == int(name[-1])
+    assert path.read_bytes() == stored and before[0].method.number == int(name[-1])
     Store(path, writing=True).close()
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (3,)

@@ -15,7 +15,7 @@ from yokohama.poker.record import HandRecord
 from yokohama.poker.streams import SharedRandom
 from yokohama.runtime.actor import Actor
 from yokohama.runtime.inbox import Tell
-from yokohama.tables.ledger import Account, Exit, Ledger, State
+from yokohama.tables.ledger import Account, AccountState, Exit, Ledger
 
 
 @frozen
@@ -92,10 +92,13 @@ class PlayerRepository(Actor):
         self._stopping = 0  # players whose `on_stop` has yet to run
 
     def on_receive(self, message: object) -> None:
+        if type(message) is not HandRecord:
+            self._handle(message)
+        elif self.ledger.settle(message.setup, message.purses):
+            self._context.recorder.hand(message)
+
+    def _handle(self, message: object) -> None:
         match message:
-            case HandRecord():
-                if self.ledger.settle(message.setup, message.purses):
-                    self._context.recorder.hand(message)
             case Poll(reply):
                 reply(Availability(self.ledger.available(), self.ledger.games, self.ledger.clock))
             case Borrow(game, keys, reply):
@@ -138,7 +141,7 @@ class PlayerRepository(Actor):
 
     def _withdraw(self, key: str) -> None:
         account = self.ledger.accounts.get(key)
-        if account and account.state is State.AVAILABLE:
+        if account and account.state is AccountState.AVAILABLE:
             self.ledger.close(key, Exit(self.ledger.clock, True, account.purse))
         elif account:
             self._guards[key].dismiss()

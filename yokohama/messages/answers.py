@@ -36,8 +36,8 @@ class NoMove(Move):
 
 
 @define
-class Mended(Move):
-    """What another engine would play in place of its bot's wrong answer. It counts as a fault."""
+class Substitute(Move):
+    """The move that another engine would play for its bot's wrong answer, which is a fault."""
 
     instead: Move
     shown: str
@@ -61,9 +61,9 @@ def copy_move(move: Any) -> Move:
             return NoMove(f"Discard({describe(move.cards)})", str(error), "not cards")
     if type(move) is NoMove:
         return NoMove(clip(str(move.shown)), clip(str(move.reason)), clip(str(move.cause)))
-    if type(move) is Mended and type(move.instead) is not Mended:
+    if type(move) is Substitute and type(move.instead) is not Substitute:
         shown, reason, cause = map(clip, map(str, (move.shown, move.reason, move.cause)))
-        return Mended(copy_move(move.instead), shown, reason, cause=cause)
+        return Substitute(copy_move(move.instead), shown, reason, cause=cause)
     for kind in _WITHOUT_FIELDS:
         if isinstance(move, kind):
             return kind()

@@ -1,4 +1,4 @@
-"""A played hand, for users. Their pickles name this module, so it must keep its path."""
+"""A played hand, for users."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.poker.pots import Award
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import History
-from yokohama.records.blocks import Kept
+from yokohama.records.blocks import StoredHand
 from yokohama.records.story import story
 
 
@@ -31,7 +31,7 @@ class PlayedHand:
 
     @property
     def number(self) -> int:
-        """As its table counts, which is what the bots were told."""
+        """The hand's number at its table, which is the one that the bots were told."""
         return self.record.setup.number
 
     @property
@@ -48,12 +48,12 @@ class PlayedHand:
 
     @property
     def purses(self) -> tuple[int, ...]:
-        """As the hand began."""
+        """Each seat's chips as the hand began."""
         return self.record.setup.purses
 
     @property
     def cards(self) -> tuple[Cards, ...]:
-        """As dealt."""
+        """Each seat's cards as they were dealt, before any draw."""
         return self.record.dealt
 
     @property
@@ -84,9 +84,9 @@ class PlayedHand:
         return story(self.id, self.record, self.faults + self.benched, self.remarks)
 
 
-def played_hand(id: int, heat: int, kept: Kept, faults: Sequence[Fault]) -> PlayedHand:
-    """`faults` includes those of the kind BENCHED."""
-    record, adjusted, remarks = kept
+def played_hand(id: int, heat: int, stored: StoredHand, faults: Sequence[Fault]) -> PlayedHand:
+    """A stored hand as users see it. `faults` are its own, with any of the kind BENCHED."""
+    record, net = stored.record, stored.adjusted_net or stored.record.net
     counted = tuple([each for each in faults if each.kind != BENCHED])
     benched = tuple([each for each in faults if each.kind == BENCHED])
-    return PlayedHand(id, heat, record, adjusted or record.net, counted, remarks, benched)
+    return PlayedHand(id, heat, record, net, counted, stored.remarks, benched)

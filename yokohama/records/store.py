@@ -21,6 +21,7 @@ from yokohama.records.failures import explained, no_run
 from yokohama.records.fault_groups import FaultGroups
 from yokohama.records.file_format import ADD_BOT, ADD_RUN, APPLICATION_ID, FORMAT, Header, StoredBot
 from yokohama.records.heat import Heat, renumbered
+from yokohama.records.migrations.methods import METHODS
 from yokohama.records.played import PlayedHand, played_hand
 from yokohama.text import encodable
 
@@ -186,7 +187,7 @@ class Store:
                 )
 
     def with_hands(self, heat: Heat, hands_before: int) -> Heat:
-        """One that `heats` gave, as it was when it was added."""
+        """Add its hands and faults to a heat that `heats` gave, so that it is as it was played."""
         hands = hands_before + 1, hands_before + heat.hands
         with self._explained():
             source = "blocks WHERE first_hand BETWEEN ? AND ? ORDER BY first_hand"
@@ -291,14 +292,17 @@ class Store:
     def _read_header(self) -> Header:
         if not (row := next(self._rows("run", "its header"), None)):
             raise Damage("its header is missing")
-        kind, seed, text, *rest = checked(row, tuple[str, str, str, str, str, int], "its header")
+        shape = tuple[str, str, str, str, str, int]
+        kind, seed, text, version, created, method = checked(row, shape, "its header")
+        if method not in METHODS:
+            raise Damage("its header names no method")
         checksums.check_table(self.db, "bots")
         rows = list(self._rows("bots ORDER BY rowid", "a bot"))
         bots = checked(rows, list[StoredBot], "its bots")
         for bot in bots:
             checked_json(bot.parameters, dict[str, Any], "a bot's parameters")
         settings = checked_json(text, dict[str, Any], "its settings")
-        return Header(kind, seed, settings, bots, *rest)
+        return Header(kind, seed, settings, bots, version, created, METHODS[method])
 
     def _explained(self) -> AbstractContextManager[None]:
         return explained(self.path, self._writing)
@@ -314,5 +318,5 @@ def hands_of(data: bytes, heat: int, first: int, faults: Sequence[Fault]) -> Ite
     by_hand: dict[int | None, tuple[Fault, ...]] = {}
     for fault in faults:
         by_hand[fault.hand] = (*by_hand.get(fault.hand, ()), fault)
-    for hand, (record, adjusted, remarks) in enumerate(unpack(data), first):
-        yield played_hand(hand, heat, (record, adjusted, remarks), by_hand.get(hand, ()))
+    for hand, stored in enumerate(unpack(data), first):
+        yield played_hand(hand, heat, stored, by_hand.get(hand, ()))

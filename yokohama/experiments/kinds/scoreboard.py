@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypedDict
 
-from yokohama.experiments.results import ALL_IN_LUCK, CARD_LUCK, METHOD, RAW
-from yokohama.poker.variants import VARIANTS
+from yokohama.records.method import METHOD, Method
 from yokohama.settings import MatchSettings
 from yokohama.statistics.lives import (
     MIN_HEATS,
@@ -15,17 +14,18 @@ from yokohama.statistics.lives import (
     times_needed,
     with_heats,
 )
+from yokohama.statistics.luck import RAW, AllInLuck, match_estimate
 from yokohama.statistics.moments import (
     Estimate,
     Moments,
     Part,
     Spread,
-    Sums,
     combined,
     estimate_sum,
     unseen_margin,
 )
 from yokohama.statistics.quantiles import always_valid_tail, t_quantile
+from yokohama.statistics.sums import Sums
 
 ALPHA = 0.05
 AMPLE_FREEDOM = 9  # from ten heats: fewer estimate the spread between heats badly
@@ -58,7 +58,7 @@ class Scoreboard:
         self.method = METHOD
         self.remembering: Collection[str] = ()
         self.carrying: Collection[str] = ()  # state from one life to another
-        self.best = CARD_LUCK if VARIANTS[settings.variant].board_size else RAW
+        self.best = match_estimate(settings.rules)
         self.rare_pot = 100.0 * settings.most_lost  # in bb/100, if it came in every hand
         self.is_watched = settings.until_decided or settings.extended
         self._tables = tables
@@ -74,11 +74,11 @@ class Scoreboard:
             for name in table:
                 self._places[name].append(place)
 
-    def use_method(self, method: int) -> None:
-        """Work figures out as they were in that stored format."""
+    def use_method(self, method: Method) -> None:
         self.method = method
-        if method == 1:
-            self.best = RAW if self.best == RAW else ALL_IN_LUCK
+        if not method.removes_card_luck and self.best != RAW:
+            self.best = AllInLuck.name
+        if not method.allows_for_rare_pots:
             self.rare_pot = 0.0
 
     def add(self, table: int, summary: Summary) -> None:
@@ -102,7 +102,7 @@ class Scoreboard:
 
     def can_stop(self) -> bool:
         """Whether a run may stop here if it is decided. A few heats can agree by chance."""
-        if self.method >= 3 and not self.remembering:
+        if self.method.counts_lives and not self.remembering:
             return True
         return all(
             sum(self._raw[at].heats - 1 for at in self._counted(name)) >= AMPLE_FREEDOM
@@ -216,7 +216,7 @@ class Scoreboard:
     def _is_long(self, parts: Sequence[Part]) -> bool:
         """Whether heats are so many that checking deals against them costs little precision."""
         freedoms = [table.heats - 1 for table, _ in parts]
-        if self.method < 3:
+        if not self.method.counts_lives:
             return all(freedoms) and sum(freedoms) >= AMPLE_FREEDOM
         return min(freedoms) >= AMPLE_FREEDOM
 

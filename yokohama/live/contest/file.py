@@ -18,13 +18,13 @@ from yokohama.live.contest.phase import Phase
 from yokohama.live.contest.places import PRIZES, Placing, placings, prizes_in_words
 from yokohama.live.messages import EntrantKey
 from yokohama.live.storage import Documents, sole_use
-from yokohama.records.blocks import Kept, pack
+from yokohama.records.blocks import StoredHand, pack
 from yokohama.records.file_format import Header, StoredBot
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
 from yokohama.schema import structure, unstructure
 from yokohama.settings import TournamentSettings
-from yokohama.tables.ledger import Account, Exit, Ledger, State
+from yokohama.tables.ledger import Account, AccountState, Exit, Ledger
 from yokohama.tables.waves import Table, Waves
 
 
@@ -85,7 +85,7 @@ class ContestFile:
         self.tables = read("tables", dict[int, Table], {})  # by game
         ledger.clock = read("clock", int, 0)
         for name, (purse, out) in read("accounts", dict[str, tuple[int, Exit | None]], {}).items():
-            state = State.OUT_OF_MONEY if out else State.AVAILABLE
+            state = AccountState.OUT_OF_MONEY if out else AccountState.AVAILABLE
             ledger.accounts[name] = Account(name, purse, state, out)
         for heat in store.heats(list[Finish]):
             for finish in heat.summary:
@@ -119,7 +119,7 @@ class ContestFile:
                 self._store.remove_bot(removed)
             self._documents.write("entrants", self.entrants)
 
-    def save_with_hand(self, hand: Kept, faults: Sequence[Fault]) -> None:
+    def save_with_hand(self, hand: StoredHand, faults: Sequence[Fault]) -> None:
         with self._saving():
             numbered = [fault._replace(hand=self.hands + 1) for fault in faults]
             self._store.add_hands(0, [pack([hand])], numbered)

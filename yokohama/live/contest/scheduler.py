@@ -14,10 +14,11 @@ from yokohama.live.contest.summary import ContestStanding, ContestSummary, Winne
 from yokohama.live.messages import WEB, ReadyHand, Snapshot, TableUpdate
 from yokohama.live.scheduler import CommandError, Scheduler, SchedulerContext
 from yokohama.poker.chance import Chance
-from yokohama.poker.luck import expected_net
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import Setup
+from yokohama.records.blocks import StoredHand
 from yokohama.records.store import Store
+from yokohama.statistics.luck import AllInLuck
 
 ANNOUNCE_SECONDS = 0.4  # between standings in mid-game, which are costly for a large field
 REST_PACES = 3  # the pause between hands, as a multiple of --pace
@@ -92,8 +93,8 @@ class Contest(Scheduler):
         for fault in faults:
             if fault.kind != BENCHED:
                 progress.faults[fault.player] = progress.faults.get(fault.player, 0) + 1
-        adjusted = expected_net(record, Chance.from_seed(self._seed).at("luck", setup.game))
-        self._file.save_with_hand((record, adjusted, tuple(remarks)), faults)
+        adjusted = AllInLuck(Chance.from_seed(self._seed).at("luck")).adjusted_net(record)
+        self._file.save_with_hand(StoredHand(record, adjusted, tuple(remarks)), faults)
         self._is_stale = True
 
     def lease_ended(self, game: int) -> None:
