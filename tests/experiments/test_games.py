@@ -40,7 +40,7 @@ def test_a_game_is_played_stored_replayed_reported_and_exported(title):
     run = load_run("run")
     assert title in run.report("run.html").read_text("utf-8") and len(run.export("out", "csv")) == 3
     if "variant" not in game or game["variant"] == "omaha":
-        assert verify(*run.export("out.phhs", "phh")).passed == 42
+        assert verify(*run.export("out.phhs", "phh")).passed == data["hands"] >= 42
     assert "no problems" in yokohama("check", "shark", "--spots", 10, *options).stdout
     tournament = run_tournament(["maniac", Wild, "shark"], seed=1, purse=200, out="t", **game)
     assert tournament.standings[0].purse == 600 and not tournament.faults

@@ -20,7 +20,7 @@ _NEGLIGIBLE = 1e-4  # a line that is less likely is not followed
 
 
 def played_out(strategy: Strategy, spot: NextMove, seat: int, cards: Cards, other: Array) -> float:
-    """The chips that `cards` net in `seat` from the whole hand, if both play the strategy from here.
+    """What `cards` net in `seat` from the whole hand, if both play on by the strategy.
 
     `other` has the weights of the opponent's 1,326 hands. If the board and `cards` rule them all
     out, the result is 0. Off the strategy's tree, the bets to come are scaled to the real pot.
