@@ -1,6 +1,6 @@
 """A trained strategy for heads-up no-limit hold'em: what it plays, and what a hand is worth."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -137,52 +137,35 @@ class Strategy:
     def _new_recipe(self, spot: NextMove, nodes: list[Likeness]) -> _Recipe:
         passive: Move = Call() if spot.to_call else Check()
         columns: dict[Move, int] = {Fold(): 0, passive: 1} if spot.to_call else {passive: 0}
-        count, stay = self.buckets.counts[STREET_NUMBERS[spot.street]], len(columns) - 1
-        starts, gains, base, bets = [], [], [0, 0], self._bets(spot)
+        count, staying = self.buckets.counts[STREET_NUMBERS[spot.street]], columns[passive]
+        rows = sum(self.tree.width[each.node] - 1 for each in nodes)
+        starts: list[int] = []
+        gains, base = np.zeros((rows, rows + 2)), np.zeros(rows + 2)
         for node, weight, stays in nodes:
             first, *others = self.tree.children(node)
-            whole = round(weight * _WHOLE)
-            folds = (
-                round(whole * (1 - stays)) if spot.to_call and self._kinds[first] == FOLDS else 0
-            )
-            base[0] += PARTS * folds
-            base[stay] += PARTS * (whole - folds)
-            for child in others:
-                is_bet = self._kinds[child] == BETS and spot.can_raise
-                move = (
-                    bets(self._translator.fractions[child], child == others[-1])
-                    if is_bet
-                    else passive
-                )
-                starts.append(self._part_starts[node] + (child - first - 1) * count)
-                gains.append((columns.setdefault(move, len(columns)), whole, folds))
-        table = [[0.0] * len(columns) for _ in gains]
-        for row, (column, whole, folds) in zip(table, gains):
-            row[column] += whole
-            row[0] -= folds
-            row[stay] -= whole - folds
-        return _Recipe(
-            nodes,
-            list(columns),
-            np.array(starts),
-            np.array(table),
-            np.array((base + [0] * len(columns))[: len(columns)], float),
-            sum(base),
-        )
+            whole, of_first = round(weight * _WHOLE), np.zeros(rows + 2)
+            if spot.to_call and self._kinds[first] == FOLDS:
+                of_first[0] = round(whole * (1 - stays))
+            of_first[staying] = whole - of_first[0]
+            base += PARTS * of_first
+            gains[len(starts) : len(starts) + len(others)] -= of_first
+            for at, child in enumerate(others):
+                move = passive
+                if self._kinds[child] == BETS and spot.can_raise:
+                    move = self._bet(spot, child, is_all_in=child == others[-1])
+                gains[len(starts), columns.setdefault(move, len(columns))] += whole
+                starts.append(self._part_starts[node] + at * count)
+        gains, base = gains[:, : len(columns)].copy(), base[: len(columns)]
+        return _Recipe(nodes, list(columns), np.array(starts), gains, base, int(base.sum()))
 
-    def _bets(self, spot: NextMove) -> Callable[[float, bool], Move]:
-        """Makes a real bet of the tree's, from its fraction of the pot and whether it is all-in."""
+    def _bet(self, spot: NextMove, node: int, is_all_in: bool) -> Move:
+        """The real bet for the one that leads to a node."""
         purses = spot.setup.purses
         most = max(spot.min_bet, spot.max_bet - purses[spot.seat] + min(purses))
-        is_deeper = min(purses) >= _DEEPER * self.depth * spot.big_blind
-
-        def bet(fraction: float, is_all_in: bool) -> Move:
-            if is_all_in and not is_deeper:
-                return Bet(most)
-            move = spot.bet_pot(fraction)
-            return move if isinstance(move, Bet) and move.amount <= NEARLY_ALL * most else Bet(most)
-
-        return bet
+        if is_all_in and min(purses) < _DEEPER * self.depth * spot.big_blind:
+            return Bet(most)
+        move = spot.bet_pot(self._translator.fractions[node])
+        return move if isinstance(move, Bet) and move.amount <= NEARLY_ALL * most else Bet(most)
 
 
 def paid_by_seat(spot: NextMove) -> list[int]:
