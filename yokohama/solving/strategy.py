@@ -119,7 +119,7 @@ class Strategy:
         """With a row for each of a node's moves, and a column for each bucket."""
         stored = self._parts[self._part_starts[node] : self._part_starts[node + 1]]
         others = stored.reshape(self.tree.width[node] - 1, -1)
-        return np.vstack([PARTS - others.sum(axis=0), others]) / PARTS
+        return np.asarray(np.vstack([PARTS - others.sum(axis=0), others]) / PARTS)
 
     def save(self, path: Path) -> None:
         archive.write(self.stored, path, compress=True)
