@@ -2,9 +2,9 @@
 
 import random
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from yokohama import logs
 from yokohama.messages import (
@@ -21,6 +21,7 @@ from yokohama.messages import (
     StopRound,
     UpdatePurse,
 )
+from yokohama.messages.mix import Mix
 from yokohama.runtime.actor import LazyActor
 
 QUESTIONS: dict[type, str] = {NextMove: "next_move", NextDraw: "next_draw"}
@@ -63,6 +64,13 @@ class Player(LazyActor):
     hook may return `LeaveGame()`; other values are ignored.
     """
 
+    stateless: ClassVar[bool] = False
+    """Set it to promise that no move depends on an earlier hand, whatever the bot keeps."""
+    # Attributes that may change without the bot remembering anything.
+    _NOT_STATE: ClassVar[frozenset[str]] = frozenset(
+        {"name", "purse", "rng", "log", "actor_urn", "actor_inbox", "actor_stopped", "_actor_ref"}
+    )
+
     name: str
     purse: int
     """Your chips that are not in the pot, as of the message being handled."""
@@ -78,10 +86,14 @@ class Player(LazyActor):
         return self
 
     @abstractmethod
-    def next_move(self, spot: NextMove) -> Move:
-        """Decide: return Bet, Call, Check, Fold, AllIn, RequestStatus or LeaveGame."""
+    def next_move(self, spot: NextMove) -> Move | Mix:
+        """Return Bet, Call, Check, Fold, AllIn, a Mix of them, RequestStatus or LeaveGame."""
 
-    def next_draw(self, spot: NextDraw) -> Move:
+    def next_moves(self, spots: Sequence[NextMove]) -> Sequence[Move | Mix]:
+        """What `next_move` would answer at each spot. Override it if many at once are quicker."""
+        return [self.next_move(spot) for spot in spots]
+
+    def next_draw(self, spot: NextDraw) -> Move | Mix:
         """In draw poker, return Discard with the cards to replace. The default stands pat."""
         return Discard()
 

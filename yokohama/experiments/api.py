@@ -18,8 +18,8 @@ from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import run_plan
 from yokohama.experiments.grades import GRADES, write_grades
 from yokohama.experiments.kinds import KINDS
-from yokohama.experiments.kinds.league import LeagueKind
-from yokohama.experiments.kinds.league_reuse import reusing
+from yokohama.experiments.kinds.league.kind import LeagueKind
+from yokohama.experiments.kinds.league.reuse import reusing
 from yokohama.experiments.results import Comparison, League, Result, Sweep
 from yokohama.poker.chance import seed_text
 from yokohama.poker.table import MAX_SEATS
@@ -131,7 +131,7 @@ def run_league(
     file = _match_config(hands, options)
     parameters: Parameters | None = options.pop("parameters", None)
     run_options = _run_options(LeagueSettings, file, options)
-    seed, given = file.seed if seed is None else seed, file.settings | options
+    seed, given = file.seed if seed is None else seed, file.under(options)
     given["folder"] = os.path.abspath(os.path.expanduser(folder))
     if reuse is not None:
         seed, given = reusing(Path(reuse), seed, given)
@@ -183,7 +183,7 @@ def _run(
     kind = KINDS[name]
     parameters: Parameters | None = options.pop("parameters", None)
     run_options = _run_options(kind.settings_class, file, options)
-    settings = structure(file.settings | options, kind.settings_class)
+    settings = structure(file.under(options), kind.settings_class)
     entered = kind.enter(bots, copies, settings, parameters)
     seed = seed_text(file.seed if seed is None else seed)
     return run_plan(kind.plan(seed, entered, settings), run_options)

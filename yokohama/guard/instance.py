@@ -1,23 +1,27 @@
 """The one way in which a bot is built and called.
 
 Nothing here keeps time or catches a bot's exceptions. A Guard does both, and the testing helpers
-want neither.
+want neither. The exception is `call_many`, in which one call's fault must not cost the others.
 """
 
 import copy
 import random
 import threading
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from yokohama import native
-from yokohama.guard.scope import CALLER, Scope
+from yokohama.guard.explain import BotError, from_exception, raised, timed_out
+from yokohama.guard.memory import Memory
+from yokohama.guard.scope import Scope
 from yokohama.logs import Listener
 from yokohama.messages.answers import copy_move
+from yokohama.messages.mix import Mix
 from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.views import NextDraw, NextMove
-from yokohama.player import HOOKS, METHODS, Player, equip, notices_wanted, overrides
+from yokohama.player import HOOKS, METHODS, Player, equip, overrides
+from yokohama.poker.streams import SharedRandom
 from yokohama.runtime.actor import Envelope, open_envelope
 from yokohama.runtime.watchdog import Abandoned
 from yokohama.settings import LOAD_SECONDS
@@ -40,11 +44,23 @@ class Equipment(NamedTuple):
     mailbox: Mailbox | None = None
 
 
+class Batch(NamedTuple):
+    """Calls to make in order. They may be of any hands, or of hands that are only imagined."""
+
+    messages: Sequence[Any]  # spots, and any notices that the bot has hooks for
+    purses: Sequence[int]  # one for each message
+    rng_addresses: Sequence[int] = ()  # one for each, or none to leave the bot's stream as it is
+
+
+Outcome = Move | Mix | BotError | None  # of one call in a Batch
+
+
 class Instance:
     """One instance of a bot, wherever it runs. Every call says what its purse now is."""
 
     is_remote = False  # if so, it keeps its own time, and raises BotError for a fault
     can_be_benched = True
+    sends_ahead = False  # if so, it saves time to be told of several calls before the first
 
     def __init__(self, wants: frozenset[type], scope: Scope | None = None) -> None:
         self.wants = wants  # the notices that it has a hook for
@@ -61,6 +77,10 @@ class Instance:
     def stop(self, purse: int) -> None:
         """Run pykka's `on_stop`."""
 
+    def look(self, is_last: bool) -> Memory | None:
+        """Look at the bot's state between two hands. None is for a bot whose process has died."""
+        return Memory(remembers=True)
+
     def release(self) -> bool:
         """Let go of the bot. Return whether that has freed it."""
         return True
@@ -68,44 +88,58 @@ class Instance:
     def open(self, purse: int, envelope: Envelope[Any]) -> None:
         """Handle what was sent through the bot's pykka ref."""
 
-    def call(self, purse: int, message: Any) -> Move | None:
+    def send_ahead(self, purse: int, message: Any, address: int) -> None:
+        """This call will follow those sent ahead already, unless one of them makes it needless."""
+
+    def call(self, purse: int, message: Any) -> Move | Mix | None:
         """A copy of the move for a question. For a notice, LeaveGame or None."""
         raise NotImplementedError
 
+    def call_many(self, batch: Batch, seconds: float) -> list[Outcome]:
+        """What `call` gives for each message or, where that call fails, its BotError.
+
+        A batch of nothing but NextMoves goes to the bot's `next_moves`, and takes one round trip
+        to an isolated bot. Calls that `seconds` leave no time for are timeouts. In this process,
+        call it in the bot's `scope`, and under a Guard's watchdog, which alone can end a call.
+        """
+        outcomes: list[Outcome] = []
+        deadline = native.monotonic() + seconds
+        for at in range(len(batch.messages)):
+            if native.monotonic() > deadline:
+                return outcomes + [timed_out(seconds)] * (len(batch.messages) - at)
+            if batch.rng_addresses:
+                self._move_stream(batch.rng_addresses[at])
+            try:
+                outcomes.append(self.call(batch.purses[at], batch.messages[at]))
+            except (Exception, SystemExit) as error:
+                is_explained = self.is_remote and isinstance(error, BotError)
+                outcomes.append(error if is_explained else from_exception(error))  # type: ignore[arg-type]
+        return outcomes
+
+    def _move_stream(self, address: int) -> None:
+        pass
+
 
 class LocalInstance(Instance):
-    """A Player in this process: a class to construct with `parameters`, or one that is made."""
+    """A Player in this process. Whoever makes it calls `adopt` and then `find_handlers`."""
 
-    def __init__(
-        self,
-        bot: Player | type[Player],
-        parameters: Mapping[str, Any] | None = None,
-        scope: Scope | None = None,
-    ) -> None:
-        self.cls = type(bot) if isinstance(bot, Player) else bot
-        Instance.__init__(self, notices_wanted(self.cls), scope)
-        self._parameters = parameters or {}
+    def __init__(self, wants: frozenset[type], scope: Scope | None = None) -> None:
+        Instance.__init__(self, wants, scope)
         self.handlers: dict[type, Callable[[Any], object]] = {}  # by the type of message
         self.player: Any = None
-        if isinstance(bot, Player):
-            self.player = bot
-            self._find_handlers()
 
-    def construct(self, purse: int, equipment: Equipment) -> None:
-        self.player = player = self.allocate()
+    def adopt(
+        self, player: Player, purse: int, equipment: Equipment, more: Mapping[str, object]
+    ) -> None:
+        """Give a bot what it is promised before its constructor runs, and `more` attributes."""
+        self.player = player
         self._set_purse(purse)
         equip(player, equipment.name, equipment.rng, equipment.listener)
+        for name, value in more.items():
+            native.set_attribute(player, name, value)
         if equipment.mailbox:
             native.set_attribute(player, "actor_inbox", equipment.mailbox)
             native.set_attribute(player, "actor_stopped", equipment.mailbox.stopped())
-        self.initialise()
-        self._find_handlers()
-
-    def allocate(self) -> Player:
-        return self.cls.__new__(self.cls, **self._parameters)
-
-    def initialise(self) -> None:
-        self.cls.__init__(self.player, **self._parameters)
 
     def start(self, purse: int) -> None:
         self._set_purse(purse)
@@ -129,7 +163,7 @@ class LocalInstance(Instance):
             self._report(error)
             raise
 
-    def call(self, purse: int, message: Any) -> Move | None:
+    def call(self, purse: int, message: Any) -> Move | Mix | None:
         kind = type(message)
         self._set_purse(purse)
         try:
@@ -141,11 +175,33 @@ class LocalInstance(Instance):
             return copy_move(returned)
         return LeaveGame() if type(returned) is LeaveGame else None
 
+    def call_many(self, batch: Batch, seconds: float) -> list[Outcome]:
+        spots, started = batch.messages, native.monotonic()
+        if not overrides(type(self.player), "next_moves") or set(map(type, spots)) != {NextMove}:
+            return Instance.call_many(self, batch, seconds)
+        self._set_purse(batch.purses[0])
+        if batch.rng_addresses:
+            self._move_stream(batch.rng_addresses[0])
+        try:
+            moves: list[Outcome] = [copy_move(each) for each in self.player.next_moves(list(spots))]
+        except (Exception, SystemExit):  # asked one at a time, only the spots at fault are lost
+            return Instance.call_many(self, batch, started + seconds - native.monotonic())
+        if len(moves) != len(spots):
+            detail = f"next_moves gave {len(moves)} moves for {len(spots)} spots: give one for each"
+            return [raised(detail, "", "too few or too many moves")] * len(spots)
+        return (
+            moves if native.monotonic() - started <= seconds else [timed_out(seconds)] * len(spots)
+        )
+
+    def _move_stream(self, address: int) -> None:
+        if isinstance(rng := getattr(self.player, "rng", None), SharedRandom):
+            rng.cursor.move_to(address)
+
     def _set_purse(self, purse: int) -> None:
         native.set_attribute(self.player, "purse", purse)  # which a frozen dataclass allows
 
-    def _find_handlers(self) -> None:
-        takes_all = overrides(self.cls, "on_receive")
+    def find_handlers(self) -> None:
+        takes_all = overrides(type(self.player), "on_receive")
         for kind, method in METHODS.items():
             self.handlers[kind] = getattr(self.player, "on_receive" if takes_all else method)
 
@@ -156,20 +212,6 @@ class LocalInstance(Instance):
                 self.player.on_failure(type(error), error, error.__traceback__)
             except Exception as another:
                 error.add_note(f"Then on_failure raised {describe(another)}")
-
-
-class CopiedInstance(LocalInstance):
-    """A copy of a Player that is made already, so that its constructor does not run again."""
-
-    def __init__(self, original: Player) -> None:
-        super().__init__(type(original), None, CALLER)
-        self._original = original
-
-    def allocate(self) -> Player:
-        return copy_player(self._original)
-
-    def initialise(self) -> None:
-        pass
 
 
 def copy_player(player: Player) -> Player:
@@ -184,13 +226,13 @@ class RemoteInstance(Instance):
 
     is_remote = True
 
-    def call(self, purse: int, message: Any) -> Move | None:
+    def call(self, purse: int, message: Any) -> Move | Mix | None:
         if type(message) not in HOOKS:
             return copy_move(self.send(purse, message))
         if type(message) in self.wants and type(self.send(purse, message)) is LeaveGame:
             return LeaveGame()
         return None
 
-    def send(self, purse: int, message: Any) -> Move | None:
+    def send(self, purse: int, message: Any) -> Move | Mix | None:
         """Pass on a question or a wanted notice, and wait for any move. Raises BotError."""
         raise NotImplementedError

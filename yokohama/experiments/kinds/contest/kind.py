@@ -1,0 +1,43 @@
+"""A stored contest: a tournament that live play writes, and that is only read here."""
+
+from pathlib import Path
+from typing import Any
+
+from yokohama.errors import InputError
+from yokohama.experiments.kinds.tournament.kind import TournamentKind
+from yokohama.experiments.kinds.tournament.tally import TournamentTally
+from yokohama.records.method import Method
+from yokohama.records.store import Store
+from yokohama.settings import TournamentSettings
+from yokohama.text import quoted
+
+
+class ContestTally(TournamentTally):
+    """A live contest is one heat, which is stored again after every hand."""
+
+    kind = "contest"
+    watches_memory = False
+
+    def __init__(self, seed: str, is_over: bool, verdict: str, method: Method) -> None:
+        super().__init__(seed, 1, method)
+        self._is_over = is_over
+        self._verdict = verdict
+
+    def is_finished(self) -> bool:
+        return self._is_over
+
+    def _result_fields(self) -> dict[str, Any]:
+        fields = super()._result_fields()
+        if self._verdict:
+            fields |= {"verdict": self._verdict, "winner": fields["standings"][0].name}
+        return fields
+
+
+class ContestKind(TournamentKind):
+    name = ContestTally.kind
+
+    def tally(self, store: Store, settings: TournamentSettings) -> ContestTally:
+        return ContestTally(store.header.seed, *store.contest_ending(), store.header.method)
+
+    def check_resumable(self, path: Path) -> None:
+        raise InputError(f"a contest carries on with: yokohama serve contest --out {quoted(path)}")
