@@ -5,6 +5,7 @@ from yokohama import (
     Bet,
     Call,
     Fold,
+    Mix,
     Move,
     NextDraw,
     NextMove,
@@ -30,7 +31,7 @@ class Shark(Player):
         if bluff is not None:  # or it would hide a subclass's own
             self.bluff = bluff
 
-    def next_move(self, spot: NextMove) -> Move:
+    def next_move(self, spot: NextMove) -> Move | Mix:
         if spot.variant == "kuhn":
             return self.kuhn(spot)
         raises = sum(each.kind == "raise" for each in spot.history)

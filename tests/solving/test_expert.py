@@ -1,4 +1,3 @@
-import copy
 import random
 
 import numpy as np
@@ -27,7 +26,7 @@ def any_move(spot, rng):
 
 def test_the_shipped_strategy_is_the_one_that_the_docs_command_makes():
     strategy, docs = shipped(), (ROOT / "docs/expert.md").read_text("utf-8")
-    assert strategy.digest == "DIGEST"
+    assert strategy.digest == "9c8eec078d9c2032f94d5adc5bf10160a47bca72a6e582460106b9616b646778"
     command = "yokohama train --depth {depth} --deals {deals} --seed {seed}"
     assert command.format(**strategy.stored.about) in docs and strategy.digest in docs
     assert (ROOT / "yokohama/solving/expert.npz").stat().st_size <= 8_000_000
@@ -124,11 +123,9 @@ def test_many_spots_get_the_answers_that_each_would(resolve):
     bot, spots = Expert(resolve), []
     for line, size in ("raise 250", 0), (f"raise 250, call, {'check, ' * 4}bet 777", 14):
         spot = spot_after(line, "AhAd", BOARD[:size], **TABLE)
-        for cards in ("Kh", "Kd"), ("6h", "3d"):
-            spots.append(copy.copy(spot))
-            spots[-1].cards = spot_after("", cards).cards
+        spots += spot.with_cards("KhKd"), spot.with_cards("6h3d")
     together = bot.next_moves(spots)
-    assert together == [bot.next_moves([spot])[0] for spot in spots]
+    assert together == [bot.next_move(spot) for spot in spots]
     assert together[2].get(Fold(), 0) < 0.01 and together[3].get(Call(), 0) < 0.01
     assert all(isinstance(each, Mix) for each in together)
 
@@ -155,4 +152,5 @@ def test_elsewhere_it_plays_as_the_shark_does(table):
 
 @pytest.mark.parametrize(("rival", "depth"), [("mixer", 100), ("mixer", 30), ("caller", 300)])
 def test_it_wins_at_its_own_depth_and_at_others(rival, depth):
-    assert run_match(["expert", rival], 3000, seed=1, big_blinds=depth)["Expert"].ci95[0] > 0
+    expert = run_match(["expert", rival], 3000, seed=1, big_blinds=depth, workers=1)["Expert"]
+    assert expert.ci95[0] > 0 and not expert.remembers

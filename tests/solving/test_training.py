@@ -80,7 +80,7 @@ def test_the_command_trains_what_expert_then_plays_and_guards_its_files():
     played = as_json(
         "match", "expert", "caller", "--set", "Expert.strategy=new/short.npz", *options
     )
-    assert not played["faults"]
+    assert not played["faults"] and not any(each["remembers"] for each in played["standings"])
     assert "--seed 1: give those" in refusal(*command, "--seed", 2)
     with FileLock("new/.short.npz.lock"):
         assert "another training" in refusal(*command)

@@ -1,7 +1,7 @@
 """A trained strategy for heads-up no-limit hold'em: what it plays, and what a hand is worth."""
 
-from collections.abc import Hashable, Sequence
-from functools import cache
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -203,6 +203,25 @@ def load_strategy(path: Path) -> Strategy:
         return Strategy(stored)
     except (LookupError, ValueError, TypeError):
         raise InputError(f"{path} is damaged, as it lacks a part: {remedy}") from None
+
+
+def loader(file: str | None) -> Callable[[], Strategy]:
+    """A function that gives a file's strategy, or else the shipped one. Bots share what it reads.
+
+    A bot keeps this, and not the Strategy, whose caches would pass for a memory of earlier hands.
+    Raises InputError as `load_strategy` does.
+    """
+    load: Callable[[], Strategy] = shipped
+    if file is not None:
+        path = Path(file).absolute()
+        load = partial(_shared, path, path.exists() and path.stat().st_mtime_ns)
+    load()
+    return load
+
+
+@lru_cache(maxsize=16)
+def _shared(path: Path, written: int) -> Strategy:
+    return load_strategy(path)
 
 
 @cache
