@@ -19,7 +19,7 @@ def train(
     """Train a heads-up strategy for `expert` by self-play. The same command resumes it."""
     import sys
 
-    from yokohama.cli.progress import progress_bar
+    from yokohama.progress import progress_bar
     from yokohama.records.files import FileKind, check_writable
     from yokohama.solving import training
     from yokohama.text import quoted, say
@@ -27,7 +27,7 @@ def train(
     path = Path(out)
     check_writable(path, FileKind("a strategy", r"(?s)PK.{0,30}about\.npy"), "--out")
     try:
-        with progress_bar("Starting") as progress:
+        with progress_bar() as progress:
             strategy = training.train(path, depth, deals, seed, progress)
     except KeyboardInterrupt:
         say("Stopped. Give the same command to carry on.", sys.stderr)
