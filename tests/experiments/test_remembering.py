@@ -74,3 +74,15 @@ def test_the_reports_breakdowns_rest_on_heats():
 
     assert {word for _, word in margins(400, Styled)} == {"unsure"}
     assert float(margins(1000, Styled)[0][0]) > 2 * float(margins(1000, Promised)[0][0])
+
+
+def test_stopping_early_is_not_fooled_by_bots_that_differ_from_heat_to_heat():
+    class Moody(Player):
+        def __init__(self):
+            self.folds = self.rng.random()
+
+        def next_move(self, spot):
+            return Fold() if spot.to_call and self.rng.random() < self.folds else spot.bet_pot(0)
+
+    options = {"until_decided": True, "workers": 1, "heat_size": 100, "big_blinds": 3}
+    assert not any(run_match([Moody] * 2, 2400, seed=n, **options).winner for n in range(5))
