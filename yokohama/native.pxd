@@ -28,21 +28,17 @@ cdef extern from *:
     }
 
     /* A random.Random holds its whole state inline, from its header to the end of its C base. */
-    static int yokohama_swap_generators(PyObject *one, PyObject *other) {
-        char spare[4096];
-        char *first = (char *)one + sizeof(PyObject), *second = (char *)other + sizeof(PyObject);
-        size_t size = Py_TYPE(one)->tp_base->tp_basicsize - sizeof(PyObject);
-        if (Py_TYPE(one) != Py_TYPE(other) || size > sizeof(spare)) {
+    static int yokohama_copy_generator(PyObject *source, PyObject *target) {
+        if (Py_TYPE(source) != Py_TYPE(target)) {
             PyErr_SetString(PyExc_TypeError, "not two of random.Random");
             return -1;
         }
-        memcpy(spare, first, size);
-        memcpy(first, second, size);
-        memcpy(second, spare, size);
+        size_t size = Py_TYPE(source)->tp_base->tp_basicsize - sizeof(PyObject);
+        memcpy((char *)target + sizeof(PyObject), (char *)source + sizeof(PyObject), size);
         return 0;
     }
     """
-    int swap_generators "yokohama_swap_generators" (object one, object other) except -1
+    int copy_generator "yokohama_copy_generator" (object source, object target) except -1
     int set_attribute "PyObject_GenericSetAttr" (object owner, object name, object value) except -1
     object attribute "yokohama_attribute" (object owner, object name)
     tuple fields_of "yokohama_fields_of" (object named)

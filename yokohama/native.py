@@ -43,11 +43,9 @@ def release(numbers: list[int]) -> None:
     """Free what `resized` returned."""
 
 
-def swap_generators(one: _random.Random, other: _random.Random) -> None:
-    """Exchange the states of two Mersenne Twisters."""
-    state = _random.Random.getstate(one)
-    _random.Random.setstate(one, _random.Random.getstate(other))
-    _random.Random.setstate(other, state)
+def copy_generator(source: _random.Random, target: _random.Random) -> None:
+    """Give one Mersenne Twister the state of another."""
+    _random.Random.setstate(target, _random.Random.getstate(source))
 
 
 def tuple_of(numbers: list[int], start: int, stop: int) -> tuple[int, ...]:

@@ -18,9 +18,9 @@ from yokohama.poker.table import Setup
 from yokohama.records.heat import Heat
 from yokohama.settings import Settings
 
-# A life is looked at before these hands, and after its last. Several looks catch a state that
-# changes and then changes back.
-_LOOKS = frozenset({0, 1, 2, 8, 32, 128})
+# Every life is looked at before its first hand and after its last. Those of a heat's first game are
+# also looked at before these hands, which catches a state that changes and then changes back.
+_LOOKS = frozenset({1, 2, 8, 32, 128})
 
 
 class _Collector:
@@ -118,7 +118,7 @@ class _WatchingDealer:
 
     def next_hand(self, game: int, purses: Mapping[str, int]) -> tuple[Setup, Deck] | None:
         deal = self._next_hand(game, purses)
-        if deal is None or self._dealt in _LOOKS:
+        if deal is None or not self._dealt or (game == 1 and self._dealt in _LOOKS):
             self._look(not self._dealt, deal is None)
         self._dealt += 1
         return deal

@@ -7,10 +7,10 @@ cdef class Scope:
     cpdef leave(self)
     cpdef show(self)
     cpdef hide(self)
+    cdef give_way_to(self, Scope other)
 
 cdef class _State:
     cdef Scope shown, open
-    cdef object lock
 
 cdef _State _state
 

@@ -4,6 +4,7 @@ One imports a bot's modules from source. The other, an audit hook, sees which fi
 """
 
 import atexit
+import marshal
 import os
 import sys
 import threading
@@ -46,13 +47,15 @@ class SourceLoader(SourceFileLoader):
 
     def get_code(self, name: str | None) -> CodeType:
         text = self.get_data(self.path) if self._text is None else self._text
-        return _compiled(text, self._shown_path)
+        # A copy, since Python tunes a code object to one set of globals and classes.
+        code: CodeType = marshal.loads(_compiled(text, self._shown_path))
+        return code
 
 
 @lru_cache(maxsize=1024)
-def _compiled(text: bytes, path: str) -> CodeType:
+def _compiled(text: bytes, path: str) -> bytes:
     """Cached, because every life imports the same code."""
-    return compile(text, path, "exec", dont_inherit=True)
+    return marshal.dumps(compile(text, path, "exec", dont_inherit=True))
 
 
 class _Finder:

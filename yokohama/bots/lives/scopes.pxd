@@ -4,7 +4,15 @@ from yokohama cimport native
 from yokohama.guard.scope cimport Scope
 
 cdef dict _threads, _system, _modules, _root_logger, _global_random
-cdef object _count_exit_functions, _count_threads
+cdef object _generator, _count_exit_functions, _count_threads
+
+@cython.final
+cdef class _RandomState:
+    cdef object generator, spare_gauss
+
+    cdef give_way_to(self, _RandomState other)
+
+cdef _RandomState _callers_random
 
 cdef class LifeScope(Scope):
     cdef object __weakref__
@@ -13,22 +21,29 @@ cdef class LifeScope(Scope):
     cdef readonly dict own_modules, shared_results
     cdef readonly set callers_threads
     cdef public double shared_seconds
-    cdef object _waiting_random, _waiting_gauss
+    cdef _RandomState _random
 
     cpdef show(self)
     cpdef hide(self)
-    cdef _swap_random(self)
+    @cython.locals(life=LifeScope)
+    cdef give_way_to(self, Scope other)
 
 cdef class FileScope(LifeScope):
     cdef readonly object code, origin
     cdef list _clashing, _handlers, _other_handlers
     cdef dict _displaced
+    cdef tuple _names, _modules
+    cdef bint _is_usual
     cdef object _last_name, _shared_path, _own_folders, _waiting_path, _folder, _other_folder
     cdef long _log_level, _other_log_level
     cdef Py_ssize_t _module_count, _handler_count, _exit_functions, _thread_count
 
     cpdef show(self)
     cpdef hide(self)
+    @cython.locals(life=FileScope, at=Py_ssize_t)
+    cdef give_way_to(self, Scope other)
+    @cython.locals(at=Py_ssize_t)
+    cdef bint _can_hand_over(self, FileScope other) except -1
     @cython.locals(handlers=list)
     cdef _show_logging(self)
     @cython.locals(handlers=list)

@@ -1,7 +1,7 @@
 """What a life has changed in its process, which is shown only during that life's calls.
 
-A table shows another scope before nearly every decision, so `show` and `hide` do little unless
-something has changed.
+A table needs another life's scope before nearly every decision. So where neither life has changed
+more than the usual, `give_way_to` goes straight from one to the other, without showing the caller's.
 """
 
 import _thread
@@ -29,10 +29,28 @@ _threads: dict[str, tuple[threading.Thread, set[str]]] = {}  # by root: its firs
 _system = vars(sys)
 _modules = sys.modules
 _root_logger = vars(logging.root)
-_global_random = vars(GLOBAL_RANDOM)
+_generator, _global_random = GLOBAL_RANDOM, vars(GLOBAL_RANDOM)
 _count_exit_functions, _count_threads = atexit._ncallbacks, _thread._count
 
 NoteFile = Callable[[str, Use], None]  # takes an absolute path
+
+
+class _RandomState:
+    """Holds a state of the `random` module while another is in use."""
+
+    def __init__(self) -> None:
+        self.generator = random.Random(0)
+        self.spare_gauss = None
+
+    def give_way_to(self, other: "_RandomState") -> None:
+        native.copy_generator(_generator, self.generator)
+        native.copy_generator(other.generator, _generator)
+        self.spare_gauss = _global_random["gauss_next"]
+        if self.spare_gauss is not other.spare_gauss:
+            _global_random["gauss_next"] = other.spare_gauss
+
+
+_callers_random = _RandomState()
 
 
 class LifeScope(Scope):
@@ -47,14 +65,20 @@ class LifeScope(Scope):
         self.on_shared: Callable[[str, object], None] = lambda name, result: None
         self.shared_seconds = 0.0  # spent in making those
         self.callers_threads = {t for t in threading.enumerate() if not t.name.startswith(_OURS)}
-        self._waiting_random = random.Random(0)  # its own state or, while shown, the caller's
-        self._waiting_gauss = None
+        self._random = _RandomState()  # while it is hidden
 
     def show(self) -> None:
-        self._swap_random()
+        _callers_random.give_way_to(self._random)
 
     def hide(self) -> None:
-        self._swap_random()
+        self._random.give_way_to(_callers_random)
+
+    def give_way_to(self, other: Scope) -> None:
+        if type(other) is LifeScope:
+            life: LifeScope = other
+            self._random.give_way_to(life._random)
+        else:
+            Scope.give_way_to(self, other)
 
     def adopt_new_modules(self) -> None:
         """Bring `own_modules` up to date. Call it only while this is shown."""
@@ -64,12 +88,6 @@ class LifeScope(Scope):
 
     def mute_the_engine(self) -> None:
         """Keep our own logs out of the handlers that it has added. Call it while this is shown."""
-
-    def _swap_random(self) -> None:
-        native.swap_generators(GLOBAL_RANDOM, self._waiting_random)
-        spare = _global_random["gauss_next"]
-        if spare is not self._waiting_gauss:
-            _global_random["gauss_next"], self._waiting_gauss = self._waiting_gauss, spare
 
 
 class FileScope(LifeScope):
@@ -95,6 +113,10 @@ class FileScope(LifeScope):
         tops = {name for name in own_names if name in _modules}
         self._clashing = [name for name in list(_modules if tops else ()) if _top(name) in tops]
         self._displaced: dict[str, Any] = {}
+        # As of when it was last hidden: `own_modules`, and whether it had changed nothing rare.
+        self._names: tuple[str, ...] = ()
+        self._modules: tuple[Any, ...] = ()
+        self._is_usual = False
         self._last_name = ""  # in sys.modules when it was shown: later ones are new
         self._module_count = 0
         self._shared_path = Counter(sys.path)  # counted, as it may add an entry that is there
@@ -119,7 +141,7 @@ class FileScope(LifeScope):
         return os.path.abspath(path).startswith(tuple(self._own_folders))
 
     def show(self) -> None:
-        self._swap_random()
+        LifeScope.show(self)
         for name in self._clashing:
             if name in _modules:
                 self._displaced[name] = _modules.pop(name)
@@ -156,7 +178,51 @@ class FileScope(LifeScope):
         self._hide_logging()
         if _count_exit_functions() != self._exit_functions:
             atexit.register(self._show_at_exit)  # the last to be registered is the first to run
-        self._swap_random()
+        LifeScope.hide(self)
+        self._is_usual = not (self._clashing or self._folder or self._handlers)
+        self._names, self._modules = tuple(self.own_modules), tuple(self.own_modules.values())
+
+    def give_way_to(self, other: Scope) -> None:
+        if type(other) is not FileScope or not self._can_hand_over(other):
+            Scope.give_way_to(self, other)
+            return
+        life: FileScope = other
+        self._random.give_way_to(life._random)
+        if self._names == life._names:
+            life._last_name = self._last_name
+        else:
+            for name in self._names:
+                del _modules[name]
+            life._last_name = life._names[-1]
+        for at in range(len(life._names)):
+            _modules[life._names[at]] = life._modules[at]
+        callers_path, self._waiting_path = self._waiting_path, _system["path"]
+        _system["path"], life._waiting_path = life._waiting_path, callers_path
+        life._module_count, life._thread_count = len(_modules), self._thread_count
+        life._exit_functions, life._handler_count = self._exit_functions, self._handler_count
+        life._other_handlers, life._other_log_level = self._other_handlers, self._other_log_level
+
+    def _can_hand_over(self, other: "FileScope") -> bool:
+        """Whether the two differ only in their modules, `sys.path` and random numbers."""
+        if not (self._is_usual and other._is_usual and other._names):
+            return False
+        if self._folder or self._displaced or _threads or len(_modules) != self._module_count:
+            return False
+        for at in range(len(self._names)):
+            if _modules.get(self._names[at]) is not self._modules[at]:
+                return False
+        if self._names != other._names:
+            for name in other._names:
+                if name in _modules and name not in self._names:
+                    return False
+        return (
+            len(self.own_modules) == len(self._names)
+            and _root_logger["handlers"] is self._other_handlers
+            and len(self._other_handlers) == self._handler_count
+            and _root_logger["level"] == self._log_level == other._log_level
+            and _count_exit_functions() == self._exit_functions
+            and _count_threads() <= self._thread_count
+        )
 
     def adopt_new_modules(self) -> None:
         for name in takewhile(self._last_name.__ne__, reversed(list(_modules))):

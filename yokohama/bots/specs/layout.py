@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -104,10 +105,16 @@ def own_names(layout: Layout) -> set[str]:
         top = name.partition("/")[0].removesuffix(".py")
         if not (_is_taken(top) and (name == layout.file or _PLAYER_CLASS.search(text))):
             names.add(top)
-    users = [name for name in list(sys.modules) if "." not in name and _is_users(name)]
+    users = _users_modules(len(sys.modules), next(reversed(sys.modules)))
     nearby = [root, *(root / each for each in layout.folders)]
     nearby += [Path(each) for each in os.scandir(root) if each.is_dir()] if users else []
     return names | {name for name in users if any(any(files_of(f, name)) for f in nearby)}
+
+
+@lru_cache(maxsize=1)
+def _users_modules(count: int, last: str) -> list[str]:
+    """Cached until the modules' `count` or `last` changes, as each life would go through all."""
+    return [name for name in list(sys.modules) if "." not in name and _is_users(name)]
 
 
 def _is_users(name: str) -> bool:
