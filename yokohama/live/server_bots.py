@@ -17,6 +17,7 @@ from yokohama.guard.wire import Wire, write_move, write_wants
 from yokohama.live.broker import Broker
 from yokohama.live.messages import BotMessage, PlayerMove
 from yokohama.messages import Fold, Move
+from yokohama.messages.mix import Mix
 from yokohama.poker.chance import Chance
 from yokohama.runtime.base import Runtime
 from yokohama.text import say
@@ -137,7 +138,7 @@ class ServerBots:
                 self._broker.publish(message.engine, move)
             return
 
-        def reply(answer: Move | Fault) -> None:
+        def reply(answer: Move | Mix | Fault) -> None:
             assert turn
             if isinstance(answer, Fault):
                 bot.log.show_traceback(answer)  # the engine logs the fault itself
