@@ -23,3 +23,7 @@ cdef class LocalInstance(Instance):
     cpdef call(self, purse, message)
     cpdef call_many(self, batch, double seconds)
     cdef _set_purse(self, purse)
+
+cdef class RemoteInstance(Instance):
+    cpdef call(self, purse, message)
+    cpdef send(self, purse, message)

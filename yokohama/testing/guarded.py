@@ -52,11 +52,17 @@ def ask_guarded(
         start_clock(step)
         guard.inbox.tell(letter.with_reply(stop_clock))
 
+    memories: list[Memory | None] = []
+
+    def end() -> None:
+        memories.append(instance.look(True))
+        guard.stop(purse, lambda _: scripted.runtime.finish())
+
     scripted.start({seat: scripted.asking(timed, last_step)})
     try:
         with numpy_random.seeded(rng_for(seed).getrandbits(32)):
-            scripted.run_guarded(lambda: guard.stop(purse, lambda _: scripted.runtime.finish()))
-            return Trial(scripted, seconds, instance.look(True))
+            scripted.run_guarded(end)
+        return Trial(scripted, seconds, memories[0])
     finally:
         guard.release()
         show_caller()

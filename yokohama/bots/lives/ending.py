@@ -8,7 +8,7 @@ import sys
 import threading
 import weakref
 from contextlib import suppress
-from typing import NoReturn
+from typing import Any, NoReturn
 
 ENDING_SECONDS = 10
 # Any other kind, such as a GzipFile, is at 1.
@@ -19,6 +19,7 @@ _LAYERS: dict[type, int] = {
     io.FileIO: 3,
 }
 _MAX_OPENED = 100_000
+_FILE: Any = io.IOBase.__base__  # of every file: far quicker to test for than the abstract class
 
 _opened: set[str] = set()  # by bots, for writing, by the names that they gave
 _found: list[weakref.ref[io.IOBase]] | None = []  # those files; None if more have been opened
@@ -36,7 +37,7 @@ def open_files() -> list[io.IOBase]:
     standard = [sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__]
     files = []
     for each in gc.get_objects():
-        if issubclass(type(each), io.IOBase) and not any(each is stream for stream in standard):
+        if issubclass(type(each), _FILE) and not any(each is stream for stream in standard):
             with suppress(Exception):
                 if not each.closed and each.writable() and each.fileno() > 2:
                     files.append(each)

@@ -1,7 +1,7 @@
 """What a life has changed in its process, which is shown only during that life's calls.
 
 A table needs another life's scope before nearly every decision. So where neither life has changed
-more than the usual, `give_way_to` goes straight from one to the other, without showing the caller's.
+more than the usual, `give_way_to` goes straight from one to the other, skipping the caller's.
 """
 
 import _thread

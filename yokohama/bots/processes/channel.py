@@ -4,11 +4,11 @@ import os
 import select
 import sys
 from collections.abc import Callable
-from time import monotonic
 from typing import Any
 
 import msgspec
 
+from yokohama import native
 from yokohama.bots.lives.ending import ENDING_SECONDS
 from yokohama.bots.processes.protocol import Reply, Request
 from yokohama.bots.processes.supervisor import Child
@@ -18,6 +18,7 @@ from yokohama.poker.plain import to_json
 
 MAX_REPLY = 1 << 20
 _READ_SIZE = 400  # holds most replies, and is small enough for Python's quick allocator
+_read = os.read
 _read_reply = msgspec.json.Decoder(Reply).decode
 
 
@@ -29,10 +30,12 @@ class Channel:
         self.is_stopping = False  # the bot has called pykka's `stop`
         self.longest_reply = MAX_REPLY  # bytes
         self._child, self._note_file = child, note_file
-        self._inbound, self._outbound = child.inbound.fileno(), child.outbound.fileno()
-        self._readable, self._writable = select.poll(), select.poll()
-        self._readable.register(self._outbound, select.POLLIN)
-        self._writable.register(self._inbound, select.POLLOUT)
+        self._write, self._outbound = child.inbound.write, child.outbound.fileno()
+        readable, writable = select.poll(), select.poll()
+        readable.register(child.outbound, select.POLLIN)
+        writable.register(child.inbound, select.POLLOUT)
+        self._readable, self._writable = readable.poll, writable.poll
+        self._is_ending = False
         self._sent = self._answered = 0
         self._unsent = self._unread = b""
         self._processor_seconds = 0.0  # as of the last reply
@@ -55,10 +58,10 @@ class Channel:
         """
         before = self._processor_seconds
         try:
-            reply = self._reply_to(request, monotonic() + seconds)
+            reply = self._reply_to(request, native.monotonic() + seconds)
             is_late = reply is None
             if reply is None:
-                reply = self._reply_to(request, monotonic() + patience)
+                reply = self._reply_to(request, native.monotonic() + patience)
         except OSError:
             self.is_open = False
             raise BotError("crash", str(self._child.kill(0.5)), cause="its process ended") from None
@@ -82,28 +85,33 @@ class Channel:
         self._child.kill()
         return BotError("crash", "it sent garbage on its channel, and was killed", cause="garbage")
 
-    def close(self, *, at_once: bool = False) -> None:
+    def hang_up(self) -> None:
         """An idle process runs its atexit functions and closes its files once its input closes."""
-        is_idle = self.is_open and self._answered == self._sent and not at_once
-        self.is_open = False
-        if is_idle:
+        if self.is_open and self._answered == self._sent:
+            self._is_ending = True
             self._child.inbound.close()
-        self._child.kill(ENDING_SECONDS if is_idle else 0)
+        self.is_open = False
+
+    def close(self, *, at_once: bool = False) -> None:
+        if not at_once:
+            self.hang_up()
+        self.is_open = False
+        self._child.kill(ENDING_SECONDS if self._is_ending else 0)
         self._child.outbound.close()
 
     def _reply_to(self, request: int, deadline: float) -> Reply | None:
         """One deadline covers both ways, however slowly the bot reads or writes."""
         while self._unsent:
-            written = self._child.inbound.write(self._unsent) or 0
+            written = self._write(self._unsent) or 0
             self._unsent = self._unsent[written:]
             if self._unsent and not _is_ready(self._writable, deadline):
                 return None
         while True:
-            line, newline, rest = self._unread.partition(b"\n")
-            if newline:
-                self._unread = rest
+            end = self._unread.find(b"\n") + 1
+            if end:
+                line, self._unread = self._unread[:end], self._unread[end:]
                 reply = self._take(line)
-                if reply.id == request:
+                if self._answered == request:
                     return reply
             elif not self._read_more(deadline):
                 return None
@@ -113,7 +121,7 @@ class Channel:
             raise ValueError
         if not _is_ready(self._readable, deadline):
             return False
-        more = os.read(self._outbound, MAX_REPLY if self._unread else _READ_SIZE)
+        more = _read(self._outbound, MAX_REPLY if self._unread else _READ_SIZE)
         if not more:
             raise ConnectionError
         self._unread += more
@@ -130,6 +138,6 @@ class Channel:
         return reply
 
 
-def _is_ready(pipe: "select.poll", deadline: float) -> bool:
-    left = deadline - monotonic()
-    return left > 0 and bool(pipe.poll(1000 * left))
+def _is_ready(poll: Callable[[float], object], deadline: float) -> bool:
+    left = deadline - native.monotonic()
+    return left > 0 and bool(poll(1000 * left))

@@ -14,15 +14,18 @@ from typing import NoReturn
 
 import yokohama
 from yokohama.bots.processes import bot_server
-from yokohama.bots.processes.protocol import INBOUND, MAX_WRITTEN, OUTBOUND, Order
+from yokohama.bots.processes.protocol import INBOUND, MAX_WRITTEN, OUTBOUND, Order, Rights
 from yokohama.bots.processes.sandbox import denials, landlock, semaphores, system_calls
+from yokohama.bots.specs.layout import users_modules
 
 
 def warm_up() -> None:
-    """In the warm parent, import what every child would."""
+    """In the warm parent, do once what every child would."""
     for name in yokohama.__all__:  # for `from yokohama import *`
         getattr(yokohama, name)
     import_module("cloudpickle")
+    users_modules()
+    system_calls.prepare(Rights(landlock.version(), [], [], []))
 
 
 def run(inbound: int, outbound: int) -> NoReturn:

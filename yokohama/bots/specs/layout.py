@@ -105,10 +105,15 @@ def own_names(layout: Layout) -> set[str]:
         top = name.partition("/")[0].removesuffix(".py")
         if not (_is_taken(top) and (name == layout.file or _PLAYER_CLASS.search(text))):
             names.add(top)
-    users = _users_modules(len(sys.modules), next(reversed(sys.modules)))
+    users = users_modules()
     nearby = [root, *(root / each for each in layout.folders)]
     nearby += [Path(each) for each in os.scandir(root) if each.is_dir()] if users else []
     return names | {name for name in users if any(any(files_of(f, name)) for f in nearby)}
+
+
+def users_modules() -> list[str]:
+    """The top-level modules of the user's own that have been imported."""
+    return _users_modules(len(sys.modules), next(reversed(sys.modules)))
 
 
 @lru_cache(maxsize=1)

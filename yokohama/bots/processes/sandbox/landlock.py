@@ -3,10 +3,11 @@
 https://docs.kernel.org/userspace-api/landlock.html
 """
 
+import ctypes
 import os
-import stat
 import struct
 from functools import cache
+from typing import Any
 
 from yokohama.bots.processes.protocol import Rights
 from yokohama.bots.processes.sandbox.system_calls import SCOPES_SIGNALS, call, libc
@@ -19,6 +20,10 @@ _OF_A_FILE = _EXECUTE | _WRITE | _READ | _TRUNCATE | _CONTROL_DEVICES
 _BIND, _CONNECT = 1, 2
 _ABSTRACT_SOCKETS, _SIGNALS = 1, 2
 SCOPES_TRUNCATING, SCOPES_PORTS = 3, 4  # the versions that first do
+
+# Called hundreds of times as a life starts, so its types are declared once. A failure only denies.
+_ARGUMENTS = *[ctypes.c_long] * 3, ctypes.c_char_p, ctypes.c_long
+_add_rule: Any = libc and ctypes.CFUNCTYPE(ctypes.c_long, *_ARGUMENTS)(("syscall", libc))
 
 
 @cache
@@ -58,8 +63,8 @@ def _allow(ruleset: int, path: str, access: int) -> None:
         descriptor = os.open(path, os.O_PATH)
     except OSError:
         return
-    if not stat.S_ISDIR(os.fstat(descriptor).st_mode):
-        access &= _OF_A_FILE
-    if access:
-        call(_ADD_RULE, ruleset, _PATH_RULE, struct.pack("=Qi", access, descriptor), 0)
+    # A file is refused the rights that only a folder can have. Trying is quicker than asking first.
+    for rights in access, access & _OF_A_FILE:
+        if not _add_rule(_ADD_RULE, ruleset, _PATH_RULE, struct.pack("=Qi", rights, descriptor), 0):
+            break
     os.close(descriptor)

@@ -14,6 +14,7 @@ import socket
 import struct
 import sys
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from yokohama.bots.processes.protocol import Rights
@@ -64,6 +65,7 @@ class _Rule(NamedTuple):
     tests: tuple[tuple[int, int, int], ...] = ()  # an argument, a mask, and the value to match
 
 
+@cache
 def is_supported() -> bool:
     return bool(libc) and platform.machine() in _MACHINES and sys.maxsize > 2**32
 
@@ -96,25 +98,38 @@ def give_up_privileges() -> None:
 
 def restrict(rights: Rights) -> None:
     """Filter the calls of this process, and of all that it starts."""
+    if steps := prepare(rights):
+        code = ctypes.create_string_buffer(steps)
+        set_filter, keep_speculating = 1, 4  # or older kernels would slow the bot down
+        program = struct.pack("HP", len(steps) // 8, ctypes.addressof(code))
+        call(_number("seccomp"), set_filter, keep_speculating, program)
+
+
+def prepare(rights: Rights) -> bytes:
+    """The filter for this process. It is cached, so a parent can make it for its children."""
     if not is_supported():
-        return
+        return b""
+    own = os.getpid() if rights.version < SCOPES_SIGNALS else 0
+    return _filter(rights.version, rights.has_network, bool(rights.port), rights.is_build, own)
+
+
+@cache
+def _filter(version: int, has_network: bool, has_port: bool, is_build: bool, own: int) -> bytes:
+    rights = Rights(version, [], [], [], has_network, has_port, is_build)
     steps = [
         (_LOAD, 0, 0, _MACHINE_AT),
         (_IF_EQUAL, 0, 2, _MACHINES[platform.machine()][0]),
         (_LOAD, 0, 0, _NUMBER_AT),
         (_IF_AT_LEAST, 0, 1, _X32),
         (_RETURN, 0, 0, _FAIL + errno.ENOSYS),
-        *(step for rule in _rules(rights) for step in _compiled(rule)),
+        *(step for rule in _rules(rights, own) for step in _compiled(rule)),
         (_RETURN, 0, 0, _ALLOW),
     ]
-    code = ctypes.create_string_buffer(b"".join([struct.pack("HBBI", *step) for step in steps]))
-    set_filter, keep_speculating = 1, 4  # or older kernels would slow the bot down
-    program = struct.pack("HP", len(steps), ctypes.addressof(code))
-    call(_number("seccomp"), set_filter, keep_speculating, program)
+    return b"".join([struct.pack("HBBI", *step) for step in steps])
 
 
-def _rules(rights: Rights) -> Iterator[_Rule]:
-    """The first that matches a call decides it."""
+def _rules(rights: Rights, own: int) -> Iterator[_Rule]:
+    """The first that matches a call decides it. `own` is the process's id."""
     yield from _network_rules(rights)
     # It stays in its group, so that killing that leaves nothing behind.
     yield _Rule("setsid setpgid", _PRETEND)
@@ -138,7 +153,6 @@ def _rules(rights: Rights) -> Iterator[_Rule]:
     if rights.version < 3:
         yield _Rule("truncate", _DENY)
     if rights.version < SCOPES_SIGNALS:
-        own = os.getpid()
         yield from (_Rule("kill", _ALLOW, ((0, _ALL, to & _ALL),)) for to in (0, own, -own))
         yield _Rule("tgkill", _ALLOW, ((0, _ALL, own),))
         signals = "kill tgkill tkill rt_sigqueueinfo rt_tgsigqueueinfo pidfd_send_signal"

@@ -1,0 +1,153 @@
+"""Stands at the table for a life in a process of its own."""
+
+import json
+from collections import deque
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import msgspec
+
+from yokohama.bots.launcher import Launcher, Terms
+from yokohama.bots.processes.channel import MAX_REPLY, Channel
+from yokohama.guard.explain import BotError, raised, timed_out
+from yokohama.guard.instance import Batch, Equipment, Outcome, RemoteInstance
+from yokohama.guard.memory import Memory
+from yokohama.guard.wire import Wire, read_move, read_wants, write_many
+from yokohama.messages import Move
+from yokohama.messages.answers import copy_move
+from yokohama.messages.mix import Mix
+from yokohama.player import QUESTIONS
+from yokohama.poker.streams import NO_ADDRESS, SharedRandom
+from yokohama.runtime.actor import stop_request
+
+START_SECONDS = 60  # for the warm parent to import Yokohama
+_BYTES_A_MOVE = 8000  # in the reply to a batch, which is room for a Mix of 200 moves
+
+
+class Started(Protocol):
+    """A process in which a life can be constructed."""
+
+    channel: Channel
+
+    def end(self, *, keep_in: str | None) -> None: ...
+
+
+class IsolatedInstance(RemoteInstance):
+    """Waits for its process in its own turn, so messages keep the order they have without it."""
+
+    sends_ahead = True
+
+    def __init__(self, launcher: Launcher[Any], terms: Terms, start: Callable[[], Started]) -> None:
+        RemoteInstance.__init__(self, read_wants(launcher.profile.wants))
+        self._launcher, self._terms, self._start = launcher, terms, start
+        self._timeout = terms.timeout
+        self._process: Started | None = start()  # now, so that a table's start together
+        self._channel: Channel | None = None  # once the bot has been constructed
+        self._name = ""
+        self._ahead: deque[tuple[object, int]] = deque()  # messages, with their requests
+
+    def construct(self, purse: int, equipment: Equipment) -> None:
+        """At first, and again after its process has died."""
+        self._equipment, self._name, self._wire = equipment, equipment.name, Wire()
+        self._ahead.clear()
+        if self._process is None:
+            raise BotError("crash", "the run is over", is_final=True)
+        if not self._process.channel.is_open:
+            self._end_process()
+            self._process = self._start()
+        self._cursor = equipment.rng.cursor if isinstance(equipment.rng, SharedRandom) else None
+        rng = self._cursor.own if self._cursor else equipment.rng
+        channel, state, self._channel = self._process.channel, rng.getstate()[1], None
+        rng.seed(rng.getrandbits(256))  # so that a restarted bot does not repeat itself
+        made = json.dumps(self._terms.parameters), self._launcher.profile.wants, self._terms.hands
+        greeting = channel.request("greet", 0, None)
+        request = channel.request(
+            "construct", purse, (self._name, *made, state, bool(self._cursor))
+        )
+        channel.result(greeting, START_SECONDS)
+        channel.result(request, self.load_timeout)
+        self._channel = channel
+
+    def start(self, purse: int) -> None:
+        assert self._channel
+        self._result(self._channel.request("start", purse, None), self.load_timeout, 0)
+
+    def stop(self, purse: int) -> None:
+        if self._channel and self._channel.is_open:
+            self._channel.call("stop", purse, None, self._timeout, self.load_timeout)
+            self._channel.hang_up()  # now, so that a table's processes end together
+
+    def send_ahead(self, purse: int, message: Any, address: int) -> None:
+        is_wanted = type(message) in self.wants or type(message) in QUESTIONS
+        if is_wanted and self._channel and self._channel.is_open:
+            order = self._wire.write(message), address if self._cursor else NO_ADDRESS
+            self._ahead.append((message, self._channel.request("call", purse, order)))
+
+    def send(self, purse: int, message: Any) -> Move | Mix | None:
+        self._restart_if_dead(purse)
+        assert self._channel
+        while self._ahead and self._ahead[0][0] is not message:
+            self._ahead.popleft()
+        if not self._ahead:
+            self.send_ahead(purse, message, self._cursor.address if self._cursor else NO_ADDRESS)
+        answer = self._result(self._ahead.popleft()[1], self._timeout, self.load_timeout)
+        try:
+            return None if answer is None else read_move(answer)
+        except ValueError:
+            raise self._channel.garbled() from None
+
+    def call_many(self, batch: Batch, seconds: float) -> list[Outcome]:
+        try:
+            self._restart_if_dead(batch.purses[0] if batch.purses else 0)
+            assert self._channel
+            self._channel.longest_reply = MAX_REPLY + _BYTES_A_MOVE * len(batch.messages)
+            order = write_many(batch.messages), batch.purses, batch.rng_addresses, min(seconds, 1e6)
+            request = self._channel.request("call_many", 0, order)
+            answer = self._result(request, min(seconds, 1e6) + self._timeout, self.load_timeout)
+            try:
+                written, chosen = msgspec.convert(answer, tuple[list[Any], list[int]])
+                outcomes = [_outcome(each, seconds) for each in written]
+                return [outcomes[at] for at, _ in zip(chosen, batch.messages, strict=True)]
+            except (ValueError, IndexError):
+                raise self._channel.garbled() from None
+        except BotError as error:
+            return [error] * len(batch.messages)
+
+    def _restart_if_dead(self, purse: int) -> None:
+        if not (self._channel and self._channel.is_open):
+            self.construct(purse, self._equipment)
+            self.start(purse)
+
+    def look(self, is_last: bool) -> Memory | None:
+        if not (self._channel and self._channel.is_open):
+            return None
+        try:
+            found = self._channel.call("look", 0, is_last, self.load_timeout)
+            return msgspec.convert(found, Memory)
+        except (BotError, msgspec.ValidationError):
+            return Memory(remembers=True)
+
+    def release(self) -> bool:
+        self._end_process()
+        return True
+
+    def _end_process(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.end(keep_in=self._launcher.output_folder(self._name, self._terms))
+
+    def _result(self, request: int, seconds: float, patience: float) -> Any:
+        assert self._channel
+        try:
+            return self._channel.result(request, seconds, patience)
+        finally:
+            if self._channel.is_stopping and self._equipment.mailbox:
+                self._equipment.mailbox.put(stop_request())
+
+
+def _outcome(written: Any, seconds: float) -> Outcome:
+    """Raises ValueError for what a BotServer cannot have written."""
+    if isinstance(written, list) and written[:1] == ["fault"]:
+        _, kind, detail, trace, cause = msgspec.convert(written, list[str])
+        return timed_out(seconds) if kind == "timeout" else raised(detail, trace, cause)
+    return None if written is None else copy_move(read_move(written))
