@@ -32,7 +32,6 @@ def ask_guarded(
     name, purse = script.setup.names[seat], script.setup.purses[seat]
     instance = bot.instance(timeout)
     guard = scripted.guard(name, instance, purse, scripted.rng(seed), timeout)
-    scripted.on_end = lambda: guard.stop(purse, lambda _: scripted.runtime.finish())
     # Queued like a letter, so that the clock starts after the hooks that come before a question.
     start_clock = scripted.address(lambda step: seconds.update({step: -monotonic()}))
 
@@ -49,10 +48,17 @@ def ask_guarded(
         start_clock(step)
         guard.inbox.tell(letter.with_reply(stop_clock))
 
+    memories: list[Memory | None] = []
+
+    def end() -> None:
+        memories.append(instance.look(True))
+        guard.stop(purse, lambda _: scripted.runtime.finish())
+
+    scripted.on_end = end
     scripted.start({seat: scripted.asking(timed, last_step)})
     try:
         with numpy_random.seeded(rng_for(seed).getrandbits(32)):
             scripted.runtime.run()
-            return Trial(scripted, seconds, instance.look(True))
+        return Trial(scripted, seconds, memories[0])
     finally:
         scripted.release()
