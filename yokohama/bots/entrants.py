@@ -1,45 +1,96 @@
-"""A folder of submissions, as bots and refusals."""
+"""A folder or zip file of submissions, as bots and refusals."""
 
+import hashlib
 import os
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
+
+from attrs import evolve
 
 from yokohama.bots.entries import Bot, Entry, load_bot
+from yokohama.bots.files import ENVIRONMENT, is_clutter, is_run
 from yokohama.bots.registry import find_spec
 from yokohama.bots.specs.files import FileSpec
 from yokohama.bots.specs.imports import local_files, parses
+from yokohama.bots.submissions.archives import league_archive
+from yokohama.bots.submissions.opening import BOT_MARKS, ENDING, is_zip
 from yokohama.errors import InputError
 from yokohama.settings import Loading, Refusal
-from yokohama.text import MAX_NAME, clip, printable
+from yokohama.text import MAX_NAME, printable
 
 MAX_ENTRANTS = 200
+MAX_ENTRIES = 2000  # with the files that can be no bot
+_OUR_FILES = ".html", ".sqlite", ".sqlite-wal", ".sqlite-shm", ".lock"
 
 
-def entrants_in(folder: str | PathLike[str]) -> list[tuple[str, Path]]:
-    """Each Python file and sub-folder with its name, in order. Raises InputError."""
+class Submission(NamedTuple):
+    """A visible entry of a league's folder."""
+
+    whole_name: str  # a file's is less its ending, if that is one which a bot can have
+    path: Path
+    is_folder: bool
+
+    @property
+    def may_be_bot(self) -> bool:
+        return self.is_folder or bool(ENDING.search(self.path.name))
+
+    def entry(self) -> Entry:
+        """Raises InputError if it can be no bot."""
+        if not self.may_be_bot:
+            raise InputError(
+                f"{self.path.name} is no kind of bot: hand in a .py file, a notebook, a folder or "
+                "a zip file"
+            )
+        return Entry(self.path, short_name(self.whole_name))
+
+
+class Entrants(NamedTuple):
+    bots: list[Bot]
+    refused: tuple[Refusal, ...]
+    whole_names: dict[str, str]  # of both, by the names that they are shown under
+
+
+def entrants_in(folder: str | PathLike[str]) -> list[Submission]:
+    """In order of name. Raises InputError."""
+    top = Path(os.path.expanduser(folder))
     try:
-        paths = list(filter(_is_entrant, Path(os.path.expanduser(folder)).iterdir()))
+        entries = _in_archive(top) if is_zip(top) else _in_folder(top)
     except OSError as error:
-        remedy = "give the folder that holds the bots"
+        remedy = "give the folder or zip file that holds the bots"
         raise InputError(f"cannot read {folder}: {error.strerror}; {remedy}") from None
-    if len(paths) > MAX_ENTRANTS:
-        raise InputError(f"{folder} has over {MAX_ENTRANTS} entrants: split it into divisions")
-    # A name decides its deals, however a system spells an accent.
-    names = [unicodedata.normalize("NFC", p.name if p.is_dir() else p.name[:-3]) for p in paths]
-    return sorted(zip(names, paths))
+    found = [
+        Submission(_whole(path.name if is_folder else ENDING.sub("", path.name)), path, is_folder)
+        for path, is_folder in entries.items()
+    ]
+    if sum(each.may_be_bot for each in found) > MAX_ENTRANTS or len(found) > MAX_ENTRIES:
+        raise InputError(
+            f"{folder} has over {MAX_ENTRANTS} entrants or {MAX_ENTRIES:,} files: split it into "
+            "divisions"
+        )
+    return sorted(found)
+
+
+def short_name(whole: str) -> str:
+    name = printable(re.sub(r"\s", " ", whole)) if whole.strip() else "_"
+    return name if len(name) <= MAX_NAME else f"{name[: MAX_NAME - 1]}…"
 
 
 def holds_entrants(bot: str) -> bool:
-    """Whether it is a folder of several bots, rather than one bot."""
+    """Whether it is a folder or zip file of several bots, rather than one bot."""
+    if is_zip(Path(os.path.expanduser(bot))):
+        entries = [each for each in entrants_in(bot) if each.may_be_bot]
+        return len(entries) > 1 and not any(each.path.name in BOT_MARKS for each in entries)
     if not os.path.isdir(os.path.expanduser(bot)):
         return False
     try:
         spec = find_spec(bot)
     except InputError:
-        return bool(entrants_in(bot))
+        return any(each.may_be_bot for each in entrants_in(bot))
     if not isinstance(spec, FileSpec) or os.path.isfile(os.path.expanduser(Path(bot, "bot.py"))):
         return False
     return any(map(_looks_entered, passed_over(bot)))
@@ -53,33 +104,63 @@ def passed_over(bot: str) -> list[Path]:
         return []
     main = spec.main_file
     used = {name.partition("/")[0] for name in local_files(main.parent, main)}
-    paths = filter(_is_entrant, sorted(main.parent.iterdir()))
-    return [p for p in paths if p.name not in used and (not p.is_dir() or _is_bot(p))]
+    return [
+        path
+        for path, is_folder in sorted(_in_folder(main.parent).items())
+        if path.name not in used and (_is_bot(path) if is_folder else ENDING.search(path.name))
+    ]
+
+
+def load_entrants(folder: str | PathLike[str], loading: Loading) -> Entrants:
+    """Every visible entry is a bot, a refusal, or the folder of data of a file with its name."""
+    found: dict[str, dict[Submission, Bot | Refusal]] = {}
+    for each in entrants_in(folder):
+        found.setdefault(each.whole_name, {})[each] = _load(each, loading)
+    chosen = [pair for name, alike in found.items() for pair in _one_each(name, alike)]
+    names = _distinct([whole for whole, _ in chosen])
+    named = [evolve(each, name=name) for name, (_, each) in zip(names, _of_one_length(chosen))]
+    return Entrants(
+        [each for each in named if isinstance(each, Bot)],
+        tuple(each for each in named if isinstance(each, Refusal)),
+        {name: whole for name, (whole, _) in zip(names, chosen)},
+    )
+
+
+def _in_folder(folder: Path) -> dict[Path, bool]:
+    paths = (path for path in folder.iterdir() if not is_clutter(path.name))
+    return {path: os.path.isdir(path) for path in paths if not _is_our_output(path)}
+
+
+def _in_archive(path: Path) -> dict[Path, bool]:
+    """Zipping a class's folder often puts that folder round the entrants."""
+    archive, folder = league_archive(path), tuple[str, ...]()
+    entries = archive.entries(folder)
+    while list(entries.values()) == [True]:
+        inner = archive.entries((*folder, *entries))
+        if inner.keys() & set(BOT_MARKS):
+            break
+        folder, entries = (*folder, *entries), inner
+    return {path.joinpath(*folder, name): is_folder for name, is_folder in entries.items()}
+
+
+def _is_our_output(path: Path) -> bool:
+    """Stored runs and hand-back pages, which are there if the league is run in its own folder."""
+    try:
+        if path.is_dir() and (path.name == "runs" or path.name.endswith("-entrants")):
+            return all(name.endswith(_OUR_FILES) for name in os.listdir(path))
+        return path.is_file() and is_run(path)
+    except OSError:
+        return False
+
+
+def _whole(name: str) -> str:
+    """A name decides its deals, however a system spells an accent."""
+    return unicodedata.normalize("NFC", name)
 
 
 def _looks_entered(path: Path) -> bool:
     """A bot's own scripts are not bots, and do parse."""
-    return path.is_dir() or not parses(path)
-
-
-def load_entrants(
-    folder: str | PathLike[str], loading: Loading
-) -> tuple[list[Bot], tuple[Refusal, ...]]:
-    found: dict[str, list[Bot | Refusal]] = {}
-    for name, path in entrants_in(folder):
-        found.setdefault(name, []).append(_load(name, path, loading))
-    chosen = list(_one_each(found))
-    refused = tuple(each for each in chosen if isinstance(each, Refusal))
-    return [each for each in chosen if isinstance(each, Bot)], refused
-
-
-def _is_entrant(path: Path) -> bool:
-    if path.name.startswith((".", "__")) or path.name == "node_modules":
-        return False
-    if not path.is_dir():
-        return path.suffix.lower() == ".py"
-    is_ours = path.name == "runs" or path.name.endswith("-entrants")  # stored runs, and pages
-    return not os.path.exists(path / "pyvenv.cfg") and (not is_ours or _is_bot(path))
+    return path.is_dir() or (path.suffix.lower() == ".py" and not parses(path))
 
 
 def _is_bot(path: Path) -> bool:
@@ -89,22 +170,56 @@ def _is_bot(path: Path) -> bool:
         return False
 
 
-def _load(name: str, path: Path, loading: Loading) -> Bot | Refusal:
+def _load(submission: Submission, loading: Loading) -> Bot | Refusal:
+    path = submission.path
     try:
-        if not path.is_dir() and path.suffix != ".py":
-            raise InputError(f"Python cannot import {path.name}: rename it to end in .py")
-        return load_bot(Entry(path, name), loading)
+        return load_bot(submission.entry(), loading)
     except InputError as error:
-        reason = printable(str(error)).replace(f"{path.parent.resolve()}{os.sep}", "")
-        line = re.search(r"(?:, line |\.\w{1,4}:)(\d{1,9})\b", reason)
-        return Refusal(clip(printable(name), MAX_NAME), reason, int(line[1]) if line else None)
+        reason = str(error)
+    for folder in os.path.realpath(path.parent), os.path.abspath(path.parent):
+        reason = reason.replace(f"{folder}{os.sep}", "")
+    if " has no bot: " in reason and os.path.exists(path / ENVIRONMENT):
+        reason = f"{path.name} is a virtual environment with no bot beside it: move it away"
+    line = re.search(r"(?:, line |\.\w{1,4}:)(\d{1,9})\b", reason)
+    return Refusal("", printable(reason), int(line[1]) if line else None)
 
 
-def _one_each(found: dict[str, list[Bot | Refusal]]) -> Iterator[Bot | Refusal]:
-    """A folder may only hold the data of the file with its name."""
-    for name, alike in found.items():
-        bots = [each for each in alike if isinstance(each, Bot)]
-        if len(bots) > 1:
-            yield Refusal(name, f"both {name}.py and {name}/ are bots: remove or rename one")
-        else:
-            yield bots[0] if bots else alike[-1]
+def _one_each(
+    name: str, alike: dict[Submission, Bot | Refusal]
+) -> Iterator[tuple[str, Bot | Refusal]]:
+    """Of the entries with one name, at most one plays. Others are listed by their file's names."""
+    bots = [each for each, found in alike.items() if isinstance(found, Bot)]
+    if len(bots) > 1:
+        files = " and ".join(each.path.name + "/" * each.is_folder for each in bots)
+        yield name, Refusal("", printable(f"both {files} are bots: remove or rename one"))
+        others = [each for each in alike if each not in bots]
+    else:
+        first, *others = sorted(alike, key=lambda each: (each not in bots, each.is_folder))
+        yield name, alike[first]
+        if first.path.suffix.lower() != ".zip":  # a folder holds the data of the file with its name
+            others = [each for each in others if not each.is_folder]
+    for each in others:
+        yield _whole(each.path.name) + "/" * each.is_folder, alike[each]
+
+
+def _of_one_length(chosen: list[tuple[str, Bot | Refusal]]) -> Iterator[tuple[str, Bot | Refusal]]:
+    """A league has one length of game, so bots that are built for a rarer one are refused."""
+    lengths = Counter(each.spec.game_rounds for _, each in chosen if isinstance(each, Bot))
+    usual = max(filter(None, lengths), key=lambda each: (lengths[each], each), default=0)
+    for name, each in chosen:
+        if isinstance(each, Bot) and each.spec.game_rounds not in (0, usual):
+            own = f"it is built for games of {each.spec.game_rounds:,} rounds"
+            each = Refusal("", f"{own}, and the league's have {usual:,}: change its NUM_ROUNDS")
+        yield name, each
+
+
+def _distinct(wholes: list[str]) -> list[str]:
+    """Their short names. Those that shortening has made alike end with a hash of the whole."""
+    names = list(map(short_name, wholes))
+    counts = Counter(names)
+    return [
+        f"{name[: MAX_NAME - 7]}…{hashlib.sha256(ascii(whole).encode()).hexdigest()[:6]}"
+        if counts[name] > 1 and name != whole
+        else name
+        for name, whole in zip(names, wholes)
+    ]

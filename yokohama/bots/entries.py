@@ -1,6 +1,8 @@
 """From the bots that a user lists to loaded ones with names."""
 
 import os
+import shutil
+import weakref
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -17,6 +19,7 @@ from yokohama.bots.processes.sandbox.sandbox import submission_of
 from yokohama.bots.registry import find_spec
 from yokohama.bots.spec import PlayerSpec, Spec
 from yokohama.bots.specs.programs import ProgramSpec
+from yokohama.bots.submissions.opening import as_submitted, open_submission, unpacking_root
 from yokohama.bots.typed import split_name
 from yokohama.errors import InputError
 from yokohama.guard.instance import Instance
@@ -61,11 +64,17 @@ class Bot:
     parameters: dict[str, Any]
     purse: int | None
     typed: str  # the BOT, as the user gave it
+    unpacked_from: str | None = None  # the submission, if it is played from a temporary folder
 
     @property
     def spec(self) -> Spec:
         spec: Spec = self.launcher.spec
         return spec
+
+    @property
+    def text(self) -> str | None:
+        """A BOT from which it can be loaded again, by another process and in another folder."""
+        return self.unpacked_from or self.spec.text
 
     @property
     def class_name(self) -> str:
@@ -119,7 +128,23 @@ def load_bot(entry: Entry, loading: Loading, *, checks_parameters: bool = True) 
 
     Raises InputError if it cannot play.
     """
-    spec = find_spec(entry.bot)
+    if loading.league:
+        loading = loading._replace(secrets=(*loading.secrets, unpacking_root()))
+    opened = open_submission(entry.bot, loading.league)
+    if not (opened and opened.folder):
+        return _load(entry, find_spec(opened.bot if opened else entry.bot), loading, checks_parameters)
+    # The temporary folders are confined as a league is: each is one entrant's submission.
+    loading = loading._replace(league=unpacking_root())
+    try:
+        bot = _load(entry, find_spec(opened.bot), loading, checks_parameters)
+    except InputError as error:
+        shutil.rmtree(opened.folder, ignore_errors=True)
+        raise InputError(as_submitted(str(error))) from None
+    weakref.finalize(bot.launcher, shutil.rmtree, opened.folder, ignore_errors=True)
+    return evolve(bot, unpacked_from=os.path.abspath(os.path.expanduser(entry.bot)))
+
+
+def _load(entry: Entry, spec: Spec, loading: Loading, checks_parameters: bool) -> Bot:
     spec.check_table(loading.table)
     if checks_parameters:
         spec.check_parameters(entry.parameters)
@@ -136,6 +161,7 @@ def _launcher_for(spec: Spec, loading: Loading) -> Launcher[Any]:
     for path in loading.allow_read:
         if not os.path.exists(path):
             raise InputError(f"--allow-read names {path}, which does not exist: check the path")
+    loading = loading._replace(allow_read=(*loading.allow_read, *spec.libraries()))
     if isinstance(spec, ProgramSpec):
         return ProgramLauncher(spec, loading)
     assert isinstance(spec, PlayerSpec)

@@ -19,6 +19,9 @@ INSTALLED = (
     site.getusersitepackages(),  # which is inside the folder of a bot at ~/bot.py
 )
 CACHES = {"__pycache__", "node_modules", "runs"}  # folders that are no part of a bot
+ENVIRONMENT = "pyvenv.cfg"  # marks a virtual environment, which has these folders beside it
+ENVIRONMENT_FOLDERS = {"bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
+_CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"}
 _RUN_MARKS = b"YOKO", b"YOKR"  # at byte 68 of a stored run, and of a file of rooms
 _BESIDE_A_DATABASE = "-wal", "-shm", "-journal"
 
@@ -94,9 +97,21 @@ def files_in(folder: Path) -> Iterator[Path]:
 
 def is_own_folder(path: Path) -> bool:
     """Whether a folder inside a bot's is part of the bot."""
-    if path.name[0] == "." or path.name in CACHES or os.path.exists(path / "pyvenv.cfg"):
+    if is_clutter(path.name) or path.name in CACHES:
+        return False
+    if os.path.exists(path / ENVIRONMENT) or is_in_environment(path):
         return False
     return not (path.is_symlink() and any(map(path.samefile, path.parents)))  # a loop
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder is hidden, or is one that tools leave behind."""
+    return name[0] == "." or name in _CLUTTER
+
+
+def is_in_environment(path: Path) -> bool:
+    """Whether it is a folder of a virtual environment, which may have been made round a bot."""
+    return path.name in ENVIRONMENT_FOLDERS and os.path.exists(path.with_name(ENVIRONMENT))
 
 
 def is_own_file(name: str) -> bool:

@@ -33,6 +33,10 @@ class Spec(ABC):
     """Finding one runs none of the bot's code. It is sent to other processes by pickle."""
 
     is_player = True  # whether the user wrote a Player, rather than a bot for another engine
+    # What a bot for another engine expects of the game.
+    game_rounds = 0  # the hands of each life, if it is built for so many
+    keeps_order = False  # whether the players must sit in one order for its whole life
+    caveat = ""  # how the game here differs from its own, as in "written for ..., but ..."
 
     @classmethod
     @abstractmethod
@@ -62,6 +66,10 @@ class Spec(ABC):
         """A class that has no folder may need any of the user's modules that are imported."""
         names = [name for name in list(sys.modules) if name != "__main__" and is_users_module(name)]
         return Belongings("", [], [str(sys.modules[name].__file__) for name in names])
+
+    def libraries(self) -> tuple[str, ...]:
+        """Folders of code that it shares with other bots, and so may read even in a league."""
+        return ()
 
     def limited_to(self, submission: Sequence[str]) -> Self:
         """The same bot, less any code from outside these files and folders."""

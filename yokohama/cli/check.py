@@ -37,14 +37,14 @@ def check(
 
     from hypothesis.configuration import set_hypothesis_home_dir
 
-    from yokohama.bots.entrants import entrants_in, holds_entrants, passed_over
-    from yokohama.bots.entries import BotLike, Entry
+    from yokohama.bots.entrants import Submission, entrants_in, holds_entrants, passed_over, short_name
+    from yokohama.bots.entries import BotLike
     from yokohama.bots.typed import read_sets
     from yokohama.errors import InputError
     from yokohama.schema import check_range, structure
     from yokohama.settings import Settings
     from yokohama.testing.check import MAX_SPOTS, check_bot
-    from yokohama.text import MAX_NAME, printable, say
+    from yokohama.text import say
 
     chosen = options.given(variant=variant, suitless=suitless, timeout=timeout, betting=betting)
     chosen |= options.given(raise_cap=raise_cap, memory_mb=memory, load_timeout=load_timeout)
@@ -52,11 +52,11 @@ def check(
     chosen |= options.confinement(no_sandbox, allow_read, allow_network, keep_output)
     structure(chosen, Settings)  # so that a wrong option is not blamed on each bot
     check_range("spots", spots, 1, MAX_SPOTS)
-    tried: list[tuple[str, BotLike, str]] = []  # each with its label, and any league that it is in
+    # Each with its label, and any league that it is in.
+    tried: list[tuple[str, BotLike | Submission, str]] = []
     for bot in bots:
         if entrants or holds_entrants(bot):
-            names = [(printable(name)[:MAX_NAME], path) for name, path in entrants_in(bot)]
-            tried += [(name, Entry(path, name), bot) for name, path in names]
+            tried += [(short_name(each.whole_name), each, bot) for each in entrants_in(bot)]
         else:
             tried.append((bot, bot, ""))
             if others := [p.name for p in passed_over(bot) if not p.name.startswith("test_")]:
@@ -75,6 +75,7 @@ def check(
         for label, each, league in tried:
             try:
                 settings = {"isolate": bool(league)} | chosen
+                each = each.entry() if isinstance(each, Submission) else each
                 found = check_bot(each, spots, parameters=parameters, league=league, **settings)
             except InputError as error:
                 if is_one:
@@ -94,7 +95,7 @@ def _told(found: "Checkup", label: str) -> str:
 
     from yokohama.text import counted
 
-    lines = []
+    lines = [f"{label} is {found.caveat}."] * bool(found.caveat)
     for problem in found.problems:
         told = [f"{problem.kind.capitalize()}: {problem.detail}"]
         told += [f"  at {problem.spot}"] if problem.spot else []

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from yokohama.bots.entries import Bot, Entry, hide_from_each_other, load_bot
 from yokohama.bots.processes.sandbox.sandbox import require_confinement
+from yokohama.bots.submissions.opening import as_submitted
 from yokohama.errors import InputError
 from yokohama.experiments.file_news import by_files
 from yokohama.records.file_format import StoredBot
@@ -21,7 +22,7 @@ def stored_bots(bots: Sequence[Bot]) -> list[StoredBot]:
     """A bot has a spec only if that and its parameters are enough to make it again."""
     stored = []
     for each in bots:
-        spec = each.spec.text
+        spec = each.text
         if not survives_json(each.parameters) or (spec and spec != encodable(spec)):
             spec = None
         try:
@@ -82,7 +83,7 @@ def change_in(store: Store, old: StoredBot, bot: Bot, first_copy: str | None = N
     if files and first_copy in (None, old.name) and (path := manifest.changed_since(files)):
         was_there = manifest.name_of(path) in files
         remedy = "put that back as it was" if was_there else "move that new file away"
-        return f", in {path}, so its hands would not compare: {remedy}"
+        return f", in {as_submitted(path)}, so its hands would not compare: {remedy}"
     new = new._replace(digest=manifest.digest(files))
     if old._replace(spec=None, source=None) != new._replace(spec=None, source=None):
         return ", so its hands would not compare: restore it"

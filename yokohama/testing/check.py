@@ -2,25 +2,30 @@
 
 import os
 import random
+import shutil
 from contextlib import suppress
 from time import monotonic
 from typing import Any
 
 import hypothesis
-from attrs import fields_dict, frozen
+from attrs import evolve, fields_dict, frozen
 from hypothesis import strategies as st
 
 from yokohama.bots.entries import Bot, BotLike, Entry, as_entries
 from yokohama.bots.parameters import Parameters, enter_with
 from yokohama.bots.registry import find_spec
 from yokohama.bots.specs.programs import ProgramSpec
-from yokohama.experiments.api import run_match
+from yokohama.bots.submissions.opening import as_submitted, open_submission
+from yokohama.errors import InputError
+from yokohama.experiments.execution.options import RunOptions
+from yokohama.experiments.execution.runner import run_plan
+from yokohama.experiments.kinds import KINDS
 from yokohama.guard.faults import BENCHED, Fault
 from yokohama.messages import Move
 from yokohama.messages.answers import spell
 from yokohama.poker.variants import VARIANTS
 from yokohama.schema import check_range, structure
-from yokohama.settings import RuleSettings, Settings
+from yokohama.settings import Loading, MatchSettings, RuleSettings, Settings
 from yokohama.testing.guarded import ask_guarded
 from yokohama.testing.helpers import why_illegal
 from yokohama.testing.script import Script, Spot
@@ -51,6 +56,7 @@ class Checkup:
     spots: int
     slowest: float | None  # seconds, for a move. A program's are not timed
     problems: tuple[Counterexample, ...]
+    caveat: str = ""  # how the game here differs from the one that it was written for
 
 
 def check_bot(
@@ -68,17 +74,15 @@ def check_bot(
     """
     check_range("spots", spots, 1, MAX_SPOTS)
     chosen = structure(settings, Settings)
-    if isinstance(spec := find_spec(as_entries([bot])[0].bot), ProgramSpec):
-        return _check_program(bot, spots, spec.own_table() | settings | {"parameters": parameters})
+    folder = league and os.path.abspath(os.path.expanduser(league))
+    if program := _program(as_entries([bot])[0], folder):
+        table = program[0] | settings | {"parameters": parameters}
+        return evolve(_check_program(bot, spots, table, folder), caveat=program[1])
     rules = {name: getattr(chosen, name) for name in fields_dict(RuleSettings)}
     strategy = reachable(**rules)
     if VARIANTS[chosen.variant].has_draw:
         strategy |= reachable(drawing=True, **rules)
-    loading = chosen.loading
-    if league:
-        folder = os.path.abspath(os.path.expanduser(league))
-        loading = loading._replace(league=folder, secrets=(folder,))
-    entered = enter_with([bot], 1, loading, parameters)[0]
+    entered = enter_with([bot], 1, _in_league(chosen.loading, folder), parameters)[0]
     search = _Search(entered, chosen.timeout)
     while search.find(st.tuples(strategy, st.integers(0, 99)), spots):
         pass
@@ -88,16 +92,36 @@ def check_bot(
     return Checkup(search.bot.name, len(search.tried), search.slowest, tuple(search.problems))
 
 
-def _check_program(bot: BotLike, hands: int, settings: dict[str, Any]) -> Checkup:
+def _program(entry: Entry, league: str) -> tuple[dict[str, Any], str] | None:
+    """If it is a program, its own table and its caveat."""
+    opened = open_submission(entry.bot, league)
+    try:
+        spec = find_spec(opened.bot if opened else entry.bot)
+        return (spec.own_table(), spec.caveat) if isinstance(spec, ProgramSpec) else None
+    except InputError as error:
+        raise InputError(as_submitted(str(error))) from None
+    finally:
+        if opened and opened.folder:
+            shutil.rmtree(opened.folder, ignore_errors=True)
+
+
+def _check_program(bot: BotLike, hands: int, settings: dict[str, Any], league: str) -> Checkup:
     """Its protocol cannot put it in a made-up spot, so it plays a random bot."""
     others = [Entry("mixer", count=settings.get("seats", 2) - 1)]
-    result = run_match([bot, *others], hands, seed=0, workers=1, **settings)
+    parameters = settings.pop("parameters")
+    table = structure(settings | {"hands": hands}, MatchSettings)
+    bots = enter_with([bot, *others], 1, _in_league(table.loading, league), parameters)
+    result = run_plan(KINDS["match"].plan("0", bots, table), RunOptions(workers=1))
     name = next(each.name for each in result.standings if each.source != "mixer")
     problems = [
         Counterexample(each.kind, f"{each.first.detail} ({each.times()})", each.first.traceback)
         for each in result.fault_groups
     ]
     return Checkup(name, result.hands, None, tuple(problems))
+
+
+def _in_league(loading: Loading, league: str) -> Loading:
+    return loading._replace(league=league, secrets=(league,)) if league else loading
 
 
 class _Enough(BaseException):

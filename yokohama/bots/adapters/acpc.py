@@ -13,6 +13,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
+from attrs import evolve
+
 from yokohama.bots.adapters import acpc_game
 from yokohama.bots.processes.program import HOST, Program
 from yokohama.bots.processes.program_instance import ProgramInstance, StartProgram
@@ -31,9 +33,16 @@ from yokohama.text import describe
 STARTER = "startme.sh"  # of a folder, as the competition had its entries
 MAX_ACTIONS = 64  # on a street, which is what the reference client has room for
 _IN = "--in="
+_MANY_MENDED = 3
+_OTHER_GAME = (
+    "; most of its raises or folds are mended, so it may expect another game: give its game "
+    "file with --acpc-game"
+)
 
 
 class AcpcSpec(ProgramSpec):
+    keeps_order = True
+
     def __init__(self, words: list[str], folder: Path) -> None:
         self.is_folder = words[-1] == f"./{STARTER}"
         scripts = [word for word in words if os.path.isfile(folder / word) and not _is_game(word)]
@@ -127,7 +136,7 @@ def _split(command: str) -> list[str]:
 
 
 class AcpcInstance(ProgramInstance):
-    _hands = 0
+    _hands = _mended = _raises = 0
 
     def command(self, port: int) -> list[str]:
         return [*self.words, HOST, str(port)]
@@ -151,12 +160,22 @@ class AcpcInstance(ProgramInstance):
                 error.detail += ignored
                 raise
             if line.lower().startswith(f"{state.lower()}:") or line == state:
-                return read_move(line[len(state) + 1 :], spot)
+                return self._counted(read_move(line[len(state) + 1 :], spot))
             if line and line[0] not in "#;":
                 ignored = f"; it sent {describe(line)}, which does not answer {state}"
 
     def end_hand(self, program: Program, result: Status) -> None:
         self._catch_up(program, result)
+
+    def _counted(self, move: Move) -> Move:
+        """A call is legal in every game, so only its other moves show which it expects."""
+        self._raises += isinstance(move, Bet)
+        if not isinstance(move, Substitute):
+            return move
+        self._mended += 1
+        if self._mended < _MANY_MENDED or self._mended <= self._raises:
+            return move
+        return evolve(move, reason=move.reason + _OTHER_GAME, cause="another game")
 
     def _catch_up(self, program: Program, view: NextMove | Status) -> str:
         """Send the states that it has not had, and return the last."""

@@ -37,6 +37,11 @@ _VARIANTS = {
     "bounty": r"\b(bounty_hits|bountyHits|bounties)\b",
     "discard": r"\b(DiscardAction|DISCARD_ACTION\w*|Type::DISCARD)\b",
 }
+# The years whose skeletons play plain hold'em as they stand, with what shows each.
+_SWAPS = r"""clause\[0\] *== *['"]U['"]|case 'U'"""
+_STREETS, _LAST_STREET = r"(?i)proceed_?street", r"(?i)street(\(\))? *(==|>=) *5\b"
+_PLAIN = "but plays plain hold'em here"
+MAX_ROUNDS = 100_000
 _CLAUSES = {FOLD: "F", CALL: "C", CHECK: "K"}
 _BOARD_SIZES = {Street.HOLE: 0, Street.FLOP: 3, Street.TURN: 4, Street.RIVER: 5}
 
@@ -47,7 +52,14 @@ class MitSpec(ProgramSpec):
     def __init__(self, folder: Path) -> None:
         build, run = _commands(folder)
         super().__init__(folder.name, folder, run, build)
-        self._built_in = _BUILT_IN | self._read_skeleton()
+        skeleton = self._read_skeleton()
+        constants = {name: int(value) for name, value in _CONSTANT.findall(skeleton)}
+        self._built_in = _BUILT_IN | constants
+        self.game_rounds = self._built_in["NUM_ROUNDS"]
+        self.caveat = _caveat(skeleton, self._built_in["STARTING_STACK"])
+        if not 1 <= self.game_rounds <= MAX_ROUNDS:
+            remedy = f"make it 1 to {MAX_ROUNDS:,}"
+            raise InputError(f"{self.label} has a NUM_ROUNDS of {self.game_rounds:,}: {remedy}")
 
     @classmethod
     def find(cls, bot: object) -> Self | None:
@@ -93,11 +105,11 @@ class MitSpec(ProgramSpec):
         self, start: StartProgram, parameters: Mapping[str, Any], timeout: float
     ) -> ProgramInstance:
         instance = MitInstance(self.words, start, timeout)
-        instance.set_game(self._built_in["NUM_ROUNDS"], parameters.get("game_clock", GAME_CLOCK))
+        instance.set_clock(parameters.get("game_clock", GAME_CLOCK))
         return instance
 
-    def _read_skeleton(self) -> dict[str, int]:
-        """The constants of the course's own code in it, which is also what tells the year."""
+    def _read_skeleton(self) -> str:
+        """The course's own code in it, less comments, which has the constants and tells the year."""
         code = [path for path in sorted(self.paths()) if path.suffix in CODE and path.is_file()]
         skeleton = [path for path in code if "skeleton" in path.relative_to(self.folder).parts]
         text = b"\n".join(map(read_code, skeleton or code)).decode("latin-1")
@@ -108,7 +120,19 @@ class MitSpec(ProgramSpec):
                     f"{self.label} is written for MIT's {name} variant, which is not played "
                     "here: move its strategy to the skeleton for plain hold'em"
                 )
-        return {name: int(value) for name, value in _CONSTANT.findall(text)}
+        return text
+
+
+def _caveat(skeleton: str, purse: int) -> str:
+    if re.search(_SWAPS, skeleton):
+        return f"written for MIT's game of 2022, in which hole cards are swapped, {_PLAIN}"
+    if not re.search(_STREETS, skeleton):
+        return ""
+    if not re.search(_LAST_STREET, skeleton):
+        return f"written for MIT's game of 2023, which has extra board cards, {_PLAIN}"
+    if purse == 200:  # all that sets that year's skeleton apart
+        return f"probably written for MIT's game of 2020, in which ranks are permuted, {_PLAIN}"
+    return ""
 
 
 def _commands(folder: Path) -> tuple[list[str], list[str]]:
@@ -131,22 +155,14 @@ def _commands(folder: Path) -> tuple[list[str], list[str]]:
 class MitInstance(ProgramInstance):
     farewell = "Q\n"
 
-    def set_game(self, rounds: int, seconds: float) -> None:
-        self._rounds, self._game_clock = rounds, seconds
-        self._played, self._clock = 0, seconds
+    def set_clock(self, seconds: float) -> None:
+        self._game_clock = self._clock = seconds
 
     def command(self, port: int) -> list[str]:
         return [*self.words, str(port)]
 
     def default_move(self, spot: NextMove) -> Move:
         return Fold() if spot.to_call else Check()
-
-    def call(self, purse: int, message: Any) -> Move | None:
-        try:
-            return super().call(purse, message)
-        finally:
-            if type(message) is Status and message.awards:
-                self._count_round()
 
     def begin_hand(self, cards: Cards) -> None:
         self._cards = cards
@@ -172,15 +188,6 @@ class MitInstance(ProgramInstance):
         won = sum(n for a in result.awards for at, n in zip(a.winners, a.shares) if at == seat)
         self._clauses.append(f"D{won - paid_in(result.history, 2)[seat]}")
         self._exchange(program)
-
-    def _count_round(self) -> None:
-        """A bot plans for so many rounds, so a longer heat is played as several games."""
-        self._played += 1
-        if self._played == self._rounds:
-            self.stop(0)
-            if self._clock <= 0:
-                self.given_up, self.strikes = None, 0
-            self.set_game(self._rounds, self._game_clock)
 
     def _catch_up(self, view: NextMove | Status) -> None:
         if not self._step:

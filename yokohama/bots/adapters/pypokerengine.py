@@ -5,8 +5,10 @@ Nothing here imports that library, so a course's own fork of it works too.
 
 import copy
 import inspect
+import os
 import re
 from collections.abc import Callable
+from importlib.machinery import PathFinder
 from numbers import Real
 from pathlib import Path
 from types import ModuleType
@@ -15,19 +17,23 @@ from typing import Any, ClassVar, Self
 from attrs import frozen
 
 from yokohama.bots.adapters.pypokerengine_round import RoundTold, uuid_of
+from yokohama.bots.files import read_code
 from yokohama.bots.lives.scopes import LifeScope
 from yokohama.bots.manifest import Manifest
-from yokohama.bots.spec import PlayerSpec
+from yokohama.bots.spec import Belongings, PlayerSpec
 from yokohama.bots.specs.digest import class_digest
 from yokohama.bots.specs.files import FileSpec
 from yokohama.errors import InputError
 from yokohama.messages import Bet, Call, Deal, Fold, Move, NextMove, StartGame, Status
 from yokohama.messages.answers import Substitute
 from yokohama.player import Player
+from yokohama.poker.structures import STRUCTURES
 from yokohama.settings import Settings
 from yokohama.text import describe, suggest
 
 USUAL_ROUNDS = 1000  # announced when the game's length is not known
+LIBRARY = "pypokerengine"
+_WITH_FORK = " --fork="  # in a stored BOT, which may be loaded again from another folder
 _THEIRS = re.compile(rb"\bBasePokerPlayer\b|^def setup_ai\b", re.M)
 _OURS = re.compile(rb"\bdef next_move\b|\byokohama\.players\b")
 
@@ -37,10 +43,26 @@ class _Protocol(PlayerSpec):
 
     is_player = False
 
+    def library(self) -> Path | None:
+        """The folder of the library that it imports, or of the fork."""
+        found = PathFinder.find_spec(LIBRARY)
+        return next(map(Path, found.submodule_search_locations or ()), None) if found else None
+
+    def is_limit_only(self) -> bool:
+        """Whether its library is a fork that offers a raise with no range of amounts."""
+        checker = (library := self.library()) and library / "engine" / "action_checker.py"
+        code = read_code(checker) if checker and checker.is_file() else b""
+        return b"legal_actions" in code and not re.search(rb"""["']max["']""", code)
+
     def check_table(self, table: Settings | None, seats: int | None = None) -> None:
         if table and table.variant != "holdem":
             raise InputError(
                 f"{self.label} is a PyPokerEngine bot, for hold'em alone: leave out --variant"
+            )
+        if table and not STRUCTURES[table.betting].is_fixed and self.is_limit_only():
+            raise InputError(
+                f"{self.label} is for a fork of PyPokerEngine that plays only limit: give "
+                "--betting limit"
             )
         for small, big, _ in table.all_stakes() if table else ():
             if big != 2 * small:
@@ -51,26 +73,54 @@ class _Protocol(PlayerSpec):
                 )
 
     def told(self, hands: int) -> dict[str, Any]:
-        return {"rounds": hands}
+        return {"rounds": hands, "is_limit_only": self.is_limit_only()}
 
 
+@frozen(eq=False)
 class PyPokerEngineFile(_Protocol, FileSpec):
+    fork: str = ""  # a course's copy of the library, if that lies outside the bot's folder
+
     @classmethod
     def find(cls, bot: object) -> Self | None:
-        found = FileSpec.find(bot) if isinstance(bot, str | Path) else None
-        if not found:
+        if not isinstance(bot, str | Path):
+            return None
+        bot, _, fork = bot.partition(_WITH_FORK) if isinstance(bot, str) else (bot, "", "")
+        if not (found := FileSpec.find(bot)):
             return None
         own, code = found.layout.code[found.layout.file], b"\n".join(found.layout.code.values())
         is_plain = _THEIRS.search(own) and b"yokohama" not in own
         if not is_plain and (not _THEIRS.search(code) or _OURS.search(code)):
             return None
-        return cls(found.where, found.class_name, found.layout, found.is_folder)
+        layout = found.layout
+        if fork := fork or _fork_near(Path(layout.root)):
+            beside = os.path.relpath(os.path.dirname(fork), layout.root)
+            layout = layout._replace(folders=(*layout.folders, beside))
+        return cls(found.where, found.class_name, layout, found.is_folder, fork)
+
+    @property
+    def text(self) -> str:
+        return f"{self.where}:{self.class_name}" + f"{_WITH_FORK}{self.fork}" * bool(self.fork)
+
+    def library(self) -> Path | None:
+        own = Path(self.fork or Path(self.layout.root, LIBRARY))
+        return own if own.is_dir() else _Protocol.library(self)
+
+    def libraries(self) -> tuple[str, ...]:
+        return (self.fork,) if self.fork else ()
+
+    def belongings(self) -> Belongings:
+        """Of the folder that holds the fork, it gets nothing else."""
+        found, beside = FileSpec.belongings(self), os.path.dirname(self.fork)
+        return found._replace(named=[path for path in found.named if path != beside])
+
+    def _own_names(self) -> set[str]:
+        return FileSpec._own_names(self) | ({LIBRARY} if self.fork else set())
 
     def run(self, scope: LifeScope) -> ModuleType:
         try:
-            return super().run(scope)
+            return FileSpec.run(self, scope)
         except ModuleNotFoundError as error:
-            if error.name != "pypokerengine":
+            if error.name != LIBRARY:
                 raise
             raise InputError(f"{self.label} needs its library: pip install PyPokerEngine") from None
 
@@ -122,6 +172,16 @@ class PyPokerEngineObject(_Protocol):
         return [self.given if _is_theirs(self.given) else type(self.given)]
 
 
+def _fork_near(root: Path) -> str:
+    """Beside a bot's folder or in the current one, unless it has its own."""
+    if (root / LIBRARY).is_dir():
+        return ""
+    # A link that came with a submission could lead anywhere.
+    beside = [root.parent / LIBRARY] * (not (root.parent / LIBRARY).is_symlink())
+    forks = (each for each in (*beside, Path.cwd() / LIBRARY) if (each / "players.py").is_file())
+    return str(next(forks, ""))
+
+
 def _is_theirs(cls: object) -> bool:
     bases = cls.__mro__[1:] if isinstance(cls, type) and not issubclass(cls, Player) else ()
     return any(base.__name__ == "BasePokerPlayer" for base in bases)
@@ -146,6 +206,7 @@ class Seated(Player):
 
     bot: Any
     rounds = USUAL_ROUNDS
+    is_limit_only = False
     _players: tuple[str, ...] = ()
     _count = 0  # of rounds in this game
     _NOT_STATE = Player._NOT_STATE | {"_players", "_count", "_round"}
@@ -165,6 +226,8 @@ class Seated(Player):
         self._notify(spot)
         question = self._round.question(spot)
         _, call, raising = copy.deepcopy(question["valid_actions"])
+        if self.is_limit_only and not spot.can_raise:  # such a fork then offers no raise
+            question["valid_actions"].pop()
         answer = self.bot.respond_to_ask(question)
         return read_move(answer, spot, call["amount"], raising["amount"]["min"], self._round)
 

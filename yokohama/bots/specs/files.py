@@ -108,7 +108,7 @@ class FileSpec(PlayerSpec):
         return evolve(self, layout=self.layout._replace(root=root, origin=origin))
 
     def scope(self, note: NoteFile) -> FileScope:
-        layout, names = self.layout, layouts.own_names(self.layout)
+        layout, names = self.layout, self._own_names()
         if names & sys.stdlib_module_names:  # our own modules must not get the bot's
             for name in yokohama.__all__:
                 getattr(yokohama, name)
@@ -117,6 +117,9 @@ class FileSpec(PlayerSpec):
         return FileScope(
             layout.root, note, list(dict.fromkeys(folders)), code, names, layout.origin
         )
+
+    def _own_names(self) -> set[str]:
+        return layouts.own_names(self.layout)
 
     def run(self, scope: LifeScope) -> ModuleType:
         layout, path = self.layout, str(self.main_file)

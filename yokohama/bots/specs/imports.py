@@ -42,10 +42,19 @@ def parses(path: Path) -> bool:
         return False
 
 
+def syntax_error_in(code: bytes) -> int | None:
+    """The line of the first, if it has one that a line can be given for."""
+    try:
+        _parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return getattr(error, "lineno", None)
+    return None
+
+
 def _imports(code: bytes, package: list[str]) -> Iterator[str]:
     try:
         tree = _parse(code)
-    except (SyntaxError, ValueError, RecursionError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return  # loading it reports the error, with its line
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):

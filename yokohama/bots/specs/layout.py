@@ -73,8 +73,7 @@ def file_in(folder: Path) -> Path:
     """The one file of a folder that has its bot."""
     if (folder / "bot.py").is_file():
         return folder / "bot.py"
-    files = [p for p in sorted(folder.glob("*.py")) if not re.match(r"test_|conftest|\.", p.name)]
-    found = [path for path in files if _PLAYER_CLASS.search(read_code(path))]
+    found = files_with_bots(folder)
     if len(found) == 1:
         return found[0]
     # PyPokerEngine's usual pair: a class, and the file that imports it for setup_ai().
@@ -86,6 +85,15 @@ def file_in(folder: Path) -> Path:
         raise InputError(f"{folder} has no bot: put a subclass of yokohama.Player in its bot.py")
     names = ", ".join(path.name for path in found[:5])
     raise InputError(f"{folder} has several bots ({names}): give one file, or name it bot.py")
+
+
+def files_with_bots(folder: Path) -> list[Path]:
+    files = [p for p in sorted(folder.glob("*.py")) if not re.match(r"test_|conftest|\.", p.name)]
+    return [path for path in files if path.is_file() and defines_bot(path)]
+
+
+def defines_bot(path: Path) -> bool:
+    return bool(_PLAYER_CLASS.search(read_code(path)))
 
 
 def has_player(path: Path) -> bool:

@@ -1,0 +1,62 @@
+"""A Jupyter notebook's code cells, as plain Python."""
+
+import re
+from pathlib import Path
+
+import msgspec
+
+from yokohama.bots.specs.imports import syntax_error_in
+from yokohama.errors import InputError
+from yokohama.text import read_text
+
+MAX_NOTEBOOK = 100 << 20  # bytes, with its outputs
+MAX_CODE = 1 << 20  # characters in its code cells
+MAX_MAGICS = 50  # in a cell, each of which costs a parse
+_WRITES_FILE = re.compile(r"%%(?:writefile|file) +(-a +)?(?:\./)?(\w[\w.-]{0,99})\s*$")
+_RUNS_ITS_BODY = re.compile(r"%%(time|capture|prun)\b")
+_MAGIC = re.compile(r"([ \t]*)(?:%time +(.*)|(?:[\w, ]+= *)?[%!].*|\?.*|[\w.]+\?+ *|pip3? .*)")
+
+
+class _Cell(msgspec.Struct):
+    cell_type: str
+    source: str | list[str] = ""
+
+
+class _Notebook(msgspec.Struct):
+    cells: list[_Cell]
+
+
+def read_notebook(path: Path) -> tuple[str, dict[str, str]]:
+    """Its code, and by name the files that its `%%writefile` cells make. Raises InputError."""
+    try:
+        cells = msgspec.json.decode(read_text(path, MAX_NOTEBOOK), type=_Notebook).cells
+    except (msgspec.DecodeError, RecursionError):
+        raise InputError(f"{path} is damaged, or is no notebook: save it again") from None
+    sources = ["".join(cell.source) for cell in cells if cell.cell_type == "code"]
+    if sum(map(len, sources)) > MAX_CODE:
+        raise InputError(f"{path} has over {MAX_CODE >> 20} MB of code: keep data in its own file")
+    code, files = [], dict[str, str]()
+    for source in sources:
+        source = re.sub(r"\r\n?", "\n", source).strip("\n")
+        first, _, body = source.partition("\n")
+        if written := _WRITES_FILE.match(first):
+            earlier = files.get(written[2], "") if written[1] else ""
+            files[written[2]] = f"{earlier}{body}\n"
+        elif not first.startswith("%%") or _RUNS_ITS_BODY.match(first):
+            code.append(_without_magics(source))
+    return "".join(f"{each}\n" for each in code), files
+
+
+def _without_magics(cell: str) -> str:
+    """Only a line that Python rejects is changed, since `%` and `!=` can begin a sound one."""
+    lines = cell.split("\n")
+    for _ in range(MAX_MAGICS):
+        number = syntax_error_in("\n".join(lines).encode())
+        if not number or not (magic := _MAGIC.fullmatch("".join(lines[number - 1 : number]))):
+            break
+        # At the top level it is left blank, as nothing may come before `from __future__`.
+        at, instead = number - 1, magic[1] + (magic[2] or "pass" * bool(magic[1]))
+        while lines[at].endswith("\\") and not magic[2] and at + 1 < len(lines):
+            lines[at], at = "", at + 1
+        lines[at], lines[number - 1] = "", instead
+    return "\n".join(lines)
