@@ -14,7 +14,10 @@ from yokohama.text import describe, suggest
 
 T = TypeVar("T")
 # Facts that are stored with a run's settings, and that no user gives.
-OWN_SETTINGS = {"config_path", "extended", "refused", "own_streams"}
+OWN_SETTINGS = {
+    *("config_path", "extended", "refused", "own_streams"),
+    *("whole_names", "whole_games", "keeps_order", "caveats"),
+}
 
 _WORDS: dict[object, str] = {
     int: "a whole number",

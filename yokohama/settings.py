@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from yokohama.errors import InputError
 from yokohama.poker.structures import STRUCTURES
@@ -213,6 +213,10 @@ class MatchSettings(Settings):
     unit: str = "bb"
     own_streams: bool = False  # of a stored run in which each bot drew numbers of its own
     extended: bool = False  # by `resume`, after its results could be seen
+    # What its bots for other engines expect.
+    whole_games: bool = False  # every heat is whole, and each life is a game that is won or lost
+    keeps_order: bool = False  # the players sit in one order for a life, at any size of table
+    caveats: tuple[str, ...] = ()  # sentences on how the game differs from their own
 
     def __attrs_post_init__(self) -> None:
         Settings.__attrs_post_init__(self)
@@ -273,6 +277,7 @@ class LeagueSettings(MatchSettings):
     folder: str = ""
     reuse: str | None = None
     refused: tuple[Refusal, ...] = ()
+    whole_names: dict[str, str] = Factory(dict)  # of all entrants, by the names that are shown
 
     def __attrs_post_init__(self) -> None:
         MatchSettings.__attrs_post_init__(self)

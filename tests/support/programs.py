@@ -12,9 +12,9 @@ def acpc(conduct="plain"):
     return f"acpc:{shlex.join([sys.executable, '-S', str(CLIENT), 'acpc', conduct])}"
 
 
-def mit(conduct="plain", folder="mitbot", build=(), states=""):
+def mit(conduct="plain", folder="mitbot", build=(), states="", rounds=4):
     Path(folder, "skeleton").mkdir(parents=True, exist_ok=True)
-    Path(folder, "skeleton/states.py").write_text(states)
+    Path(folder, "skeleton/states.py").write_text(f"NUM_ROUNDS = {rounds}\n{states}")
     run = [sys.executable, "-S", str(CLIENT), "mit", conduct]
     Path(folder, "commands.json").write_text(json.dumps({"build": list(build), "run": run}))
     return f"mit:{folder}"

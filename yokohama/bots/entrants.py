@@ -21,7 +21,7 @@ from yokohama.bots.submissions.archives import league_archive
 from yokohama.bots.submissions.opening import BOT_MARKS, ENDING, is_zip
 from yokohama.errors import InputError
 from yokohama.settings import Loading, Refusal
-from yokohama.text import MAX_NAME, printable
+from yokohama.text import MAX_NAME, encodable, printable
 
 MAX_ENTRANTS = 200
 MAX_ENTRIES = 2000  # with the files that can be no bot
@@ -155,7 +155,7 @@ def _is_our_output(path: Path) -> bool:
 
 def _whole(name: str) -> str:
     """A name decides its deals, however a system spells an accent."""
-    return unicodedata.normalize("NFC", name)
+    return unicodedata.normalize("NFC", encodable(name))
 
 
 def _looks_entered(path: Path) -> bool:

@@ -132,7 +132,9 @@ def load_bot(entry: Entry, loading: Loading, *, checks_parameters: bool = True) 
         loading = loading._replace(secrets=(*loading.secrets, unpacking_root()))
     opened = open_submission(entry.bot, loading.league)
     if not (opened and opened.folder):
-        return _load(entry, find_spec(opened.bot if opened else entry.bot), loading, checks_parameters)
+        return _load(
+            entry, find_spec(opened.bot if opened else entry.bot), loading, checks_parameters
+        )
     # The temporary folders are confined as a league is: each is one entrant's submission.
     loading = loading._replace(league=unpacking_root())
     try:

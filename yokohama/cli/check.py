@@ -37,7 +37,13 @@ def check(
 
     from hypothesis.configuration import set_hypothesis_home_dir
 
-    from yokohama.bots.entrants import Submission, entrants_in, holds_entrants, passed_over, short_name
+    from yokohama.bots.entrants import (
+        Submission,
+        entrants_in,
+        holds_entrants,
+        passed_over,
+        short_name,
+    )
     from yokohama.bots.entries import BotLike
     from yokohama.bots.typed import read_sets
     from yokohama.errors import InputError

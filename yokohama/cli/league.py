@@ -10,7 +10,8 @@ _SHARED = playing.MATCH | playing.EVERY_RUN
 @playing.takes({name: each for name, each in _SHARED.items() if name not in ("seats", "copies")})
 def league(
     folder: Annotated[
-        str, Argument(metavar="FOLDER", help="Each Python file or sub-folder in it is an entrant.")
+        str,
+        Argument(metavar="FOLDER", help="A folder or zip file, whose entries are the entrants."),
     ],
     bots: Annotated[
         list[str] | None, Option("--bot", metavar="BOT", help="Add a yardstick. Repeatable.")

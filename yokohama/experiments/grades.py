@@ -10,13 +10,17 @@ from yokohama.records.files import FileKind, replacing
 
 COLUMNS = (
     *("place", "name", "best_place", "worst_place", "bb_per_100", "ci95_low", "ci95_high"),
-    *("hands", "faults", "fault_share", "flagged", "source", "refused"),
+    *("hands", "faults", "fault_share", "flagged", "source", "refused", "games_won"),
 )
 GRADES = FileKind.csv("a league's grades", COLUMNS)
 
 
 def write_grades(result: League, path: str | PathLike[str]) -> None:
     """Without its BOM, Excel would misread every accent in a name."""
+
+    def whole(name: str) -> str:
+        return inert(result.whole_names.get(name, name))
+
     with (
         replacing(Path(path), GRADES, "--csv") as draft,
         draft.open("w", encoding="utf-8-sig", newline="") as file,
@@ -26,11 +30,12 @@ def write_grades(result: League, path: str | PathLike[str]) -> None:
         for each in result.standings:
             rates = each.bb_per_100, *(each.ci95 or (None, None))
             values = [
-                *(each.place, inert(each.name), *(each.place_range or ())),
+                *(each.place, whole(each.name), *(each.place_range or ())),
                 *(rate and round(rate, 3) for rate in rates),
                 *(each.hands, each.faults, round(each.fault_share or 0, 5)),
                 *(str(each.flagged).lower(), inert(each.source or "")),
+                *("", each.games_won and round(each.games_won, 5)),
             ]
             writer.writerow(dict(zip(COLUMNS, values)))
         for refusal in result.refused:
-            writer.writerow({"name": inert(refusal.name), "refused": inert(refusal.reason)})
+            writer.writerow({"name": whole(refusal.name), "refused": inert(refusal.reason)})

@@ -40,6 +40,9 @@ class Standing:
     raw_bb_per_100: float | None = None
     raw_ci95: Interval | None = None
     hands: int | None = None
+    # With a bot for MIT's engine: its lives, and the share of them that it ended ahead
+    games: int | None = None
+    games_won: float | None = None
     # A sweep: this setting less the best, on the same deals
     difference: float | None = None
     difference_ci95: Interval | None = None
@@ -163,6 +166,7 @@ class Sweep(Result):
 class League(Result):
     rank_by: str = "total"
     refused: tuple[Refusal, ...] = ()
+    whole_names: dict[str, str] = field(factory=dict)  # of those whose names are shown otherwise
     played_pairings: int = 0  # the others were reused
 
     def as_dict(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from yokohama.records.method import METHOD, Method
 from yokohama.settings import MatchSettings
@@ -38,6 +38,7 @@ class Summary(TypedDict):
     deals: int
     estimates: dict[str, Sums]  # of each deal, by the estimate's name
     squares: list[float]  # of each bot's raw winnings in each hand
+    games_won: NotRequired[dict[str, list[float]]]  # by bot, for each life: 1, 0, or 0.5 if level
 
 
 class Scoreboard:
@@ -58,6 +59,7 @@ class Scoreboard:
         self.method = METHOD
         self.remembering: Collection[str] = ()
         self.carrying: Collection[str] = ()  # state from one life to another
+        self.games_won: defaultdict[str, list[float]] = defaultdict(list)
         self.best = match_estimate(settings.rules)
         self.rare_pot = 100.0 * settings.most_lost  # in bb/100, if it came in every hand
         self.is_watched = settings.until_decided or settings.extended
@@ -87,6 +89,8 @@ class Scoreboard:
             self._moments[estimate][table].add(summary["deals"], sums)
         for name, squares in zip(self._tables[table], summary["squares"]):
             self._squares[table][name] += squares
+        for name, won in summary.get("games_won", {}).items():
+            self.games_won[name] += won
 
     def hands(self, name: str) -> int:
         if name in self._places:

@@ -34,7 +34,8 @@ STARTER = "startme.sh"  # of a folder, as the competition had its entries
 MAX_ACTIONS = 64  # on a street, which is what the reference client has room for
 _IN = "--in="
 _MANY_MENDED = 3
-_OTHER_GAME = (
+OTHER_GAME = "another game"  # the cause of a fault, once most moves are mended
+_ADVICE = (
     "; most of its raises or folds are mended, so it may expect another game: give its game "
     "file with --acpc-game"
 )
@@ -175,7 +176,7 @@ class AcpcInstance(ProgramInstance):
         self._mended += 1
         if self._mended < _MANY_MENDED or self._mended <= self._raises:
             return move
-        return evolve(move, reason=move.reason + _OTHER_GAME, cause="another game")
+        return evolve(move, reason=move.reason + _ADVICE, cause=OTHER_GAME)
 
     def _catch_up(self, program: Program, view: NextMove | Status) -> str:
         """Send the states that it has not had, and return the last."""

@@ -109,7 +109,7 @@ class MitSpec(ProgramSpec):
         return instance
 
     def _read_skeleton(self) -> str:
-        """The course's own code in it, less comments, which has the constants and tells the year."""
+        """The course's own code in it, less comments. It has the constants, and tells the year."""
         code = [path for path in sorted(self.paths()) if path.suffix in CODE and path.is_file()]
         skeleton = [path for path in code if "skeleton" in path.relative_to(self.folder).parts]
         text = b"\n".join(map(read_code, skeleton or code)).decode("latin-1")

@@ -134,10 +134,10 @@ def _find_in(top: Path, allowance: Allowance) -> Path:
 
 def _kind(path: Path) -> str:
     """How a file is converted, or "" if it is not."""
-    ending = found[0] if (found := ENDING.search(path.name)) else ".py"
-    if ending.lower().startswith(".py"):
-        return "" if path.suffix == ".py" else "misnamed"
-    return "zip" if ending.lower() == ".zip" else "notebook"
+    if path.suffix == ".py" or not (found := ENDING.search(path.name)):
+        return ""
+    ending = found[0].lower()
+    return "misnamed" if ending.startswith(".py") else "zip" if ending == ".zip" else "notebook"
 
 
 def _convert(path: Path, allowance: Allowance) -> Path:

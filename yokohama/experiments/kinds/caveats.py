@@ -46,3 +46,7 @@ def remembering(names: Collection[str], life_hands: int) -> str:
     verb = "remembers" if len(names) == 1 else "remember"
     life = counted(life_hands, "hand")
     return f"{listed(sorted(names))} {verb}, so this result is for lives of {life}."
+
+
+def whole_games(rounds: int) -> str:
+    return f"MIT's bots play games of {rounds:,} rounds, so hands are rounded up to whole games."

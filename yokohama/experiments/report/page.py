@@ -1,7 +1,7 @@
 """Writes the report: the part that the kind of run gives, and the sections that all have."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from importlib.resources import files
 from itertools import chain, count, islice
 from pathlib import Path
@@ -9,17 +9,19 @@ from typing import Any
 from urllib.parse import quote
 
 import jinja2
+from attrs import evolve
 
-from yokohama.errors import InputError
+from yokohama.errors import InputError, RunError
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report import breakdowns, charts
+from yokohama.experiments.report.mask import Mask
 from yokohama.experiments.report.parts import Handout
 from yokohama.experiments.report.totals import HandTotals
 from yokohama.experiments.tallied import Tallied
 from yokohama.experiments.text_tables import TextTable
 from yokohama.experiments.units import Unit, unit_of
 from yokohama.poker.variants import VARIANTS
-from yokohama.records.fault_groups import by_player
+from yokohama.records.fault_groups import FaultGroup, by_player
 from yokohama.records.file_format import Header
 from yokohama.records.files import HTML, check_replaceable, replacing
 from yokohama.records.played import PlayedHand
@@ -30,6 +32,9 @@ from yokohama.text import printable
 DETAILED = 30  # players, from the top of the standings
 FIGURES_ACROSS = 6  # columns that fit on A4, beside the names
 SEAT_LABEL = 14  # characters
+_HANDOUT = re.compile(  # as this version writes one, or an earlier
+    r'<p class="facts">.* · (one of \d+ in a league|A league of \d+: .*) · Yokohama '.encode()
+)
 
 
 def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path: Path) -> None:
@@ -77,27 +82,46 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
         )
         draft.write_text(page, "utf-8", "backslashreplace")
     for handout in part.handouts:
-        name, own = handout.name, totals.only([handout.name])
+        name, mask, own = handout.name, handout.mask, totals.only([handout.name])
         biggest = sorted(own.players[name].biggest, reverse=True) if own.players else []
         page = template.render(
             shared | _breakdowns(own, unit),
             title=name,
-            facts=[part.title],
+            facts=[f"one of {players} in a league"],
             is_finished=result.finished,
             verdict=handout.verdict,
             sections=handout.sections,
             winnings=None,
             lives=None,
             left_out=0,
-            faults=[(name, faults[name])] if name in faults else [],
+            faults=[(name, [_masked(each, mask) for each in faults[name]])]
+            if name in faults
+            else [],
             more_faulty=0,
-            replays=[_replay(hand, name) for *_, hand in biggest],
-            method=part.method,
+            replays=[_replay(hand, name, mask) for *_, hand in biggest],
+            method=handout.method,
             header=None,
             links={},
         )
         with replacing(own_pages[name], HTML) as draft:
             draft.write_text(page, "utf-8", "backslashreplace")
+    _remove_former_pages(handouts_beside(path), own_pages.values())
+
+
+def _remove_former_pages(folder: Path, current: Collection[Path]) -> None:
+    """Only pages that a report wrote: the host may keep other files there."""
+    for path in set(folder.glob("*.html")) - set(current):
+        try:
+            # A file system that ignores letter case keeps a page's earlier name.
+            is_former = path.is_file() and not any(map(path.samefile, current))
+            if is_former and _HANDOUT.search(path.read_bytes()):
+                path.unlink()
+        except OSError as error:
+            raise RunError(f"cannot remove the former page {path}: {error.strerror}") from None
+
+
+def _masked(group: FaultGroup, mask: Mask) -> FaultGroup:
+    return evolve(group, location=mask.text(group.location), first=mask.fault(group.first))
 
 
 def handouts_beside(report: Path) -> Path:
@@ -126,10 +150,16 @@ def _own_pages(handouts: Iterable[Handout], report: Path) -> dict[str, Path]:
     return pages
 
 
-def _replay(hand: PlayedHand, viewer: str | None = None) -> dict[str, Any]:
+def _replay(
+    hand: PlayedHand, viewer: str | None = None, mask: Mask | None = None
+) -> dict[str, Any]:
     faults = [fault for fault in hand.faults + hand.benched if viewer in (None, fault.player)]
-    steps = list(scenes(hand.record, faults, hand.players.index(viewer) if viewer else None))
-    labels = short_names(hand.players, SEAT_LABEL)
+    record = hand.record
+    if mask:
+        setup = record.setup._replace(names=tuple(map(mask.name, hand.players)))
+        record, faults = record._replace(setup=setup), list(map(mask.fault, faults))
+    steps = list(scenes(record, faults, hand.players.index(viewer) if viewer else None))
+    labels = short_names(record.setup.names, SEAT_LABEL)
     for step in steps:
         for seat, label in zip(step["seats"], labels):
             seat["name"] = label

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from yokohama.experiments.report.mask import Mask
 from yokohama.experiments.text_tables import TextTable
 from yokohama.statistics.luck import AllInLuck
 
@@ -43,8 +44,10 @@ class Handout:
     """A page for one player, which adds its own style, faults and biggest pots to these."""
 
     name: str
+    mask: Mask  # for those
     verdict: str
     sections: Sequence[Section] = ()
+    method: Sequence[str] = ()
 
 
 @frozen(kw_only=True)

@@ -6,6 +6,7 @@ from os import PathLike
 from attrs import evolve
 from rich.cells import cell_len
 
+from yokohama.bots.adapters.acpc import OTHER_GAME
 from yokohama.bots.entrants import MAX_ENTRANTS, load_entrants
 from yokohama.bots.entries import Bot, BotLike, enter
 from yokohama.bots.parameters import Parameters, checked, with_parameters
@@ -14,7 +15,7 @@ from yokohama.errors import InputError
 from yokohama.experiments.kinds.league import pages
 from yokohama.experiments.kinds.league.plan import LeaguePlan
 from yokohama.experiments.kinds.league.tally import LeagueTally
-from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading
+from yokohama.experiments.kinds.rates.kind import RateKind, games_won, rate_heading
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report.parts import ReportPart
 from yokohama.experiments.results import League, Result, Standing
@@ -49,7 +50,7 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
         """The bots that play, and the settings with those that do not."""
         require_confinement(settings.loading)
         extra = enter(yardsticks, 1, settings.loading, checks_parameters=not parameters)
-        entrants, refused = load_entrants(folder, settings.loading)
+        entrants, refused, whole_names = load_entrants(folder, settings.loading)
         taken = {each.name for each in entrants} | {each.name for each in refused}
         for bot in extra:
             if bot.name in taken:
@@ -68,7 +69,8 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
             )
         if len(extra) > MAX_ENTRANTS:
             raise InputError(f"a league takes at most {MAX_ENTRANTS} yardsticks: give fewer")
-        return sorted(bots, key=lambda bot: bot.name), evolve(settings, refused=refused)
+        settings = evolve(settings, refused=refused, whole_names=whole_names)
+        return sorted(bots, key=lambda bot: bot.name), settings
 
     def enter(
         self,
@@ -94,6 +96,7 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
             PLAYER,
             rate._replace(heading=result.unit.name),
             interval,
+            *games_won(result),
             FAULTS,
         ]
         flag = Column("", lambda each: "flagged" if each.flagged else "")
@@ -123,6 +126,8 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally]):
             where = f" at {first.location}" if first.location else ""
             told = f"{first.kind}{where}: {clip(first.first.detail, 120)}"
             yield f"{name} had faults, which cost {share} of its hands, such as: {told}"
+            if any(group.cause == OTHER_GAME for group in groups):
+                yield f"{name} may expect another game: give its game file with --acpc-game"
         for each in result.refused:
             yield f"Refused {each.name}: {each.reason}"
 

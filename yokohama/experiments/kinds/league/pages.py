@@ -9,6 +9,7 @@ from yokohama.experiments.kinds.caveats import MOST_FOLDED
 from yokohama.experiments.kinds.league.tally import LeagueTally
 from yokohama.experiments.kinds.rates.kind import rate_heading, rates_chart, rates_method
 from yokohama.experiments.labels import short_names
+from yokohama.experiments.report.mask import Mask
 from yokohama.experiments.report.parts import Handout, HeatCell, HeatMap, ReportPart, Section
 from yokohama.experiments.results import League, Pairing, Standing
 from yokohama.experiments.text_tables import Column, TextTable, standings_table
@@ -52,22 +53,20 @@ def report(
     if result.refused:
         rows = [[each.name, each.reason] for each in result.refused]
         sections.insert(1, Section("Refused", TextTable(["Entrant", "Reason"], rows, 2)))
-    handouts = [_handout(result, each, pairings[each.name]) for each in result.standings]
-    handouts += [Handout(each.name, f"It did not play: {each.reason}") for each in result.refused]
     return ReportPart(
         title=f"A league of {len(plain)}: {Path(tally.settings.folder).name}",
         sections=sections,
         method=list(_method(tally)),
         estimate=tally.board.best,
         has_timeline=False,
-        handouts=handouts,
+        handouts=list(_handouts(tally, result, pairings)),
     )
 
 
-def _method(tally: LeagueTally) -> Iterator[str]:
+def _method(tally: LeagueTally, *, gives_names: bool = True) -> Iterator[str]:
     hands = tally.layout.deals * tally.layout.rotations
     yield f"Every two entrants played {hands:,} hands heads-up, on deals of their own."
-    yield from rates_method(tally)
+    yield from rates_method(tally, gives_names=gives_names)
     yield from (RANKED_BY[tally.settings.rank_by], _RANGES, _FLAGS)
 
 
@@ -89,19 +88,44 @@ def _heat_map(result: League, pairings: dict[str, dict[str, Pairing]]) -> HeatMa
     return HeatMap(short_names(names, 22), cells)
 
 
-def _handout(result: League, own: Standing, pairings: dict[str, Pairing]) -> Handout:
+def _handouts(
+    tally: LeagueTally, result: League, pairings: dict[str, dict[str, Pairing]]
+) -> Iterator[Handout]:
+    """Yardsticks keep their names, unless the run is too old to say which they are."""
+    folder, wholes = tally.settings.folder, tally.settings.whole_names
+    aliases = {each.name: "another entrant" for each in result.refused}
+    for number, name in enumerate(result, 1):
+        if name in wholes or not wholes:
+            aliases[name] = f"Entrant {number}"
+    method = list(_method(tally, gives_names=False))
+
+    def mask(own: str) -> Mask:
+        others = {whole: aliases[name] for name, whole in wholes.items() if name != own}
+        return Mask(own, others | aliases, folder)
+
+    for each in result.standings:
+        handout = _handout(result, each, pairings[each.name], mask(each.name))
+        yield evolve(handout, method=method)
+    for refusal in result.refused:
+        own = mask(refusal.name)
+        yield Handout(refusal.name, own, f"It did not play: {own.text(refusal.reason)}")
+
+
+def _handout(result: League, own: Standing, pairings: dict[str, Pairing], mask: Mask) -> Handout:
     unit, places = result.unit, {each.name: each.place for each in result.standings}
     verdict = (
         f"Place {own.place} of {len(places)}; the evidence allows {place_range(own)}. It scored "
         f"{unit.show(own.bb_per_100)} {unit.name} (95% interval {unit.span(own.ci95)})."
     )
+    if own.games:
+        verdict += f" It won {own.games_won:.0%} of its {own.games:,} games."
     if own.remembers:
         verdict += f" It remembers, and was made afresh every {result.life_hands:,} hands."
     if own.flagged:
         verdict += f" It is flagged, and placed last, for faults in {own.fault_share:.1%} of hands."
     rows = [
-        [str(places[name]), name, unit.show(each.bb_per_100), unit.span(each.ci95)]
+        [str(places[name]), mask.name(name), unit.show(each.bb_per_100), unit.span(each.ci95)]
         for name, each in pairings.items()
     ]
     table = TextTable(["Place", "Opponent", rate_heading(result), "95% interval"], rows, 2)
-    return Handout(own.name, verdict, [Section("Against each opponent", table)])
+    return Handout(own.name, mask, verdict, [Section("Against each opponent", table)])

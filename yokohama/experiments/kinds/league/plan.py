@@ -23,7 +23,7 @@ class LeaguePlan(RatePlan):
         self._reuse: Reuse | None = None
         # If it has gone since the run began, playing gives the same heats.
         if settings.reuse and Path(settings.reuse).exists():
-            self._reuse = Reuse(Path(settings.reuse), seed, self.bots, settings, self.layout)
+            self._reuse = Reuse(Path(settings.reuse), seed, self.bots, self.settings, self.layout)
 
     def tally(self) -> LeagueTally:
         return LeagueTally(self.seed, [each.name for each in self.bots], self.settings)

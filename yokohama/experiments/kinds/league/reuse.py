@@ -20,7 +20,10 @@ from yokohama.schema import structure, unstructure
 from yokohama.settings import LeagueSettings
 
 # These change no hand.
-_FREE = {"rank_by", "unit", "folder", "reuse", "refused", "config_path", "keep_output"}
+_FREE = {
+    *("rank_by", "unit", "folder", "reuse", "refused", "config_path", "keep_output"),
+    *("whole_names", "caveats", "keeps_order"),
+}
 
 
 def reusing(path: Path, seed: object, given: dict[str, Any]) -> tuple[str, dict[str, Any]]:

@@ -79,6 +79,7 @@ class LeagueTally(RateTally):
             "verdict": (obstacle[0] if obstacle else self._summed_up(first)) + self._caveats(),
             "cross_table": self._cross_table([each.name for each in standings]),
             "refused": self.settings.refused,
+            "whole_names": {k: v for k, v in self.settings.whole_names.items() if k != v},
             "rank_by": self.settings.rank_by,
             "played_pairings": len(self._played),
         }

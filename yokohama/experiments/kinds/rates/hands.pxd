@@ -13,6 +13,7 @@ cdef class Rotation:
     cpdef next_hand(self, game, purses)
 
 cdef class Scores:
+    cdef bint _counts_games
     cdef Py_ssize_t _deals
     cdef dict _raw, _adjusted
     cdef Estimator _estimator

@@ -33,11 +33,16 @@ def deal_keys(chance: Chance, number: int, seats: int) -> tuple[int, ...]:
 def shuffle_deals(
     settings: MatchSettings, chance: Chance, seats: int, count: int
 ) -> list[MatchDeal]:
-    """Without duplicates, a seating is rotated over fresh cards, which still evens the blinds."""
+    """The button moves strictly round for as long as a seating lasts.
+
+    Heads-up, or if the bots need one order, that is the whole heat. Otherwise it is one deal or,
+    without duplicates, one orbit, which still evens the blinds.
+    """
+    lasts = count if seats == 2 or settings.keeps_order else 1 if settings.duplicate else seats
     shuffle, shares, deals = VARIANTS[settings.variant].shuffle, settings.shares_streams, []
     for number in range(1, count + 1):
-        turn = 0 if settings.duplicate else (number - 1) % seats
-        if not turn:
+        turn = (number - 1) % lasts % seats
+        if not (number - 1) % lasts:
             seating = chance.at("seating", number).draw(range(seats), seats)
         deck, keys = shuffle(chance.at("deck", number), seats), deal_keys(chance, number, seats)
         deck = native.named_tuple(Deck, (deck.cards, deck.chance, keys[1:] if shares else ()))
@@ -81,6 +86,7 @@ class Scores:
     ) -> None:
         self._deals, keys = len(deals), [deal.luck_key for deal in deals]
         self._estimator = match_estimator(settings.rules, len(deals[0].seating), keys)
+        self._counts_games = settings.whole_games
         self._raw = {name: [0] * len(deals) * rotations for name in names}
         self._adjusted = {name: [0.0] * len(deals) * rotations for name in names}
 
@@ -103,7 +109,15 @@ class Scores:
             columns = [self._by_deal(each) for each in self._adjusted.values()]
             estimates[self._estimator.name] = summarise(columns)
         squares = [float(sum(map(mul, each, each))) for each in self._raw.values()]
-        return {"deals": self._deals, "estimates": estimates, "squares": squares}
+        summary: Summary = {"deals": self._deals, "estimates": estimates, "squares": squares}
+        if self._counts_games:
+            summary["games_won"] = {name: self._games_won(each) for name, each in self._raw.items()}
+        return summary
+
+    def _games_won(self, hands: Sequence[int]) -> list[float]:
+        """For each life, 1 if it ended ahead, and a half if it ended level."""
+        nets = (sum(hands[at : at + self._deals]) for at in range(0, len(hands), self._deals))
+        return [float(net > 0) if net else 0.5 for net in nets]
 
     def _by_deal(self, hands: Sequence[float]) -> list[float]:
         return [math.fsum(hands[deal :: self._deals]) for deal in range(self._deals)]

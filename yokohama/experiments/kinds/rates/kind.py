@@ -34,7 +34,7 @@ class RateKind(Kind[S, T]):
             Column("Raw", lambda each: unit.show(each.raw_bb_per_100)),
             Column("95% interval", lambda each: unit.span(each.raw_ci95)),
         ]
-        return [PLAYER, *best, *(raw if result.estimate != RAW else ()), FAULTS]
+        return [PLAYER, *best, *(raw if result.estimate != RAW else ()), *games_won(result), FAULTS]
 
     def length(self, result: Result) -> str:
         worth = f" (worth {result.plain_hands:,} dealt plainly)" if result.plain_hands else ""
@@ -58,6 +58,15 @@ class RateKind(Kind[S, T]):
         return longer, before.whole_heats
 
 
+def games_won(result: Result) -> list[Column]:
+    """A column, if its bots play for whole games."""
+
+    def share(each: Standing) -> str:
+        return f"{each.games_won:.0%} of {each.games:,}" if each.games else ""
+
+    return [Column("Games won", share)] * any(each.games for each in result.standings)
+
+
 def rate_heading(result: Result) -> str:
     return f"{result.unit.name}, {result.estimate}"
 
@@ -74,7 +83,7 @@ def rates_chart(result: Result, leaders: Sequence[Standing]) -> Chart:
     return charts.intervals(names, series, f"Won, in {unit.name}", factor=unit.factor)
 
 
-def rates_method(tally: RateTally) -> Iterator[str]:
+def rates_method(tally: RateTally, *, gives_names: bool = True) -> Iterator[str]:
     settings, board = tally.settings, tally.board
     small, big, ante = settings.stakes
     stakes = [f"blinds of {small:,} and {big:,}"] if big else []
@@ -82,10 +91,15 @@ def rates_method(tally: RateTally) -> Iterator[str]:
         stakes.append(f"an ante of {ante:,}")
     purse = counted(settings.big_blinds, tally.unit.stake)
     yield f"Every hand began with {purse} in each purse, and had {' and '.join(stakes)}."
+    if goes_round := board.method == METHOD and (tally.layout.seats == 2 or settings.keeps_order):
+        yield "The button moved one seat round after every hand."
     if settings.duplicate:
+        which = (
+            "Each deal" if goes_round else "For each deal the seating was shuffled, and the deal"
+        )
         yield (
-            "For each deal the seating was shuffled, and the deal was played once for each "
-            "rotation of it, by separate instances of the bots."
+            f"{which} was played once for each rotation of the seats, by separate instances of "
+            "the bots."
         )
     else:
         yield "Deals were not played again from other seats."
@@ -102,8 +116,9 @@ def rates_method(tally: RateTally) -> Iterator[str]:
             "and are never narrower than three of the greatest possible losses, over all the hands."
         )
     if tally.remembering:
+        who = f" ({listed(sorted(tally.remembering))})" * gives_names
         yield (
-            f"Where a bot remembers ({listed(sorted(tally.remembering))}), only heats are "
+            f"Where a bot remembers{who}, only heats are "
             "independent, so the intervals at its tables are also at least Student's t over heats. "
             f"Under {MIN_HEATS} heats they are all that the purses allow, and a figure is unsure."
         )

@@ -32,6 +32,8 @@ class Layout:
         self.rotations = seats if settings.duplicate else 1
         self.deals = -(-hands // (self.rotations * len(self.tables)))  # at each table
         self._heat_size = settings.heat_size
+        if settings.whole_games:
+            self.deals += -self.deals % self._heat_size
         self.heats = -(-self.deals // self._heat_size) * len(self.tables)
         self.whole_heats = self.deals // self._heat_size * len(self.tables)
 

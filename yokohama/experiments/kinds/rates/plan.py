@@ -10,6 +10,7 @@ from yokohama.actors.system import ActorSystem
 from yokohama.bots.entries import Bot
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.rates.hands import MatchDeal, Rotation
+from yokohama.experiments.kinds.rates.own_game import fitted
 from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.lives import Lives
 from yokohama.experiments.plan import Plan, Progress
@@ -31,7 +32,7 @@ class RatePlan(Plan):
 
     def __init__(self, seed: str, bots: Sequence[Bot], settings: MatchSettings):
         super().__init__(seed, bots)
-        self.settings = settings
+        self.settings = fitted(settings, bots)
         if any(each.purse for each in bots):
             raise InputError("in a match every bot has the same purse: set big_blinds instead")
         self.layout = self.tally().layout

@@ -120,6 +120,8 @@ class RateTally(Tally):
             hands=board.hands(name),
             fault_share=self._fault_share(name, board),
             remembers=self._remembers(name),
+            games=len(won := board.games_won.get(name, ())) or None,
+            games_won=sum(won) / len(won) if won else None,
         )
 
     def _remembers(self, name: str) -> bool | None:
@@ -236,6 +238,9 @@ class RateTally(Tally):
         said = []
         if self.remembering:
             said.append(caveats.remembering(self.remembering, self._life_hands()))
+        if self.settings.whole_games:
+            said.append(caveats.whole_games(self.settings.heat_size))
+        said += self.settings.caveats
         if self.settings.extended:
             said.append("It was extended after its result was seen, so its intervals are wider.")
         said += [self._about_faults(), self.board.method.caveat]

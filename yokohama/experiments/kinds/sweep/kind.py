@@ -8,7 +8,13 @@ from attrs import evolve
 from yokohama.bots.entries import Bot, BotLike, enter
 from yokohama.bots.parameters import Parameters, checked, given, with_parameters
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading, rates_chart, rates_method
+from yokohama.experiments.kinds.rates.kind import (
+    RateKind,
+    games_won,
+    rate_heading,
+    rates_chart,
+    rates_method,
+)
 from yokohama.experiments.kinds.rates.versions import VersionsPlan, lineup
 from yokohama.experiments.kinds.sweep.tally import SweepTally
 from yokohama.experiments.plan import Progress
@@ -93,7 +99,14 @@ class SweepKind(RateKind[SweepSettings, SweepTally]):
             return unit.with_margin(each.difference, each.difference_ci95)
 
         _, rate, interval, *_ = super().columns(result)
-        return [_SETTING, rate, interval, Column("Less the best", behind), FAULTS]
+        return [
+            _SETTING,
+            rate,
+            interval,
+            Column("Less the best", behind),
+            *games_won(result),
+            FAULTS,
+        ]
 
     def more_tables(self, result: Result) -> dict[str, TextTable]:
         assert isinstance(result, Sweep)
