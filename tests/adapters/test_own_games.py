@@ -77,12 +77,15 @@ def test_heads_up_the_button_alternates(duplicate):
 
 
 def test_three_seats_keep_their_order_only_for_an_acpc_program():
+    # It connects, and ends at once, so its hands are folded for it.
+    Path("gone.sh").write_text("""exec bash -c 'echo VERSION:2.0.0 > /dev/tcp/$0/$1' "$@" """)
+
     def goes_round(bot):
-        games = lives([bot, "rock", "caller"], 36, timeout=0.01, load_timeout=2, seed=1)[1]
+        games = lives([bot, "rock", "caller"], 36, seed=1)[1]
         pairs = [pair for life in games for pair in pairwise(life)]
         return all((*one.players[1:], one.players[0]) == other.players for one, other in pairs)
 
-    assert goes_round(acpc("die")) and not goes_round("mixer")
+    assert goes_round("acpc:sh gone.sh") and not goes_round("mixer")
 
 
 @pytest.mark.parametrize(("answers", "is_named"), [("r," * 9, True), ("r,", False)])
@@ -115,7 +118,7 @@ def student(path, move="return COURSE"):
 @pytest.mark.parametrize("place", ["course/week", "."])
 def test_a_fork_is_found_beside_the_bots_folder_or_in_the_current_one(place, isolate, monkeypatch):
     fork(place)
-    bots = [student("course/week/submission/mine.py"), "rock"]
+    bots = [student("course/week/submission/mine.py"), student(f"{place}/example.py")]
     assert not run_match(bots, 4, isolate=isolate, out="run").faults
     monkeypatch.chdir("course")
     assert not resume("../run", hands=8).faults

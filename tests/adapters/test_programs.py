@@ -50,7 +50,7 @@ def test_a_wayward_program_has_a_named_fault(protocol, conduct, kinds, words):
     hands, wait = [], 0.5 if conduct in ("hang", "rubbish") else 20
     clocks = {"timeout": wait, "load_timeout": 4 * wait}
     options = MIT_TABLE | clocks | {"duplicate": False, "memory_mb": 200, "on_hand": hands.append}
-    result = run_match([protocol(conduct), "maniac"], 8, **options)
+    result = run_match([protocol(conduct, rounds=8), "maniac"], 8, **options)
     first = result.faults[0]
     assert first.kind in kinds and words in first.detail + first.traceback + first.move
     assert {fault.player for fault in result.faults} == set(result) - {"Maniac"}
@@ -75,7 +75,7 @@ def test_a_program_that_connects_twice_does_not_play():
 
 @pytest.mark.parametrize("protocol", [acpc, mit])
 def test_a_late_answer_costs_one_hand(protocol):
-    bots = [f"it={protocol('late')}", "maniac"]
+    bots = [f"it={protocol('late', rounds=20)}", "maniac"]
     result = run_match(bots, 20, timeout=1, duplicate=False, **MIT_TABLE)
     assert [fault.kind for fault in result.faults] == ["timeout"] and len(logs()) == 1
     assert result["it"].fault_share == 1 / 20
@@ -83,7 +83,7 @@ def test_a_late_answer_costs_one_hand(protocol):
 
 @pytest.mark.parametrize("protocol", [acpc, mit])
 def test_a_sound_program_plays_as_a_caller_and_leaves_no_child(protocol):
-    bots, promise = [f"it={protocol('parent')}", "mixer"], {"it.stateless": True}
+    bots, promise = [f"it={protocol('parent', rounds=50)}", "mixer"], {"it.stateless": True}
     result = run_match(bots, 100, parameters=promise, **MIT_TABLE)
     expected = run_match(["it=caller", "mixer"], 100, **MIT_TABLE)
     rates = [
@@ -102,17 +102,12 @@ def test_prints_are_kept_with_their_hand_up_to_a_limit():
 
 def test_a_bot_whose_game_clock_runs_out_checks_or_folds():
     hands, options = [], MIT_TABLE | {"parameters": {"mitbot.game_clock": 0.12}}
-    result = run_match([mit("slow"), "caller"], 8, on_hand=hands.append, duplicate=False, **options)
+    result = run_match([mit("slow", rounds=8), "caller"], 8, on_hand=hands.append, duplicate=False, **options)
     assert {(each.kind, "game clock" in each.detail) for each in result.faults} == {
         ("timeout", True)
     }
     kinds = {a.kind for h in hands[2:] for a in h.history if h.players[a.seat] == "mitbot"}
     assert kinds - {"blind"} == {"check", "fold"} and len(logs()) == 1
-
-
-def test_a_long_heat_is_played_as_games_of_the_length_built_in():
-    run_match([mit(states="NUM_ROUNDS = 4"), "caller"], 10, duplicate=False, **MIT_TABLE)
-    assert sorted(text.count(" H") for text in logs().values()) == [2, 4, 4]
 
 
 def test_a_jvm_runs_under_the_cap():
@@ -128,17 +123,17 @@ def test_a_jvm_runs_under_the_cap():
     commands_file = {"build": ["javac", "Bot.java"], "run": ["java", "Bot"]}
     Path("j/commands.json").write_text(json.dumps(commands_file))
     result = run_match(["mit:j", "mixer"], 20, memory_mb=512, **MIT_TABLE)
-    assert result.hands == 20 and not result.faults and not result.printed
+    assert result.hands == 2000 and not result.faults and not result.printed
 
 
 def test_programs_play_in_a_comparison_on_workers():
-    bots, options = (f"new={mit()}", f"old={acpc()}", ["mixer"]), MIT_TABLE | {"heat_size": 5}
+    bots, options = (f"new={mit(rounds=5)}", f"old={acpc()}", ["mixer"]), MIT_TABLE
     result = run_comparison(*bots, 80, workers=2, **options)
     assert (result.hands, result.difference, result.faults) == (80, 0, ())
 
 
 def test_a_killed_run_leaves_no_program_and_resumes_from_another_folder(monkeypatch):
-    bots, table = [mit("slow"), acpc()], ["--big-blinds", 200, "--heat-size", 2, "--seed", 1]
+    bots, table = [mit("slow", rounds=2), acpc()], ["--big-blinds", 200, "--seed", 1]
     process = commands.start("match", *bots, *table, "--hands", 16, "--workers", 1, "--out", "run")
     commands.wait_until(lambda: os.path.exists("run") and load_run("run").result.hands)
     children = psutil.Process(process.pid).children(recursive=True)
@@ -146,10 +141,10 @@ def test_a_killed_run_leaves_no_program_and_resumes_from_another_folder(monkeypa
     process.communicate()
     commands.wait_until(lambda: not running([child.pid for child in children]))
     assert not load_run("run").result.finished
-    Path("mitbot/skeleton/states.py").write_text("# edited")
+    mit("slow", rounds=2, states="# edited")
     with pytest.raises(InputError, match=r"has changed.*states\.py"):
         resume("run")
-    Path("mitbot/skeleton/states.py").write_text("")
+    mit("slow", rounds=2)
     monkeypatch.chdir("mitbot")
     result = resume("../run")
     assert (result.hands, result.faults) == (16, ())
@@ -227,8 +222,8 @@ def test_a_game_that_cannot_be_played_is_named(old, new, words):
 
 
 def test_check_plays_a_program_at_its_own_table():
-    output = yokohama("check", mit(), mit("die", "dying"), "--spots", 20, status=1).stdout
-    assert "mit:mitbot: no problems in 20 hands" in output and "KeyError" in output
+    output = yokohama("check", mit(), mit("die", "dying"), "--spots", 16, status=1).stdout
+    assert "mit:mitbot: no problems in 16 hands" in output and "KeyError" in output
 
 
 def test_a_config_finds_programs_beside_itself():

@@ -40,6 +40,7 @@ def test_a_class_of_30_survives_a_kill_and_ranks_the_28_that_load():
     assert result["standings"] == whole["standings"] and len(result["standings"]) == 28
     assert [(each["name"], each["line"]) for each in result["refused"]] == [
         ("endless", 2),
+        ("notes.txt", None),
         ("syntax", 5),
     ]
     by_name = {each["name"]: each for each in result["standings"]}
@@ -48,7 +49,7 @@ def test_a_class_of_30_survives_a_kill_and_ranks_the_28_that_load():
     assert (by_name["=crash"]["place"], by_name["ann"]["source"]) == (28, "class/ann")
     with open("grades.csv", encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
-    assert [row["name"] for row in rows[-3:]] == ["'=crash", "endless", "syntax"]
+    assert [row["name"] for row in rows[-4:]] == ["'=crash", "endless", "notes.txt", "syntax"]
     assert float(rows[0]["bb_per_100"]) == round(result["standings"][0]["bb_per_100"], 3)
 
 

@@ -106,7 +106,7 @@ def test_a_zipped_class_is_resumed_reused_replayed_and_checked_by_other_processe
     assert run_league("class.zip", reuse="one").played_pairings == 0
     longer = resume("one", hands=8)
     assert (longer.hands, longer.faults, longer["a"].source) == (24, (), "class.zip/a.zip")
-    assert "a would" in yokohama("replay", "one", 1, "--as", "a").stdout
+    assert "a would" in yokohama("replay", "one", "--hand", 1, "--as", "a").stdout
     assert "3 of 3 passed" in yokohama("check", "class.zip", "--spots", 2).stdout
     deliver({"a.zip": zipped({"x/bot.py": reads, "x/w": "2"})})
     shutil.make_archive("class", "zip", "class")

@@ -26,7 +26,7 @@ def playing(share):
 
 
 def write_class(folder, plain=24):
-    """`plain` ordinary bots, four awkward ones that play, and two that cannot."""
+    """`plain` ordinary bots, four awkward ones that play, and three entries that cannot."""
     for number in range(plain):
         write(folder / f"student{number:02}.py", playing((number + 1) / (plain + 1)))
     write(folder / f"{HTML_NAME}.py", playing(0.5))

@@ -8,7 +8,8 @@ from pathlib import Path
 CLIENT = Path(__file__).with_name("client.py")
 
 
-def acpc(conduct="plain"):
+def acpc(conduct="plain", rounds=None):
+    """`rounds` is only so that it can be called as `mit` is."""
     return f"acpc:{shlex.join([sys.executable, '-S', str(CLIENT), 'acpc', conduct])}"
 
 

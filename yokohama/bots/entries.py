@@ -187,7 +187,8 @@ def hide_from_each_other(bots: Sequence[Bot]) -> None:
             secrets |= dict.fromkeys([owned.root] if owned.is_folder else owned.code)
         for each in confined:
             known = each.loading.secrets
-            new = [path for path in secrets if not is_within(path, known)]
+            settled = (*known, *each.spec.libraries())  # another bot may count those as its code
+            new = [path for path in secrets if not is_within(path, settled)]
             each.loading = each.loading._replace(secrets=(*known, *new))
 
 

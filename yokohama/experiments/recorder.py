@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from yokohama import logs
+from yokohama.bots.submissions.opening import as_submitted
 from yokohama.guard.faults import BENCHED, Fault, Remark, log_fault
 from yokohama.guard.scope import show_caller
 from yokohama.player import QUESTIONS
@@ -67,7 +68,8 @@ class HeatRecorder:
     def fault(self, fault: Fault) -> None:
         log_fault(fault)
         # A broken bot repeats itself, and this keeps one copy of the text.
-        fault = fault._replace(traceback=sys.intern(fault.traceback))
+        traceback = sys.intern(as_submitted(fault.traceback))
+        fault = fault._replace(detail=as_submitted(fault.detail), traceback=traceback)
         with self._lock:
             if fault.kind != BENCHED:
                 self.heat.fault_counts[fault.player] += 1

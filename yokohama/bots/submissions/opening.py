@@ -31,7 +31,6 @@ MAX_NESTING = 3  # of zip files in each other
 BOT_MARKS = "bot.py", COMMANDS, STARTER  # a folder with one of these is one bot
 ENDING = re.compile(r"(?i)(?<=.)(\.py(\.py|\.txt)*|\.ipynb(\.txt|\.json)?|\.zip)$", re.S)
 _PREFIX = ".yokohama-entrants-"  # hidden, so that it is no part of a bot that lies beside it
-_UNPACKED = re.compile(rf"/{re.escape(_PREFIX)}\w+/\w+")
 
 
 class Opened(NamedTuple):
@@ -49,8 +48,10 @@ def unpacking_root() -> str:
 
 def as_submitted(text: str) -> str:
     """With each path in a temporary folder given as the submission's own."""
+    if _PREFIX not in text:
+        return text
     temporary = re.escape(os.path.realpath(tempfile.gettempdir()))
-    return re.sub(f"(?:{temporary})?{_UNPACKED.pattern}", "", text)
+    return re.sub(rf"(?:{temporary})?/{re.escape(_PREFIX)}\w+/\w+", "", text)
 
 
 def is_zip(path: Path) -> bool:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from yokohama.bots.submissions.opening import as_submitted
 from yokohama.guard.faults import Fault
 from yokohama.text import clip, printable
 
@@ -36,7 +35,7 @@ class Mask:
 
     def text(self, text: str) -> str:
         # The known folders may have spaces, which would end the path.
-        text = self._known.sub("/host", as_submitted(clip(text, _LONGEST)))
+        text = self._known.sub("/host", clip(text, _LONGEST))
         text = self._relative.sub("", _FOLDERS.sub("", text))
         return self._names.sub(lambda found: self.name(found[0]), text)
 
