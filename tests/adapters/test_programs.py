@@ -102,7 +102,9 @@ def test_prints_are_kept_with_their_hand_up_to_a_limit():
 
 def test_a_bot_whose_game_clock_runs_out_checks_or_folds():
     hands, options = [], MIT_TABLE | {"parameters": {"mitbot.game_clock": 0.12}}
-    result = run_match([mit("slow", rounds=8), "caller"], 8, on_hand=hands.append, duplicate=False, **options)
+    result = run_match(
+        [mit("slow", rounds=8), "caller"], 8, on_hand=hands.append, duplicate=False, **options
+    )
     assert {(each.kind, "game clock" in each.detail) for each in result.faults} == {
         ("timeout", True)
     }

@@ -33,12 +33,13 @@ def too_faulty(shares: Mapping[str, float]) -> str:
     )
 
 
-def too_few_heats(names: Collection[str], enough: str) -> str:
+def too_few_heats(names: Collection[str], enough: str, has_programs: bool) -> str:
     """`enough` is how much play would do."""
+    how = " (for a program, --set NAME.stateless=true)" * has_programs
     return (
         f"Undecided: a verdict on a bot that remembers needs {MIN_HEATS} heats. Play {enough}, or "
-        f"declare stateless = True in {listed(sorted(names))} if no move depends on an earlier "
-        "hand."
+        f"declare stateless = True in {listed(sorted(names))}{how} if no move depends on an "
+        "earlier hand."
     )
 
 

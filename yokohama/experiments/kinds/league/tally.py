@@ -92,7 +92,7 @@ class LeagueTally(RateTally):
             return caveats.carried_over(self.carried_over), None
         if self._lacks_heats():
             enough = self._pairings_of(self.board.rounds_needed())
-            return caveats.too_few_heats(self.remembering, enough), None
+            return self._too_few_heats(enough), None
         return ("Undecided: too few hands to tell.", None) if self._is_early() else None
 
     def _pairings_of(self, heats: int) -> str:

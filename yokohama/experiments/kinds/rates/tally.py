@@ -184,11 +184,15 @@ class RateTally(Tally):
             more = max(deals, self.board.least_deals() + 1) * self._hands_in_a_deal()
             more -= self._hands_ranked()
             enough = f"{self._hands_to_ask(self._hands_ranked() + more):,} hands"
-            return caveats.too_few_heats(self.remembering, enough), more
+            return self._too_few_heats(enough), more
         if self._is_early():
             more = MIN_DEALS * self._hands_in_a_deal() - self._hands_ranked()
             return f"Undecided: too few hands to tell. Play at least {more:,} more.", more
         return None
+
+    def _too_few_heats(self, enough: str) -> str:
+        has_programs = self.settings.whole_games or self.settings.keeps_order
+        return caveats.too_few_heats(self.remembering, enough, has_programs)
 
     def _hands_to_ask(self, hands: int) -> int:
         """What to give as `--hands`, for that many to be ranked."""
