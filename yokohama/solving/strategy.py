@@ -1,7 +1,7 @@
 """A trained strategy for heads-up no-limit hold'em: what it plays, and what a hand is worth."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yokohama.cards.card import Cards, mask_of
+from yokohama.errors import InputError
 from yokohama.messages.mix import Mix
 from yokohama.messages.moves import Bet, Call, Check, Fold, Move
 from yokohama.messages.views import NextMove
@@ -45,6 +46,7 @@ class _Recipe(NamedTuple):
     All are whole numbers, so the sums are exact. A node's first move has what its others leave.
     """
 
+    nodes: list[Likeness]
     moves: list[Move]
     starts: Array
     gains: Array
@@ -84,12 +86,7 @@ class Strategy:
 
     def answer(self, spot: NextMove, hands: Array | slice = ALL) -> Answer:
         """Legal moves, each once, and their probabilities. The spot's own cards are not read."""
-        key = spot.history, spot.street, spot.seat, spot.setup[3:]  # purses, button, stakes, rules
-        recipe = self._recipes.get(key)
-        if recipe is None:
-            if len(self._recipes) >= _REMEMBERED:
-                self._recipes.clear()
-            recipe = self._recipes[key] = self._recipe(spot)
+        recipe = self._recipe(spot)
         parts = self._parts.take(self.buckets.on(spot.board, hands)[:, None] + recipe.starts)
         return Answer(recipe.moves, (parts.dot(recipe.gains) + recipe.base) / recipe.whole)
 
@@ -111,63 +108,70 @@ class Strategy:
             if start < 0:
                 raise ValueError("only the player to act has a value in the middle of a street")
             steps += weight * self._values[start:].take(buckets)
-        paid = [min(*spot.setup.purses, p - s.purse) for p, s in zip(spot.setup.purses, spot.seats)]
+        paid = paid_by_seat(spot)
         return steps * (sum(paid) / STEPS) - paid[seat]
 
     def locate(self, spot: NextMove) -> list[Likeness]:
-        return self._translator.locate(spot)
+        """The nodes that stand for a spot. Its cards and its board are not read."""
+        return self._recipe(spot).nodes
+
+    def chances_at(self, node: int) -> Array:
+        """With a row for each of a node's moves, and a column for each bucket."""
+        stored = self._parts[self._part_starts[node] : self._part_starts[node + 1]]
+        others = stored.reshape(self.tree.width[node] - 1, -1)
+        return np.asarray(np.vstack([PARTS - others.sum(axis=0), others]) / PARTS)
 
     def save(self, path: Path) -> None:
         archive.write(self.stored, path, compress=True)
 
     def _recipe(self, spot: NextMove) -> _Recipe:
+        setup = spot.setup
+        key = spot.history, spot.street, spot.seat, setup.purses, setup.button, setup.stakes
+        recipe = self._recipes.get(key)
+        if recipe is None:
+            if len(self._recipes) >= _REMEMBERED:
+                self._recipes.clear()
+            recipe = self._recipes[key] = self._new_recipe(spot, self._translator.locate(spot))
+        return recipe
+
+    def _new_recipe(self, spot: NextMove, nodes: list[Likeness]) -> _Recipe:
         passive: Move = Call() if spot.to_call else Check()
         columns: dict[Move, int] = {Fold(): 0, passive: 1} if spot.to_call else {passive: 0}
-        count, stay = self.buckets.counts[STREET_NUMBERS[spot.street]], len(columns) - 1
-        starts, gains, base, bets = [], [], [0, 0], self._bets(spot)
-        for node, weight, stays in self.locate(spot):
+        count, staying = self.buckets.counts[STREET_NUMBERS[spot.street]], columns[passive]
+        rows = sum(self.tree.width[each.node] - 1 for each in nodes)
+        starts: list[int] = []
+        gains, base = np.zeros((rows, rows + 2)), np.zeros(rows + 2)
+        for node, weight, stays in nodes:
             first, *others = self.tree.children(node)
-            whole = round(weight * _WHOLE)
-            folds = (
-                round(whole * (1 - stays)) if spot.to_call and self._kinds[first] == FOLDS else 0
-            )
-            base[0] += PARTS * folds
-            base[stay] += PARTS * (whole - folds)
-            for child in others:
-                is_bet = self._kinds[child] == BETS and spot.can_raise
-                move = (
-                    bets(self._translator.fractions[child], child == others[-1])
-                    if is_bet
-                    else passive
-                )
-                starts.append(self._part_starts[node] + (child - first - 1) * count)
-                gains.append((columns.setdefault(move, len(columns)), whole, folds))
-        table = [[0.0] * len(columns) for _ in gains]
-        for row, (column, whole, folds) in zip(table, gains):
-            row[column] += whole
-            row[0] -= folds
-            row[stay] -= whole - folds
-        return _Recipe(
-            list(columns),
-            np.array(starts),
-            np.array(table),
-            np.array((base + [0] * len(columns))[: len(columns)], float),
-            sum(base),
-        )
+            whole, of_first = round(weight * _WHOLE), np.zeros(rows + 2)
+            if spot.to_call and self._kinds[first] == FOLDS:
+                of_first[0] = round(whole * (1 - stays))
+            of_first[staying] = whole - of_first[0]
+            base += PARTS * of_first
+            gains[len(starts) : len(starts) + len(others)] -= of_first
+            for at, child in enumerate(others):
+                move = passive
+                if self._kinds[child] == BETS and spot.can_raise:
+                    move = self._bet(spot, child, is_all_in=child == others[-1])
+                gains[len(starts), columns.setdefault(move, len(columns))] += whole
+                starts.append(self._part_starts[node] + at * count)
+        gains, base = gains[:, : len(columns)].copy(), base[: len(columns)]
+        return _Recipe(nodes, list(columns), np.array(starts), gains, base, int(base.sum()))
 
-    def _bets(self, spot: NextMove) -> Callable[[float, bool], Move]:
-        """Makes a real bet of the tree's, from its fraction of the pot and whether it is all-in."""
+    def _bet(self, spot: NextMove, node: int, is_all_in: bool) -> Move:
+        """The real bet for the one that leads to a node."""
         purses = spot.setup.purses
         most = max(spot.min_bet, spot.max_bet - purses[spot.seat] + min(purses))
-        is_deeper = min(purses) >= _DEEPER * self.depth * spot.big_blind
+        if is_all_in and min(purses) < _DEEPER * self.depth * spot.big_blind:
+            return Bet(most)
+        move = spot.bet_pot(self._translator.fractions[node])
+        return move if isinstance(move, Bet) and move.amount <= NEARLY_ALL * most else Bet(most)
 
-        def bet(fraction: float, is_all_in: bool) -> Move:
-            if is_all_in and not is_deeper:
-                return Bet(most)
-            move = spot.bet_pot(fraction)
-            return move if isinstance(move, Bet) and move.amount <= NEARLY_ALL * most else Bet(most)
 
-        return bet
+def paid_by_seat(spot: NextMove) -> list[int]:
+    """The chips that each has put in, as far as the other can match them."""
+    purses = spot.setup.purses
+    return [min(*purses, start - seat.purse) for start, seat in zip(purses, spot.seats)]
 
 
 def part_starts(tree: Tree, counts: tuple[int, ...]) -> Array:
@@ -193,7 +197,31 @@ def value_starts(tree: Tree, counts: tuple[int, ...]) -> Array:
 
 def load_strategy(path: Path) -> Strategy:
     """Raises InputError for a file that is missing, damaged or of another kind."""
-    return Strategy(archive.read(path, "strategy", "make one with `yokohama train`"))
+    remedy = "make one with `yokohama train`"
+    stored = archive.read(path, "strategy", remedy)
+    try:
+        return Strategy(stored)
+    except (LookupError, ValueError, TypeError):
+        raise InputError(f"{path} is damaged, as it lacks a part: {remedy}") from None
+
+
+def loader(file: str | None) -> Callable[[], Strategy]:
+    """A function that gives a file's strategy, or else the shipped one. Bots share what it reads.
+
+    A bot keeps this, and not the Strategy, whose caches would pass for a memory of earlier hands.
+    Raises InputError as `load_strategy` does.
+    """
+    load: Callable[[], Strategy] = shipped
+    if file is not None:
+        path = Path(file).absolute()
+        load = partial(_shared, path, path.exists() and path.stat().st_mtime_ns)
+    load()
+    return load
+
+
+@lru_cache(maxsize=16)
+def _shared(path: Path, written: int) -> Strategy:
+    return load_strategy(path)
 
 
 @cache
