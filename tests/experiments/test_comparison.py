@@ -83,7 +83,7 @@ def test_an_opponent_that_differs_first_is_unattributed():
 
         def next_move(self, spot):
             return (
-                spot.bet_pot() if next(self.moves) % 7 == 0 else Fold() if spot.to_call else Call()
+                spot.bet_pot() if next(self.moves) % 11 == 0 else Fold() if spot.to_call else Call()
             )
 
     result = run_comparison("caller", "caller", [Drifter], 200, seed=1)
