@@ -49,7 +49,8 @@ def test_a_comparison_plays_whole_games():
 def test_one_run_has_one_length_of_game():
     bots = [mit(folder=f"class/{name}", rounds=n) for name, n in zip("abc", (3, 3, 900))]
     assert "a for 3 and c for 900" in refusal("match", bots[0], bots[2], "--big-blinds", 200)
-    result = run_league("class", hands=2, allow_read=CLIENT, out="run", **MIT_TABLE)
+    result = run_league("class", hands=2, allow_read=CLIENT, out="run", csv="g", **MIT_TABLE)
+    assert Path("g").read_text().splitlines()[0].endswith(",games_won")
     assert result.hands == 6 and "games of 900 rounds" in result.refused[0].reason
     assert run_league("class", hands=2, reuse="run").played_pairings == 0
 

@@ -10,7 +10,7 @@ from yokohama.records.files import FileKind, replacing
 
 COLUMNS = (
     *("place", "name", "best_place", "worst_place", "bb_per_100", "ci95_low", "ci95_high"),
-    *("hands", "faults", "fault_share", "flagged", "source", "refused", "games_won"),
+    *("hands", "faults", "fault_share", "flagged", "source", "refused"),
 )
 GRADES = FileKind.csv("a league's grades", COLUMNS)
 
@@ -21,11 +21,12 @@ def write_grades(result: League, path: str | PathLike[str]) -> None:
     def whole(name: str) -> str:
         return inert(result.whole_names.get(name, name))
 
+    columns = [*COLUMNS, *["games_won"] * any(each.games for each in result.standings)]
     with (
         replacing(Path(path), GRADES, "--csv") as draft,
         draft.open("w", encoding="utf-8-sig", newline="") as file,
     ):
-        writer = csv.DictWriter(file, COLUMNS)
+        writer = csv.DictWriter(file, columns)
         writer.writeheader()
         for each in result.standings:
             rates = each.bb_per_100, *(each.ci95 or (None, None))
@@ -36,6 +37,6 @@ def write_grades(result: League, path: str | PathLike[str]) -> None:
                 *(str(each.flagged).lower(), inert(each.source or "")),
                 *("", each.games_won and round(each.games_won, 5)),
             ]
-            writer.writerow(dict(zip(COLUMNS, values)))
+            writer.writerow(dict(zip(columns, values)))
         for refusal in result.refused:
             writer.writerow({"name": whole(refusal.name), "refused": inert(refusal.reason)})
