@@ -115,13 +115,18 @@ def too_faulty(shares: Mapping[str, float]) -> str:
     )
 
 
-def too_few_heats(names: Collection[str], enough: str) -> str:
+def too_few_heats(names: Collection[str], enough: str, has_programs: bool) -> str:
     """`names` are the bots that remember, and `enough` is how many hands to play, in words."""
+    how = " (for a program, --set NAME.stateless=true)" * has_programs
     return (
         f"Undecided: a verdict on a bot that remembers needs {MIN_HEATS} heats. Play {enough}, or "
-        f"declare stateless = True in {listed(sorted(names))} if no move depends on an earlier "
-        "hand."
+        f"declare stateless = True in {listed(sorted(names))}{how} if no move depends on an "
+        "earlier hand."
     )
+
+
+def whole_games(rounds: int) -> str:
+    return f"MIT's bots play games of {rounds:,} rounds, so hands are rounded up to whole games."
 
 
 def remembering(names: Collection[str], life_hands: int) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from yokohama.records.method import Method
 from yokohama.settings import MatchSettings
@@ -40,6 +40,7 @@ class Summary(TypedDict):
     deals: int
     estimates: dict[str, Sums]  # of each deal, by the estimate's name
     squares: list[float]  # of each bot's raw winnings in each hand
+    games_won: NotRequired[dict[str, list[float]]]  # by bot, for each life: 1, 0, or 0.5 if level
 
 
 class Scoreboard:
@@ -62,6 +63,7 @@ class Scoreboard:
         self.method = method
         self.remembering: Collection[str] = ()
         self.carrying: Collection[str] = ()  # state from one life to another
+        self.games_won: defaultdict[str, list[float]] = defaultdict(list)
         self.best = match_estimate(settings.rules)
         if not method.removes_card_luck and self.best != RAW:
             self.best = AllInLuck.name
@@ -88,6 +90,8 @@ class Scoreboard:
             self._moments[estimate][table].add(summary["deals"], sums)
         for name, squares in zip(self._tables[table], summary["squares"]):
             self._squares[table][name] += squares
+        for name, won in summary.get("games_won", {}).items():
+            self.games_won[name] += won
 
     def hands(self, name: str) -> int:
         if name in self._places:

@@ -21,6 +21,7 @@ class League(RateResult):
     cross_table: tuple[Pairing, ...]
     rank_by: str
     refused: tuple[Refusal, ...]
+    whole_names: dict[str, str]  # in full, for the entrants whose names are shown otherwise
     played_pairings: int  # the others were reused
 
     def as_dict(self) -> dict[str, Any]:
