@@ -27,7 +27,7 @@ _COMMANDS = {"tournament": "run", "match": "match"}
 
 
 @frozen(kw_only=True)
-class _Entrants:
+class _ConfigKeys:
     """The keys of a config file that are not settings, such as its players and seed."""
 
     version: int = VERSION
@@ -81,9 +81,9 @@ def parse_config(text: str, path: Path, cls: type[Settings] = TournamentSettings
     settings = {key: value for key, value in data.items() if key in fields_dict(cls)}
     try:
         check_choice("kind", kind, _COMMANDS)
-        check_keys(data, cls, _Entrants)
+        check_keys(data, cls, _ConfigKeys)
         checked = structure(settings | _paths_beside(settings, path.parent), cls)
-        file = structure({key: data[key] for key in data if key not in settings}, _Entrants)
+        file = structure({key: data[key] for key in data if key not in settings}, _ConfigKeys)
         players = tuple(_beside(entry, path.parent) for entry in file.players)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

@@ -41,7 +41,7 @@ class Allowance:
             raise InputError(f"{self._label} unpacks to over {most}: keep only what the bot needs")
 
 
-class Archive:
+class SubmittedArchive:
     """Its `members` are by the parts of their names, less clutter. Methods raise InputError."""
 
     def __init__(self, path: Path) -> None:
@@ -120,14 +120,14 @@ class Archive:
             raise self._refusal(f"cannot be unpacked ({error.strerror})") from None
 
 
-def league_archive(path: Path) -> Archive:
+def league_archive(path: Path) -> SubmittedArchive:
     """Kept open, because each entrant is unpacked from it in turn."""
     return _opened(path.absolute(), stamp_of(path))
 
 
 @lru_cache(maxsize=1)
-def _opened(path: Path, stamp: Stamp) -> Archive:
-    return Archive(path)
+def _opened(path: Path, stamp: Stamp) -> SubmittedArchive:
+    return SubmittedArchive(path)
 
 
 def _is_folder(member: ZipInfo) -> bool:

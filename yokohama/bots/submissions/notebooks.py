@@ -17,13 +17,13 @@ _RUNS_ITS_BODY = re.compile(r"%%(time|capture|prun)\b")
 _MAGIC = re.compile(r"([ \t]*)(?:%time +(.*)|(?:[\w, ]+= *)?[%!].*|\?.*|[\w.]+\?+ *|pip3? .*)")
 
 
-class _Cell(msgspec.Struct):
+class _NotebookCell(msgspec.Struct):
     cell_type: str
     source: str | list[str] = ""
 
 
 class _Notebook(msgspec.Struct):
-    cells: list[_Cell]
+    cells: list[_NotebookCell]
 
 
 def read_notebook(path: Path) -> tuple[str, dict[str, str]]:

@@ -21,7 +21,7 @@ from yokohama.bots.adapters.acpc import STARTER
 from yokohama.bots.adapters.mit import COMMANDS
 from yokohama.bots.files import MAX_SOURCE, is_clutter, is_in_environment
 from yokohama.bots.specs.layout import defines_bot, files_with_bots
-from yokohama.bots.submissions.archives import Allowance, Archive, league_archive
+from yokohama.bots.submissions.archives import Allowance, SubmittedArchive, league_archive
 from yokohama.bots.submissions.notebooks import read_notebook
 from yokohama.errors import InputError, RunError
 from yokohama.text import read_text
@@ -147,7 +147,7 @@ def _convert(path: Path, allowance: Allowance) -> Path:
     code = path.with_name("bot.py" if stem.lower() == "bot" else f"{stem}.py")
     if kind == "zip":
         with tempfile.TemporaryDirectory(dir=unpacking_root()) as aside:
-            archive = Archive(path.rename(Path(aside, path.name)))
+            archive = SubmittedArchive(path.rename(Path(aside, path.name)))
             path.mkdir()
             archive.unpack(path, allowance)
         return path
