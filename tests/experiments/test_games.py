@@ -58,6 +58,13 @@ def test_pokerkit_reads_what_is_exported(game, code):
             assert hand.variant == code and state.stacks == hand.finishing_stacks
 
 
+@pytest.mark.parametrize(("betting", "code"), [("limit", "FO"), ("no-limit", "NO")])
+def test_omaha_has_the_code_of_pot_limit_only_if_it_is(betting, code):
+    run_match([Wild] * 3, 12, seed=1, out="run", variant="omaha", betting=betting)
+    text = load_run("run").export("out.phhs", "phh")[0].read_text()
+    assert text.count(f'variant = "{code}"') == verify("out.phhs").passed == 12
+
+
 def test_a_limit_hand_with_a_wrong_size_or_too_many_raises_fails():
     run_match(["maniac"] * 2, 1, duplicate=False, betting="limit", raise_cap=5, out="run")
     text = load_run("run").export("x.phh", "phh")[0].read_text()

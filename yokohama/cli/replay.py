@@ -7,7 +7,9 @@ from yokohama.cli import options
 
 def replay(
     file: options.RunFile,
-    hand: Annotated[int, Option(metavar="N", help="Which hand, from 1.")],
+    hand: Annotated[
+        str, Option(metavar="N", help="Which hand, from 1, or a comparison's pair, as 988/1988.")
+    ],
     bot: Annotated[
         str | None, Option("--bot", metavar="BOT", help="Show what this bot would have done.")
     ] = None,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from yokohama.envs.actions import FRACTIONS, action_mask, move_of
+from yokohama.envs.actions import FRACTIONS, action_mask, action_of, move_of
 from yokohama.envs.observation import observe
 from yokohama.errors import InputError
 from yokohama.keywords import naming_keywords
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from yokohama.envs.aec import PokerAEC
     from yokohama.envs.gym import PokerGym
 
-__all__ = ["action_mask", "aec_env", "gym_env", "move_of", "observe"]
+__all__ = ["action_mask", "action_of", "aec_env", "gym_env", "move_of", "observe"]
 
 
 def aec_env(

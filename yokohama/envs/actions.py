@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from numbers import Real
 from operator import index
+from random import Random
 from typing import SupportsIndex
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from yokohama.errors import InputError
 from yokohama.messages import Bet, Call, Discard, Fold, Move, NextDraw, NextMove
-from yokohama.poker.table import Setup
+from yokohama.poker.table import BET, FOLD, RAISE, Setup
 from yokohama.poker.variants import variant_of
 from yokohama.text import describe
 
@@ -48,11 +49,16 @@ def action_mask(spot: Spot, fractions: Sequence[float] = FRACTIONS) -> NDArray[n
         return mask
     mask[_FOLD], mask[_CALL] = spot.to_call > 0, 1
     if spot.can_raise:
-        raises = [*map(spot.bet_pot, fractions), Bet(spot.max_bet)]
-        amounts = [each.amount for each in raises if isinstance(each, Bet)]
+        amounts = _amounts(spot, fractions)
         for at, amount in enumerate(amounts):
             mask[2 + at] = amounts.index(amount) == at
     return mask
+
+
+def _amounts(spot: NextMove, fractions: Sequence[float]) -> list[int]:
+    """What each raising action bets, at a spot where raising is open."""
+    raises = [*map(spot.bet_pot, fractions), Bet(spot.max_bet)]
+    return [each.amount for each in raises if isinstance(each, Bet)]
 
 
 def idle_mask(count: int) -> NDArray[np.int8]:
@@ -86,3 +92,26 @@ def move_of(action: SupportsIndex, spot: Spot, fractions: Sequence[float] = FRAC
     if not _CALL < number <= most or not spot.can_raise:
         return Call()
     return Bet(spot.max_bet) if number == most else spot.bet_pot(fractions[number - 2])
+
+
+def action_of(move: Move, spot: Spot, fractions: Sequence[float] = FRACTIONS) -> int:
+    """The inverse of `move_of`: the action nearest to a move, of those that are not masked.
+
+    Raises IllegalMove for a move that the spot does not allow, and InputError for what is no move.
+    """
+    if not isinstance(move, Move) or not isinstance(spot, NextMove | NextDraw):
+        raise InputError(
+            f"action_of takes one move and then its spot, not {describe(move)} and {describe(spot)}"
+        )
+    # Playing it checks it, and shows what it comes to: AllIn() may be a call or a raise.
+    state = spot.sample(Random(0))
+    state.apply(move)
+    if isinstance(spot, NextDraw):
+        discarded = [c for x in state.hand.exchanges if x.seat == spot.seat for c in x.discarded]
+        chosen = sum(1 << at for at, card in enumerate(sorted(spot.cards)) if card in discarded)
+        return len(fractions) + 3 + chosen
+    played = state.hand.history[len(spot.history)]
+    if played.kind in (BET, RAISE):
+        gaps = [abs(amount - played.total) for amount in _amounts(spot, fractions)]
+        return 2 + gaps.index(min(gaps))
+    return _FOLD if played.kind == FOLD and spot.to_call else _CALL

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from yokohama.cards.card import Cards
+from yokohama.errors import InputError
 from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.poker.pots import Award
 from yokohama.poker.record import HandRecord, Option
 from yokohama.poker.table import History
 from yokohama.records.blocks import StoredHand
+from yokohama.records.decisions import Decision, decisions
 from yokohama.records.story import story
+from yokohama.text import describe
 
 
 @frozen
@@ -84,6 +87,19 @@ class PlayedHand:
     def forced_moves(self) -> dict[int, Fault]:
         """By its index in `history`, why each move that was made for a player was."""
         return {each.step: each for each in self.faults + self.benched if each.took_the_move}
+
+    def decisions(self, name: str) -> list[Decision]:
+        """A player's (spot, move) pairs in order, each spot showing only what the player saw.
+
+        Moves that were made for it after a fault are left out, and a player who was not dealt in
+        has none. Raises InputError for what is not a name, or is one in the wrong letter case.
+        """
+        if name in self.players:
+            return list(decisions(self.record, self.players.index(name), self.forced_moves()))
+        if not isinstance(name, str) or name.casefold() in map(str.casefold, self.players):
+            names = ", ".join(map(describe, self.players))
+            raise InputError(f"no player is called {describe(name)}: give one of {names}")
+        return []
 
     def __str__(self) -> str:
         return story(self.id, self.record, self.faults + self.benched, self.remarks)

@@ -1,6 +1,7 @@
 """A stored hand as a story, with what another bot would have done in one player's place."""
 
 import pdb
+import re
 from collections import defaultdict
 from os import PathLike
 from typing import Any
@@ -31,11 +32,13 @@ from yokohama.testing.script import Script, Spot
 from yokohama.testing.scripted_round import ScriptedRound, start, unguarded
 from yokohama.text import describe, printable, suggest
 
+_NUMBER = re.compile(r"\d{1,18}|\d{1,3}(,\d{3}){1,5}")
+
 
 @naming_keywords(bot="bot")
 def replay_hand(
     path: str | PathLike[str],
-    hand: int,
+    hand: int | str,
     bot: BotLike | None = None,
     player: str | None = None,
     *,
@@ -47,6 +50,9 @@ def replay_hand(
 ) -> str:
     """The story of a stored hand. With `bot`, it also tells what that would do as `player`.
 
+    `hand` may be text as it is printed: "1,047", or a comparison's pair, "988/1988". Both of a
+    pair are told, and the bot is asked in the first in which `player` sits.
+
     The bot is made afresh and hears this hand alone, which goes on as it really went. With only
     `player`, the bot is that player's own file as it is now. Without a `seed`, it draws the
     random numbers that the seat had, if the run shared its streams. `allowed` may replace the
@@ -55,13 +61,13 @@ def replay_hand(
     for name in sorted(allowed.keys() - {"sandbox", "allow_read", "allow_network"}):
         raise InputError(f"replay_hand takes no {name}: leave it out")
     run = load_run(path)
-    played = run.hand(hand)
+    hands = [run.hand(number) for number in _numbers(hand)]
     if parameters and bot is None:
         raise InputError("--set is for the bot that --bot gives: add that")
     if bot is None and player is None:
         if pdb:
             raise InputError("--pdb needs a bot to stop in: add --as NAME")
-        return str(played)
+        return "\n\n".join(map(str, hands))
     # A bot that was not trusted in the run is not trusted now, unless it is named afresh.
     isolate = isolate or (bot is None and run.settings["isolate"])
     if isolate and pdb:
@@ -71,7 +77,9 @@ def replay_hand(
         _, settings, tally = tally_stored(store, heats=0)
     loading = evolve(settings, isolate=isolate, keep_output=None, **allowed).loading
     other = enter_with([bot], 1, loading, parameters)[0] if bot else None
-    seat = _seat(played, player or (other.name if other else ""))
+    name = player or (other.name if other else "")
+    played = next((each for each in hands if name in each.players), hands[0])
+    seat = _seat(played, name)
     other = other or _own_bot(run, played.players[seat], loading)
     script = Script.of_record(played.record)
     if seed is None:
@@ -82,7 +90,21 @@ def replay_hand(
     else:
         heard = ask_guarded(other, script, seat, seed, run.settings["timeout"]).heard
     asides = _asides(other.name, played, script, heard)
-    return story(played.id, played.record, played.faults + played.benched, played.remarks, asides)
+    told = story(played.id, played.record, played.faults + played.benched, played.remarks, asides)
+    return "\n\n".join(told if each is played else str(each) for each in hands)
+
+
+def _numbers(hand: int | str) -> list[int]:
+    if not isinstance(hand, str):
+        return [hand]
+    # A number that is copied from a sentence or a list may bring the mark that follows it.
+    parts = [each.strip() for each in hand.strip().rstrip(",.:").split("/")]
+    if len(parts) > 2 or not all(map(_NUMBER.fullmatch, parts)):
+        raise InputError(
+            f"there is no hand {describe(hand)}: give a number from 1, as 1047 or 1,047, or a "
+            "pair, as 988/1988"
+        )
+    return [int(each.replace(",", "")) for each in parts]
 
 
 def _seat(played: PlayedHand, name: str) -> int:

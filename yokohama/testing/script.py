@@ -10,13 +10,13 @@ from yokohama.errors import InputError
 from yokohama.messages import Bet, Discard, Move, NextDraw, NextMove
 from yokohama.messages.answers import KINDS
 from yokohama.messages.hand_state import HandState
-from yokohama.messages.rebuilding import replayed
 from yokohama.poker.betting import Posts
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck, Hand
 from yokohama.poker.record import HandRecord
 from yokohama.poker.table import BET, BETTING_MOVES, DISCARD, RAISE, History, Setup
 from yokohama.poker.variants import new_hand, variant_of
+from yokohama.records.decisions import hand_before
 from yokohama.settings import RETRIES, TIMEOUT_SECONDS
 
 Spot = NextMove | NextDraw
@@ -40,11 +40,9 @@ class Script(NamedTuple):
 
     @classmethod
     def of_record(cls, record: HandRecord) -> Self:
-        later = record.board + tuple(card for each in record.exchanges for card in each.drawn)
+        hand = hand_before(record, len(record.history))
         discards = {each.seat: each.discarded for each in record.exchanges}
-        deck = Deck(sum(record.dealt, ()) + later, Chance())
-        setup = replayed(record.setup, deck, None, record.history, discards).setup
-        return cls(setup, deck, _moves(record.history, discards))
+        return cls(hand.setup, hand.deck, _moves(record.history, discards))
 
     @classmethod
     def of_spot(cls, spot: Spot) -> Self:

@@ -12,7 +12,8 @@ class Omaha(Holdem):
     title = "Omaha"
     cards_each = 4
     betting = "pot-limit"
-    phh_codes = (("pot-limit", "PO"),)
+    # PHH lists only PO. The others follow its pattern, so that no reader takes them for pot-limit.
+    phh_codes = ("pot-limit", "PO"), ("limit", "FO"), ("no-limit", "NO")
 
     def ranking(self, rules: Rules) -> Ranking:
         return omaha_score
