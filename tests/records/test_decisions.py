@@ -66,7 +66,7 @@ def test_a_move_that_was_made_for_a_player_is_not_its_decision():
     assert all(len(hand.decisions("Crasher")) == 1 for hand in hands)
     assert hands[0].decisions("Elsewhere") == []
     for wrong in "crasher", 0, None:
-        with pytest.raises(InputError, match="give one of .*'Crasher'"):
+        with pytest.raises(InputError, match=r"give one of .*'Crasher'"):
             hands[0].decisions(wrong)
 
 
