@@ -1,0 +1,115 @@
+"""Local best response in heads-up hold'em, after Lisý and Bowling (2017).
+
+It follows the bot's range, and makes the move that is worth most if the bot then only folds or
+calls, and the hand is checked down. It works from its own spot and the bot's answers alone.
+"""
+
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from yokohama.cards.card import DECK, mask_of
+from yokohama.messages.moves import Call, Move
+from yokohama.messages.views import NextMove
+from yokohama.poker.chance import Chance
+from yokohama.poker.hand import Deck, Hand
+from yokohama.poker.table import BETTING_MOVES
+from yokohama.poker.variants import new_hand
+from yokohama.solving.asking import CALLS, FOLDS, Answer, Ask, after, choice_of, move_for
+from yokohama.solving.following import FollowedRange, equities
+from yokohama.solving.hands import CARDS, COUNT
+
+DEALS = 6000  # boards for one equity before the turn, shared among the hands of the range
+_OTHER_SIZE = 0.02  # how much a raise of another size counts, for a bot that varies its sizes
+_MAX_KEPT = 500  # spots before the flop whose answers are kept from hand to hand
+_CHECKS = 4  # times the usual hands, on which an overbet that looks best is tried again
+
+_Answers = dict[int, Answer]  # by the place of the bot's hand
+
+
+class Style(NamedTuple):
+    """Before `from_street`, by its number from 0, the responder only checks and calls."""
+
+    from_street: int
+    sizes: tuple[float, ...]  # fractions of the pot. The largest bet is always tried too
+
+
+class LocalResponse:
+    """Plays hands one after another. `range_size` is how many hands stand for a range."""
+
+    def __init__(self, ask: Ask, style: Style, range_size: int) -> None:
+        self._ask, self._style, self._range_size = ask, style, range_size
+        self._before_flop: dict[tuple[int, ...], _Answers] = {}
+        self._playing: object = None
+
+    def move(self, spot: NextMove, rng: Random) -> Move:
+        if max(0, len(spot.board) - 2) < self._style.from_street:
+            return Call()
+        self._own, self._board, self._rng = mask_of(spot.cards), mask_of(spot.board), rng
+        if self._playing != (spot.setup, self._own):
+            self._playing, self._followed = (spot.setup, self._own), 0
+            self._range = FollowedRange(self._own, rng.random())
+            self._after_flop: dict[tuple[int, ...], _Answers] = {}
+        hand = self._follow(spot)
+        # Answers before the flop are kept, so they cost little. Mistakes in large pots cost most.
+        times = max(1.0, (spot.pot / spot.big_blind / 10) ** 0.5) * (1 if spot.board else 4)
+        size = min(COUNT, round(self._range_size * times))
+        bets = [spot.bet_pot(each) for each in (*self._style.sizes, float("inf"))]
+        raises = sorted({bet.amount for bet in bets if hasattr(bet, "amount")})
+        worth = {FOLDS: 0.0} if spot.to_call else {}
+        worth = self._worth(hand, [CALLS, *raises], size) | worth
+        checked = set()
+        while (best := max(worth, key=worth.__getitem__)) not in checked:
+            checked.add(best)
+            if best > hand.standing + 1.5 * (spot.pot + spot.to_call) and size < COUNT:
+                worth |= self._worth(hand, [CALLS, best], min(COUNT, _CHECKS * size))
+        return move_for(best)
+
+    def _follow(self, spot: NextMove) -> Hand:
+        """The hand at the spot. On the way there, the range is told of the bot's new moves."""
+        unseen = [card for card in DECK[:14] if card not in spot.cards + spot.board]
+        holes = spot.cards + (*unseen[:2],) if spot.seat == 0 else (*unseen[:2], *spot.cards)
+        hand = new_hand(spot.setup, Deck((*holes, *spot.board, *unseen[2:]), Chance(b"")))
+        for step, action in enumerate(spot.history):
+            if action.kind in BETTING_MOVES:
+                choice = choice_of(action.kind, action.total)
+                if action.seat != spot.seat and step >= self._followed:
+                    self._range.observe(partial(self._likelihoods, hand, choice))
+                hand = after(hand, choice)
+                hand.advance()
+        self._followed = len(spot.history)
+        return hand
+
+    def _worth(self, hand: Hand, choices: list[int], size: int) -> dict[int, float]:
+        """The chips that each choice brings, beside a fold."""
+        places, weights = self._range.sample(self._board, size)
+        weights, deals = weights / weights.sum(), -(-DEALS // len(places))
+        shares = equities(self._own, self._board, places, deals, self._rng.getrandbits(64))
+        worth, listed, called = {}, places.tolist(), hand.pot + hand.to_call
+        for choice in choices:
+            more = 0 if choice == CALLS else choice - hand.standing
+            values = shares * (called + 2 * more) - hand.to_call - more
+            if more:
+                answers = self._answers(after(hand, choice), listed)
+                folds = np.array([answer.get(FOLDS, 0.0) for answer in answers])
+                values += folds * (hand.pot - values)
+            worth[choice] = float(values @ weights)
+        return worth
+
+    def _likelihoods(self, hand: Hand, choice: int, places: list[int]) -> list[float]:
+        answers = self._answers(hand, places)
+        if choice in (FOLDS, CALLS):
+            return [answer.get(choice, 0.0) for answer in answers]
+        raises = [sum([p for each, p in answer.items() if each > CALLS]) for answer in answers]
+        return [answer.get(choice, 0.0) + _OTHER_SIZE * p for answer, p in zip(answers, raises)]
+
+    def _answers(self, hand: Hand, places: list[int]) -> list[Answer]:
+        if len(self._before_flop) > _MAX_KEPT:
+            self._before_flop.clear()
+        kept = self._after_flop if hand.board else self._before_flop
+        known = kept.setdefault(hand.actions.numbers(0, hand.actions.count), {})
+        if new := [place for place in places if place not in known]:
+            known.update(zip(new, self._ask(hand, [CARDS[place] for place in new])))
+        return [known[place] for place in places]
