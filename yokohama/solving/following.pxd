@@ -17,4 +17,4 @@ cpdef object equities(
 )
 
 @cython.locals(ours=int, theirs=int)
-cdef inline int _halves(uint64_t own, uint64_t other, uint64_t board) noexcept
+cdef int _halves(uint64_t own, uint64_t other, uint64_t board) noexcept
