@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -22,6 +22,8 @@ LOAD_SECONDS = 60.0
 MEMORY_MB = 2048
 RETRIES = 2
 MAX_RAISES = 255  # on a street of limit betting
+MAX_SIZES = 20  # that a responder tries
+STREET_NAMES = "preflop", "flop", "turn", "river"
 MAX_SETTINGS = 256  # in a sweep, whose sums grow with the square of this
 
 
@@ -315,6 +317,82 @@ class SweepSettings(ComparisonSettings):
 
     def grid(self) -> list[dict[str, Any]]:
         return [dict(zip(self.vary, values)) for values in product(*self.vary.values())]
+
+
+@frozen(kw_only=True)
+class ExactMatchSettings(MatchSettings):
+    def __attrs_post_init__(self) -> None:
+        MatchSettings.__attrs_post_init__(self)
+        if not _is_small(self):
+            raise InputError("exact values are for Kuhn and Leduc: set the variant, or play it out")
+        object.__setattr__(self, "hands", min(self.hands, self.heat_size))  # as examples
+
+
+@frozen(kw_only=True)
+class ExploitSettings(MatchSettings):
+    seats: int = 2
+    hands: Any = None  # on which the responder is measured
+    heat_size: Any = None  # by default, small enough for ten heats
+    # For hold'em. Those that are not given are found by trials.
+    from_street: str | None = None
+    sizes: Any = None  # fractions of the pot, as "0.5,1" or (0.5, 1)
+    range_size: int = 24  # how many hands stand for the bot's range
+
+    def __attrs_post_init__(self) -> None:
+        RuleSettings.__attrs_post_init__(self)
+        variant = VARIANTS[self.variant]
+        if not self.is_small and (variant.cards_each, len(variant.deck)) != (2, 52):
+            raise InputError(f"exploit cannot follow a range in {variant.title}: use hold'em")
+        if self.seats != 2:
+            raise InputError(f"exploit is heads-up: for {self.seats} seats, play a match")
+        if self.until_decided:
+            raise InputError("exploit plays all its hands: leave out until_decided")
+        if self.hands is None:
+            object.__setattr__(self, "hands", 40_000 if self.is_small else 4000)
+        check_range("hands", self.hands, 1, MAX_HANDS)
+        if self.heat_size is None:
+            object.__setattr__(self, "heat_size", max(10, min(self.hands // 24, 500)))
+        MatchSettings.__attrs_post_init__(self)
+        check_range("range_size", self.range_size, 4, 1326)
+        if self.is_small and (self.from_street, self.sizes) != (None, None):
+            raise InputError(
+                f"in {variant.title} the response is the best of all: leave out from_street and sizes"
+            )
+        if self.from_street is not None:
+            street = self.from_street.strip().lower().replace("-", "").replace("hole", "preflop")
+            check_choice("from_street", street, STREET_NAMES)
+            object.__setattr__(self, "from_street", street)
+        if self.sizes is not None:
+            object.__setattr__(self, "sizes", _read_sizes(self.sizes))
+
+    @property
+    def is_small(self) -> bool:
+        return _is_small(self)
+
+
+def _is_small(rules: RuleSettings) -> bool:
+    """Whether it is Kuhn or Leduc. Raises InputError if their betting is too wide to walk."""
+    variant = VARIANTS[rules.variant]
+    if variant.cards_each == 1 and not STRUCTURES[rules.betting].is_fixed:
+        raise InputError(f"{rules.title} has too many bets to walk: set the betting to limit")
+    return variant.cards_each == 1
+
+
+def _read_sizes(given: Any) -> tuple[float, ...]:
+    """The largest bet is always tried, so "all-in" adds nothing."""
+    words = re.split(r"[\s,;]+", given.strip(" ,;")) if isinstance(given, str) else given
+    try:
+        listed = list(words) if isinstance(words, Iterable) else [words]
+        kept = [each for each in listed if str(each).lower() not in ("all-in", "allin", "inf")]
+        sizes = {float(each) for each in kept}
+    except (TypeError, ValueError):
+        sizes = {math.nan}
+    if len(sizes) > MAX_SIZES or not all(0 < each < math.inf for each in sizes):
+        raise InputError(
+            f"sizes cannot be {describe(given)}: give up to {MAX_SIZES} fractions of the pot, "
+            "such as 0.25,1"
+        )
+    return tuple(sorted(sizes))
 
 
 def _read_path(name: str, given: object) -> str:

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from yokohama.cards.card import DECK, MASKS, Cards, CardsLike, mask_of, read_cards
+from yokohama.cards.card import DECK, MASKS, RANKS, Cards, CardsLike, mask_of, read_cards
 from yokohama.errors import InputError
 
 # By mask, with the higher card first. Ranges iterate in this order.
@@ -16,6 +16,17 @@ KIND_OF: dict[int, str] = {
 MASKS_OF_KIND: dict[str, list[int]] = {}
 for _mask, _kind in KIND_OF.items():
     MASKS_OF_KIND.setdefault(_kind, []).append(_mask)
+# The kinds in 13 rows of 13, from aces down, with the suited hands above the pairs.
+GRID = [
+    [
+        RANKS[max(row, column)]
+        + RANKS[min(row, column)]
+        + "s" * (row > column)
+        + "o" * (row < column)
+        for column in range(12, -1, -1)
+    ]
+    for row in range(12, -1, -1)
+]
 
 
 def hand_mask(cards: CardsLike) -> int:

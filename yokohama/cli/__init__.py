@@ -19,7 +19,7 @@ from yokohama.errors import YokohamaError
 
 COMMANDS = {
     "Write a bot": ("new", "check", "bots"),
-    "Find out how good it is": ("match", "compare", "sweep", "league", "run", "resume"),
+    "Find out how good it is": ("match", "compare", "sweep", "exploit", "league", "run", "resume"),
     "Look into a stored run": ("report", "replay", "export"),
     "Ask about cards and hands": ("equity", "showdown", "verify"),
     "Solve the game": ("solve",),
@@ -63,7 +63,9 @@ def exit_status(arguments: list[str]) -> int:
     except typer.TyperException as error:
         return _refuse(f"{' '.join(error.format_message().split())} See --help.")
     except YokohamaError as error:
-        return _refuse(str(error))
+        from yokohama.keywords import naming_options
+
+        return _refuse(naming_options(error, arguments))
     except Exception as error:
         return _crashed(error)
     except KeyboardInterrupt:

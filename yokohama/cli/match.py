@@ -18,6 +18,9 @@ def match(
         int | None, Option(metavar="N", help="Hands to play in all (default 10,000).")
     ] = None,
     until_decided: playing.UntilDecided = None,
+    exact: Annotated[
+        bool | None, options.flag("--exact", "In Kuhn or Leduc, work the value out exactly.")
+    ] = None,
     config: playing.Config = None,
     **shared: Any,
 ) -> None:
@@ -30,5 +33,5 @@ def match(
     if len(configs) > 1:
         raise InputError(f"a match has one config: leave out {configs[0]} or {configs[1]}")
     config = configs[0] if configs else None
-    shared |= {"config": config, "hands": hands, "until_decided": until_decided}
+    shared |= {"config": config, "hands": hands, "until_decided": until_decided, "exact": exact}
     playing.play(run_match, "match", bots=[each for each in bots if each not in configs], **shared)

@@ -52,7 +52,7 @@ def observe(spot: NextMove | NextDraw, ordered: bool = False) -> Observation:
 
 
 def observe_waiting(hand: Hand, seat: int, ordered: bool) -> Observation:
-    """For a seat that is not to act."""
+    """The observation of a seat that is waiting for its turn, or whose hand is over."""
     view = Status(hand.setup, hand.history, hand.street, hand.board, hand.pot, seat)
     return _encoded(view, hand.cards[seat], ordered)
 

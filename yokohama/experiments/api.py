@@ -16,11 +16,17 @@ from yokohama.errors import InputError
 from yokohama.experiments.config import Config, read_config
 from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import run_plan
-from yokohama.experiments.grades import GRADES, write_grades
 from yokohama.experiments.kinds import KINDS
+from yokohama.experiments.kinds.comparison.result import Comparison
+from yokohama.experiments.kinds.exploit.result import Exploitation
+from yokohama.experiments.kinds.league.grades import GRADES, write_grades
 from yokohama.experiments.kinds.league.kind import LeagueKind
+from yokohama.experiments.kinds.league.result import League
 from yokohama.experiments.kinds.league.reuse import reusing
-from yokohama.experiments.results import Comparison, League, Result, Sweep
+from yokohama.experiments.kinds.match.result import MatchResult
+from yokohama.experiments.kinds.sweep.result import Sweep
+from yokohama.experiments.results import Result
+from yokohama.keywords import naming_keywords
 from yokohama.poker.chance import seed_text
 from yokohama.poker.table import MAX_SEATS
 from yokohama.records.files import check_writable
@@ -30,6 +36,7 @@ from yokohama.settings import LeagueSettings, MatchSettings, Settings
 ConfigName = str | PathLike[str]
 
 
+@naming_keywords()
 def run_tournament(
     bots: Iterable[BotLike] | None = None,
     *,
@@ -49,17 +56,21 @@ def run_tournament(
     return _run("tournament", [*file.players, *as_entries(bots or ())], file, copies, seed, options)
 
 
+@naming_keywords()
 def run_match(
     bots: Iterable[BotLike] = (),
     hands: int | None = None,
     *,
     copies: int = 1,
     seed: str | int | None = None,
+    exact: bool = False,
     **options: Any,
-) -> Result:
+) -> MatchResult:
     """Measure bots against each other in bb/100, over 10,000 hands unless told.
 
-    `options` and errors are as for a tournament, `config` included.
+    `options` and errors are as for a tournament, `config` included. The result has each bot's rate
+    and interval, and a `winner` if the evidence shows one. With `exact`, the value between two bots
+    in Kuhn or Leduc is worked out instead.
     """
     game = options.get("acpc_game")
     file = _match_config(hands, options)
@@ -71,9 +82,11 @@ def run_match(
         raise InputError(f"{game} is for {file.settings['seats']} players: name another bot")
     if not has_seats and count > MAX_SEATS:
         raise InputError(f"a table takes at most {MAX_SEATS} bots: give --seats for a round robin")
-    return _run("match", entries, file, copies, seed, options)
+    kind = "exact match" if exact else "match"
+    return cast(MatchResult, _run(kind, entries, file, copies, seed, options))
 
 
+@naming_keywords()
 def run_comparison(
     new: BotLike,
     old: BotLike,
@@ -93,6 +106,7 @@ def run_comparison(
     return cast(Comparison, _run("comparison", bots, file, copies, seed, options))
 
 
+@naming_keywords()
 def run_sweep(
     bot: BotLike,
     vary: Mapping[str, Sequence[Any]],
@@ -112,7 +126,21 @@ def run_sweep(
     return cast(Sweep, _run("sweep", bots, file, copies, seed, options | {"vary": vary}))
 
 
+@naming_keywords()
+def run_exploit(
+    bot: BotLike, hands: int | None = None, *, seed: str | int | None = None, **options: Any
+) -> Exploitation:
+    """Find how much a player who knows a bot's strategy wins from it heads-up, and where.
+
+    `options` are `from_street`, `sizes` and `range_size`, and those of a match. Raises InputError
+    for a game or a bot that cannot be asked, and Interrupted on Ctrl-C.
+    """
+    file = _match_config(hands, options)
+    return cast(Exploitation, _run("exploit", [*file.players, bot], file, 1, seed, options))
+
+
 @sigterm.as_interrupt()
+@naming_keywords()
 def run_league(
     folder: str | PathLike[str],
     bots: Iterable[BotLike] = (),
@@ -147,7 +175,7 @@ def run_league(
 
 
 def _run_options(cls: type[Settings], file: Config, options: dict[str, Any]) -> RunOptions:
-    """Takes them out of the options, which leaves the settings."""
+    """Remove the RunOptions from a call's keywords, so that only settings are left there."""
     check_keys(options, RunOptions, cls)
     for name in sorted(OWN_SETTINGS & (options | file.settings).keys()):
         raise InputError(f"{name} is for Yokohama itself to set: leave it out")

@@ -75,9 +75,14 @@ class SmallGame:
         """The chips that seat 0 wins a hand. `policies` are by seat."""
         return self._worth(0, policies[1], policies[0])
 
-    def choice(self, policy: Policy, place: Place, card: str) -> int:
-        """The row of a pure policy's move, among the node's choices."""
-        return int(policy[place][:, self.deck.index(card)].argmax())
+    def choices(self, response: Policy) -> dict[tuple[Place, str], int]:
+        """A response's choice at each decision, with each card."""
+        return {
+            (node.place, card): node.choices[row]
+            for node in self._nodes
+            if node.place in response
+            for card, row in zip(self.deck, response[node.place].argmax(axis=0))
+        }
 
     def endings(self, policies: Sequence[Policy]) -> Iterator[Ending]:
         """Every hand that the policies can play."""
@@ -146,7 +151,8 @@ class SmallGame:
         choices: tuple[int, ...] = ()
         children = []
         if hand.turn is not None:
-            choices = choices_at(hand.can_raise, hand.max_bet)
+            # A table allows a fold even where a check is free.
+            choices = (FOLDS, CALLS, hand.max_bet) if hand.can_raise else (FOLDS, CALLS)
             children = [after(hand, choice) for choice in choices]
         elif not hand.is_over():
             children = [hand.copy() for _ in self.deck]
@@ -155,8 +161,3 @@ class SmallGame:
         place = hand.actions.numbers(0, hand.actions.count), hand.board
         self._nodes.append(node := Node(hand, place, choices, tuple(map(self._grow, children))))
         return node
-
-
-def choices_at(can_raise: bool, bet: int) -> tuple[int, ...]:
-    """A fold is among them even where a check is free, because a table allows it."""
-    return (FOLDS, CALLS, bet) if can_raise else (FOLDS, CALLS)

@@ -24,7 +24,7 @@ from yokohama.solving.hands import CARDS, COUNT
 DEALS = 6000  # boards for one equity before the turn, shared among the hands of the range
 _OTHER_SIZE = 0.02  # how much a raise of another size counts, for a bot that varies its sizes
 _MAX_KEPT = 500  # spots before the flop whose answers are kept from hand to hand
-_CHECKS = 4  # times the usual hands, on which an overbet that looks best is tried again
+_CHECKS = 3  # times the usual hands, on which an overbet that looks best is tried again
 
 _Answers = dict[int, Answer]  # by the place of the bot's hand
 
@@ -34,6 +34,11 @@ class Style(NamedTuple):
 
     from_street: int
     sizes: tuple[float, ...]  # fractions of the pot. The largest bet is always tried too
+
+
+class _Worth(NamedTuple):
+    chips: float  # that a choice brings, beside a fold
+    doubt: float  # its standard error, and what one more calling hand would take off
 
 
 class LocalResponse:
@@ -58,13 +63,14 @@ class LocalResponse:
         size = min(COUNT, round(self._range_size * times))
         bets = [spot.bet_pot(each) for each in (*self._style.sizes, float("inf"))]
         raises = sorted({bet.amount for bet in bets if hasattr(bet, "amount")})
-        worth = {FOLDS: 0.0} if spot.to_call else {}
-        worth = self._worth(hand, [CALLS, *raises], size) | worth
-        checked = set()
-        while (best := max(worth, key=worth.__getitem__)) not in checked:
-            checked.add(best)
-            if best > hand.standing + 1.5 * (spot.pot + spot.to_call) and size < COUNT:
-                worth |= self._worth(hand, [CALLS, best], min(COUNT, _CHECKS * size))
+        worth = self._worth(hand, [CALLS, *raises], size)
+        worth |= {FOLDS: _Worth(0.0, 0.0)} if spot.to_call else {}
+        best, *others = sorted(worth, key=lambda choice: -worth[choice].chips)
+        # An overbet can look best only because the few hands that call it were not asked about.
+        is_overbet = best > hand.standing + 1.5 * (spot.pot + spot.to_call)
+        if is_overbet and worth[best].chips - worth[best].doubt < worth[others[0]].chips:
+            again = self._worth(hand, [best], min(COUNT, _CHECKS * size))[best]
+            best = best if again.chips > worth[others[0]].chips else others[0]
         return move_for(best)
 
     def _follow(self, spot: NextMove) -> Hand:
@@ -82,8 +88,7 @@ class LocalResponse:
         self._followed = len(spot.history)
         return hand
 
-    def _worth(self, hand: Hand, choices: list[int], size: int) -> dict[int, float]:
-        """The chips that each choice brings, beside a fold."""
+    def _worth(self, hand: Hand, choices: list[int], size: int) -> dict[int, _Worth]:
         places, weights = self._range.sample(self._board, size)
         weights, deals = weights / weights.sum(), -(-DEALS // len(places))
         shares = equities(self._own, self._board, places, deals, self._rng.getrandbits(64))
@@ -95,7 +100,9 @@ class LocalResponse:
                 answers = self._answers(after(hand, choice), listed)
                 folds = np.array([answer.get(FOLDS, 0.0) for answer in answers])
                 values += folds * (hand.pot - values)
-            worth[choice] = float(values @ weights)
+            chips = float(values @ weights)
+            error = float(np.linalg.norm((values - chips) * weights))
+            worth[choice] = _Worth(chips, error + more * (1 - float(shares @ weights)) / len(places))
         return worth
 
     def _likelihoods(self, hand: Hand, choice: int, places: list[int]) -> list[float]:

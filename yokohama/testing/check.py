@@ -16,6 +16,7 @@ from yokohama.bots.registry import find_spec
 from yokohama.bots.specs.programs import ProgramSpec
 from yokohama.experiments.api import run_match
 from yokohama.guard.faults import BENCHED, Fault
+from yokohama.keywords import naming_keywords
 from yokohama.messages import Move
 from yokohama.messages.answers import spell
 from yokohama.messages.mix import Mix
@@ -54,6 +55,7 @@ class Checkup:
     problems: tuple[Counterexample, ...]
 
 
+@naming_keywords()
 def check_bot(
     bot: BotLike,
     spots: int = 500,
@@ -80,7 +82,7 @@ def check_bot(
         folder = os.path.abspath(os.path.expanduser(league))
         loading = loading._replace(league=folder, secrets=(folder,))
     entered = enter_with([bot], 1, loading, parameters)[0]
-    search = _Search(entered, chosen.timeout)
+    search = _CounterexampleSearch(entered, chosen.timeout)
     while search.find(st.tuples(strategy, st.integers(0, 99)), spots):
         pass
     if entered.is_stateless and not search.problems:
@@ -90,7 +92,7 @@ def check_bot(
 
 
 def _check_program(bot: BotLike, hands: int, settings: dict[str, Any]) -> Checkup:
-    """Its protocol cannot put it in a made-up spot, so it plays a random bot."""
+    """Check another engine's program by a match, as it cannot be put in a made-up spot."""
     others = [Entry("mixer", count=settings.get("seats", 2) - 1)]
     result = run_match([bot, *others], hands, seed=0, workers=1, **settings)
     name = next(each.name for each in result.standings if each.source != "mixer")
@@ -110,12 +112,12 @@ def _size(case: tuple[Spot, int]) -> tuple[int, int, int]:
     return len(spot.setup.names) + len(spot.history), len(source_of(spot)), seed
 
 
-class _Search:
+class _CounterexampleSearch:
     def __init__(self, bot: Bot, timeout: float) -> None:
         self.bot = bot
         self.problems: list[Counterexample] = []
         self.slowest = 0.0
-        # Remembered, so that a bot that is not repeatable still looks so to Hypothesis.
+        # Cached, because Hypothesis gives up on a test whose outcome varies for one input.
         self.tried: dict[tuple[str, int], dict[str, tuple[str, str]]] = {}
         self._timeout = timeout
         self._deadline = monotonic() + BUDGET_SECONDS
@@ -163,7 +165,7 @@ class _Search:
                 )
             failures = {at: answer for at, answer in heard.asked if isinstance(answer, Fault)}
             for at, failure in failures.items():
-                if failure.kind == BENCHED:  # by a fault that is found already
+                if failure.kind == BENCHED:  # because of a fault that has been reported
                     continue
                 # An exception at an earlier spot is left to be found at that spot.
                 if failure.kind != "exception" or at == min(failures) == step:

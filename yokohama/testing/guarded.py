@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from yokohama.bots.entries import Bot
 from yokohama.bots.lives import numpy_random
-from yokohama.guard.guard import Guard
 from yokohama.guard.memory import Memory
 from yokohama.guard.protocol import Answer, Letter
-from yokohama.guard.scope import show_caller
 from yokohama.player import QUESTIONS
 from yokohama.testing.script import Script
 from yokohama.testing.scripted_round import ScriptedRound, rng_for
@@ -33,9 +31,8 @@ def ask_guarded(
     seconds: dict[int, float] = {}
     name, purse = script.setup.names[seat], script.setup.purses[seat]
     instance = bot.instance(timeout)
-    rng = scripted.rng(seed)
-    # The life ends with this hand, so there is no later one for which to wait out a late call.
-    guard = Guard(scripted.runtime, name, instance, purse, rng, timeout, scripted, can_wait=False)
+    guard = scripted.guard(name, instance, purse, scripted.rng(seed), timeout)
+    scripted.on_end = lambda: guard.stop(purse, lambda _: scripted.runtime.finish())
     # Queued like a letter, so that the clock starts after the hooks that come before a question.
     start_clock = scripted.address(lambda step: seconds.update({step: -monotonic()}))
 
@@ -55,8 +52,7 @@ def ask_guarded(
     scripted.start({seat: scripted.asking(timed, last_step)})
     try:
         with numpy_random.seeded(rng_for(seed).getrandbits(32)):
-            scripted.run_guarded(lambda: guard.stop(purse, lambda _: scripted.runtime.finish()))
+            scripted.runtime.run()
             return Trial(scripted, seconds, instance.look(True))
     finally:
-        guard.release()
-        show_caller()
+        scripted.release()

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from yokohama.cards.starting_hands import GRID
 from yokohama.experiments.report.totals import ENDINGS, HandTotals, PlayerTotals
 from yokohama.experiments.text_tables import TextTable
 from yokohama.experiments.units import NO_SCORE, UNSURE, Unit
@@ -13,7 +14,6 @@ from yokohama.statistics.moments import Estimate, Unbounded
 from yokohama.statistics.series import Series
 from yokohama.text import counted
 
-_RANKS = "AKQJT98765432"
 _SEATS = *(f"BTN+{count}" for count in range(1, MAX_SEATS)), *POSITIONS
 
 
@@ -58,9 +58,7 @@ def endings(totals: HandTotals, unit: Unit) -> TextTable:
 def starting_hands(totals: HandTotals, unit: Unit) -> dict[str, list[list[Cell]]]:
     """By player, 13 rows of 13, with the suited hands above the pairs."""
 
-    def cell(player: PlayerTotals, row: int, column: int) -> Cell:
-        high, low = sorted((row, column))
-        kind = _RANKS[high] + _RANKS[low] + ("" if high == low else "s" if row == high else "o")
+    def cell(player: PlayerTotals, kind: str) -> Cell:
         if not (series := player.by_start.get(kind)):
             return Cell(kind)
         rate = _rate(player, series, None)
@@ -72,7 +70,7 @@ def starting_hands(totals: HandTotals, unit: Unit) -> dict[str, list[list[Cell]]
         return Cell(kind, figure, margin, told, look + " sure" * (abs(rate.mean) > rate.margin))
 
     return {
-        name: [[cell(player, row, column) for column in range(13)] for row in range(13)]
+        name: [[cell(player, kind) for kind in row] for row in GRID]
         for name, player in totals.players.items()
         if player.by_start
     }

@@ -13,7 +13,7 @@ import jinja2
 from yokohama.errors import InputError
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report import breakdowns, charts
-from yokohama.experiments.report.parts import Handout
+from yokohama.experiments.report.parts import DETAILED, Handout
 from yokohama.experiments.report.totals import HandTotals
 from yokohama.experiments.tallied import Tallied
 from yokohama.experiments.text_tables import TextTable
@@ -27,7 +27,6 @@ from yokohama.records.scenes import scenes
 from yokohama.statistics.luck import RAW
 from yokohama.text import printable
 
-DETAILED = 30  # players, from the top of the standings
 FIGURES_ACROSS = 6  # columns that fit on A4, beside the names
 SEAT_LABEL = 14  # characters
 
@@ -39,7 +38,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
     leaders, unit = result.standings[:DETAILED], unit_of(run.settings)
     faults, template = by_player(result.fault_groups, list(result)), _template()
     with replacing(path, HTML) as draft:
-        part = run.kind.report(run.tally, run.settings, leaders)
+        part = run.kind.report(run.tally, run.settings, result)
         estimate = part.estimate if VARIANTS[run.settings.variant].board_size else RAW
         names = [each.name for each in leaders]
         totals = HandTotals(
@@ -115,7 +114,7 @@ def _breakdowns(totals: HandTotals, unit: Unit) -> dict[str, Any]:
 
 
 def _own_pages(handouts: Iterable[Handout], report: Path) -> dict[str, Path]:
-    """Under names that any file system keeps apart."""
+    """The path of each entrant's page, named so that no file system takes two for one."""
     taken, pages = set(), {}
     for name in sorted(each.name for each in handouts):
         stem = re.sub(r"[^\w.-]+", "_", name).strip(".")[:50] or "_"
@@ -151,6 +150,7 @@ def _in_pieces(table: TextTable) -> Iterator[TextTable]:
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["thousands"] = "{:,}".format
+    environment.filters["percent"] = "{:.0%}".format
     environment.filters["printable"] = lambda text: printable(text, keep="\n")
     environment.filters["in_pieces"] = _in_pieces
     environment.globals["static"] = lambda name: _text("yokohama", f"static/{name}")

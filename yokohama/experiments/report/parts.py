@@ -1,12 +1,15 @@
 """What a kind of run adds to the report. All text is plain, and is escaped by the page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from attrs import frozen
 
+from yokohama.cards.starting_hands import GRID, KIND_OF
 from yokohama.experiments.text_tables import TextTable
 from yokohama.statistics.luck import AllInLuck
+
+DETAILED = 30  # how many players, from the top of the standings, the charts show
 
 
 @frozen
@@ -29,6 +32,19 @@ class HeatMap(NamedTuple):
     cells: Sequence[Sequence[HeatCell | None]]
 
 
+class RangeGrid(NamedTuple):
+    """What a player does with each starting hand, on the 13 by 13 grid."""
+
+    shares: Mapping[str, Sequence[float]]  # by kind, as "AKs": how often it folds, calls, raises
+
+    def rows(self) -> list[list[tuple[str, Sequence[float]]]]:
+        return [[(kind, self.shares[kind]) for kind in row] for row in GRID]
+
+    def overall(self) -> list[float]:
+        """Over all 1,326 hands."""
+        return [sum(self.shares[k][at] for k in KIND_OF.values()) / len(KIND_OF) for at in range(3)]
+
+
 @frozen
 class Section:
     heading: str
@@ -36,6 +52,7 @@ class Section:
     chart: Chart | None = None
     note: str = ""
     heat_map: HeatMap | None = None
+    grid: RangeGrid | None = None
 
 
 @frozen

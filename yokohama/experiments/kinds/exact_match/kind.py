@@ -104,7 +104,9 @@ class ExactMatchKind(RateKind[ExactMatchSettings, ExactMatchTally, MatchResult])
 
     def columns(self, result: MatchResult) -> Sequence[Column]:
         unit = result.unit
-        value = Column(f"{unit.name}, {result.estimate}", lambda each: unit.show(each.bb_per_100, 4))
+        value = Column(
+            f"{unit.name}, {result.estimate}", lambda each: unit.show(each.bb_per_100, 4)
+        )
         return [PLAYER, value, FAULTS]
 
     def length(self, result: MatchResult) -> str:

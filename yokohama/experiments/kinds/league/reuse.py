@@ -11,15 +11,15 @@ from yokohama.bots.entries import Bot
 from yokohama.bots.manifest import CHANGING, Digests
 from yokohama.errors import InputError
 from yokohama.experiments.file_news import by_files
-from yokohama.experiments.kinds.league.tally import LeagueSummary, LeagueTally, league_layout
-from yokohama.experiments.kinds.rates.layout import Layout
+from yokohama.experiments.kinds.league.tally import LeagueLayout, LeagueSummary, LeagueTally
+from yokohama.experiments.kinds.rates.layout import HeatLayout
 from yokohama.experiments.stored_bots import change_in
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
 from yokohama.schema import structure, unstructure
 from yokohama.settings import LeagueSettings
 
-# These change no hand.
+# The settings that change no hand, and so may differ from the reused league's.
 _FREE = {"rank_by", "unit", "folder", "reuse", "refused", "config_path", "keep_output"}
 
 
@@ -38,7 +38,7 @@ def reusing(path: Path, seed: object, given: dict[str, Any]) -> tuple[str, dict[
 
 
 def _earlier_league(path: Path) -> tuple[str, LeagueSettings]:
-    """Its seed and settings. Raises InputError if its heats cannot be used."""
+    """A stored league's seed and settings. Raises InputError if its heats cannot be reused."""
     with Store(path) as store:
         header = store.header
     if header.kind != LeagueTally.kind:
@@ -52,7 +52,7 @@ def _earlier_league(path: Path) -> tuple[str, LeagueSettings]:
 
 
 def _other_settings(one: LeagueSettings, other: LeagueSettings) -> list[str]:
-    """The names of those that differ, and would change the play."""
+    """The names of the settings that differ in a way that would change the play."""
 
     def played(settings: LeagueSettings, name: str) -> Any:
         meant = {"blinds": settings.stakes[:2], "raise_cap": settings.rules.raise_caps}
@@ -64,9 +64,14 @@ def _other_settings(one: LeagueSettings, other: LeagueSettings) -> list[str]:
 
 class Reuse:
     def __init__(
-        self, path: Path, seed: str, bots: Sequence[Bot], settings: LeagueSettings, layout: Layout
+        self,
+        path: Path,
+        seed: str,
+        bots: Sequence[Bot],
+        settings: LeagueSettings,
+        layout: HeatLayout,
     ) -> None:
-        """Raises InputError."""
+        """Find the heats at `path` that can be reused. Raises InputError unless it is a league."""
         self._path, self._layout = path, layout
         self._found: dict[int, tuple[Heat, int]] = {}  # each heat there, and the hands before it
         self._files: dict[str, Digests] = {}  # of the bots that have not changed
@@ -99,7 +104,7 @@ class Reuse:
             is_changed = manifest.changed_since(files) or manifest.may_use_new_file(files)
             if CHANGING not in files and not is_changed:
                 self._files[bot.name] = files
-        old, hands = league_layout(list(before), settings), 0
+        old, hands = LeagueLayout(list(before), settings), 0
         tables = {pair: at for at, pair in enumerate(self._layout.tables)}
         for heat in store.heats(LeagueSummary):
             pair, turn = old.heat(heat.index)[0], heat.index // len(old.tables)
