@@ -25,10 +25,10 @@ from .experiments.api import run_sweep as run_sweep
 from .experiments.api import run_tournament as run_tournament
 from .experiments.interrupted import Interrupted as Interrupted
 from .experiments.kinds.comparison.result import Comparison as Comparison
-from .experiments.kinds.league.result import League as League
-from .experiments.kinds.rates.result import Pairing as Pairing
 from .experiments.kinds.exploit.result import Exploitation as Exploitation
 from .experiments.kinds.exploit.result import Leak as Leak
+from .experiments.kinds.league.result import League as League
+from .experiments.kinds.rates.result import Pairing as Pairing
 from .experiments.kinds.sweep.result import Sweep as Sweep
 from .experiments.open_tournament import Tournament as Tournament
 from .experiments.results import Result as Result

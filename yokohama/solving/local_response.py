@@ -102,7 +102,9 @@ class LocalResponse:
                 values += folds * (hand.pot - values)
             chips = float(values @ weights)
             error = float(np.linalg.norm((values - chips) * weights))
-            worth[choice] = _Worth(chips, error + more * (1 - float(shares @ weights)) / len(places))
+            worth[choice] = _Worth(
+                chips, error + more * (1 - float(shares @ weights)) / len(places)
+            )
         return worth
 
     def _likelihoods(self, hand: Hand, choice: int, places: list[int]) -> list[float]:
