@@ -356,7 +356,7 @@ class ExploitSettings(MatchSettings):
         check_range("range_size", self.range_size, 4, 1326)
         if self.is_small and (self.from_street, self.sizes) != (None, None):
             raise InputError(
-                f"in {variant.title} the response is the best of all: leave out from_street and sizes"
+                f"{variant.title} gets the best response of all: leave out from_street and sizes"
             )
         if self.from_street is not None:
             street = self.from_street.strip().lower().replace("-", "").replace("hole", "preflop")

@@ -26,7 +26,7 @@ Policy = dict[Place, Array]  # by choice and card, the probability
 
 
 class Node(NamedTuple):
-    """A decision if it has `choices`, the deal of the board if it has only `children`, or an end."""
+    """A decision if it has `choices`, the deal of a card if it has only `children`, or an end."""
 
     hand: Hand
     place: Place

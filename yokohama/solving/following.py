@@ -39,7 +39,7 @@ class FollowedRange:
         self._own, self._offset = own, offset
         self._seen: list[tuple[Likelihood, Array]] = []  # each with what it has given, or -1
         self._board = -1
-        self._turns: Array | None = None  # from 0 to 1: the least are asked about first
+        self._turns: Array = _EVEN  # from 0 to 1: the least are asked about first
 
     def observe(self, likelihood: Likelihood) -> None:
         """The bot has made a move."""
@@ -48,7 +48,7 @@ class FollowedRange:
     def sample(self, board: int, size: int) -> tuple[Array, Array]:
         """The places of about `size` hands of the range, or all of a smaller one, and weights.
 
-        If no hand fits all of the bot's moves, as when it plays at random, the earliest are ignored.
+        If no hand fits all the bot's moves, as when it plays at random, the earliest are ignored.
         """
         if board != self._board:
             self._arrange(board)

@@ -76,7 +76,7 @@ class LocalResponse:
     def _follow(self, spot: NextMove) -> Hand:
         """The hand at the spot. On the way there, the range is told of the bot's new moves."""
         unseen = [card for card in DECK[:14] if card not in spot.cards + spot.board]
-        holes = spot.cards + (*unseen[:2],) if spot.seat == 0 else (*unseen[:2], *spot.cards)
+        holes = (*spot.cards, *unseen[:2]) if spot.seat == 0 else (*unseen[:2], *spot.cards)
         hand = new_hand(spot.setup, Deck((*holes, *spot.board, *unseen[2:]), Chance(b"")))
         for step, action in enumerate(spot.history):
             if action.kind in BETTING_MOVES:

@@ -56,8 +56,10 @@ class ExactMatchTally(MatchTally):
         first, second = sorted(standings, key=lambda each: -values[each.name])
         amount = f"{unit.show(abs(value), 4)[1:]} {unit.name}"
         told = f"{first.name} beats {second.name} by exactly {amount}."
+        fields = rates.result_fields()
+        fields["estimate"] = "exact"
         return ExactMatchResult(
-            **rates.result_fields() | {"estimate": "exact"},
+            **fields,
             standings=(first, second),
             winner=first.name if value else None,
             verdict=verdicts.joined(
