@@ -55,7 +55,7 @@ from yokohama.testing.check import Checkup, Counterexample
 
 UNPROMISED = {"setup", "record", "printed", "last_words", "unit"}
 UNPROMISED_OF = {"HandState": {"hand"}, "IllegalMove": {"text"}}
-UNPROMISED_OF["League"] = {"more_hands", "plain_hands"}  # inherited, and never set
+UNPROMISED_OF["League"] = UNPROMISED_OF["Exploitation"] = {"more_hands", "plain_hands"}  # never set
 UNPROMISED_OF |= {name: {"node", "solver", "worths"} for name in ("Point", "Solution")}
 # The docs give these classes' fields as those of their public base.
 KINDS_OF = {

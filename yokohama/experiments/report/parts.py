@@ -6,6 +6,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from yokohama.cards.starting_hands import GRID, KIND_OF
+from yokohama.experiments.report.mask import Mask
 from yokohama.experiments.text_tables import TextTable
 from yokohama.statistics.luck import AllInLuck
 
@@ -60,8 +61,10 @@ class Handout:
     """A page for one player, which adds its own style, faults and biggest pots to these."""
 
     name: str
+    mask: Mask  # for those
     verdict: str
     sections: Sequence[Section] = ()
+    method: Sequence[str] = ()
 
 
 @frozen(kw_only=True)

@@ -80,6 +80,7 @@ class LeagueTally(RateTally):
             verdict=verdicts.joined(verdict, rates.caveats(verdicts.flagged(flagged))),
             cross_table=rates.pairings((*p, [self._table_of[p]]) for p in permutations(order, 2)),
             refused=self.settings.refused,
+            whole_names={k: v for k, v in self.settings.whole_names.items() if k != v},
             rank_by=self.settings.rank_by,
             played_pairings=len(self._played),
         )
@@ -90,7 +91,7 @@ class LeagueTally(RateTally):
             return verdicts.carried_over(self.carried_over)
         if self.rates.lacks_heats(self._names):
             hands = self._hands_in_a_pairing(self.rates.board.rounds_needed())
-            return verdicts.too_few_heats(self.remembering, verdicts.in_each_pairing(hands))
+            return self.rates.too_few_heats(verdicts.in_each_pairing(hands))
         least = self.rates.board.least_deals()
         is_early = least < 2 or least * (len(self._names) - 1) < MIN_DEALS
         return verdicts.too_few_hands() if is_early else ""

@@ -8,7 +8,7 @@ from attrs import evolve
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.base import Kind
 from yokohama.experiments.kinds.rates.rates import Rates
-from yokohama.experiments.kinds.rates.result import RateResult
+from yokohama.experiments.kinds.rates.result import RateResult, RateStanding
 from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.labels import listed
 from yokohama.experiments.report.parts import DETAILED, Chart
@@ -36,7 +36,7 @@ class RateKind(Kind[S, T, R]):
             Column("Raw", lambda each: unit.show(each.raw_bb_per_100)),
             Column("95% interval", lambda each: unit.span(each.raw_ci95)),
         ]
-        return [PLAYER, *best, *(raw if result.estimate != RAW else ()), FAULTS]
+        return [PLAYER, *best, *(raw if result.estimate != RAW else ()), *games_won(result), FAULTS]
 
     def length(self, result: R) -> str:
         worth = f" (worth {result.plain_hands:,} dealt plainly)" if result.plain_hands else ""
@@ -60,6 +60,15 @@ class RateKind(Kind[S, T, R]):
         return longer, before.whole_heats
 
 
+def games_won(result: RateResult) -> list[Column]:
+    """A column, if its bots play for whole games."""
+
+    def share(each: RateStanding) -> str:
+        return f"{each.games_won:.0%} of {each.games:,}" if each.games else ""
+
+    return [Column("Games won", share)] * any(each.games for each in result.standings)
+
+
 def rate_heading(result: RateResult) -> str:
     return f"{result.unit.name}, {result.estimate}"
 
@@ -76,7 +85,7 @@ def rates_chart(result: RateResult) -> Chart:
     return charts.intervals(names, series, f"Won, in {unit.name}", factor=unit.factor)
 
 
-def rates_method(rates: Rates, ranked: str = "bot") -> Iterator[str]:
+def rates_method(rates: Rates, ranked: str = "bot", *, gives_names: bool = True) -> Iterator[str]:
     """The report's sentences on the method. The verdict compares pairs of `ranked`, if given."""
     settings, board = rates.settings, rates.board
     small, big, ante = settings.stakes
@@ -85,10 +94,15 @@ def rates_method(rates: Rates, ranked: str = "bot") -> Iterator[str]:
         stakes.append(f"an ante of {ante:,}")
     purse = counted(settings.big_blinds, rates.unit.stake)
     yield f"Every hand began with {purse} in each purse, and had {' and '.join(stakes)}."
+    if goes_round := board.method == METHOD and (rates.layout.seats == 2 or settings.keeps_order):
+        yield "The button moved one seat round after every hand."
     if settings.duplicate:
+        which = (
+            "Each deal" if goes_round else "For each deal the seating was shuffled, and the deal"
+        )
         yield (
-            "For each deal the seating was shuffled, and the deal was played once for each "
-            "rotation of it, by separate instances of the bots."
+            f"{which} was played once for each rotation of the seats, by separate instances of "
+            "the bots."
         )
     else:
         yield "Deals were not played again from other seats."
@@ -105,8 +119,9 @@ def rates_method(rates: Rates, ranked: str = "bot") -> Iterator[str]:
             "and are never narrower than three of the greatest possible losses, over all the hands."
         )
     if board.remembering:
+        who = f" ({listed(sorted(board.remembering))})" * gives_names
         yield (
-            f"Where a bot remembers ({listed(sorted(board.remembering))}), only heats are "
+            f"Where a bot remembers{who}, only heats are "
             "independent, so the intervals at its tables are also at least Student's t over heats. "
             f"Under {MIN_HEATS} heats they are all that the purses allow, and a figure is unsure."
         )

@@ -72,7 +72,10 @@ class Rates:
     def standing_fields(self, name: str) -> dict[str, Any]:
         """The keywords of a bot's RateStanding."""
         best, raw = self.board.estimate({name: 1}), self.board.estimate({name: 1}, RAW)
+        won = self.board.games_won.get(name, ())
         return self._tally.standing_fields(name) | {
+            "games": len(won) or None,
+            "games_won": sum(won) / len(won) if won else None,
             "bb_per_100": best and best.mean,
             "ci95": best and self.board.rate_interval(best),
             "raw_bb_per_100": raw and raw.mean,
@@ -125,6 +128,11 @@ class Rates:
         rates = (self.board.estimate({name: 1}) for name in names)
         return bool(self._tally.remembering) and any(not r or math.isinf(r.margin) for r in rates)
 
+    def too_few_heats(self, enough: str) -> str:
+        """The verdict when it `lacks_heats`. `enough` is how many hands to play, in words."""
+        has_programs = self.settings.whole_games or self.settings.keeps_order
+        return verdicts.too_few_heats(self._tally.remembering, enough, has_programs)
+
     def judge(self, left_out: Iterable[str] = (), plays_each: int = 1) -> Finding:
         """Whether the leader is clearly ahead. The scores and faults of `left_out` are ignored.
 
@@ -142,7 +150,7 @@ class Rates:
         if self.lacks_heats(ranking):
             deals = board.rounds_needed() * self.settings.heat_size
             hands = max(MIN_DEALS, deals, board.least_deals() + 1) * per_deal
-            told = verdicts.too_few_heats(tally.remembering, f"{hands // plays_each:,} hands")
+            told = self.too_few_heats(f"{hands // plays_each:,} hands")
             return Finding(None, told, hands - self._hands)
         if board.least_deals() < MIN_DEALS:
             more = MIN_DEALS * per_deal - self._hands
@@ -158,6 +166,8 @@ class Rates:
             about_faults = "" if is_said else verdicts.had_faults(tally.fault_counts)
         return verdicts.joined(
             verdicts.remembering(tally.remembering, self._life_hands()),
+            verdicts.whole_games(self.settings.heat_size) if self.settings.whole_games else "",
+            *self.settings.caveats,
             verdicts.EXTENDED if self.settings.extended else "",
             about_faults,
             self.board.method.caveat,

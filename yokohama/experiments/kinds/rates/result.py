@@ -1,6 +1,6 @@
 """What the results that are scored in bb/100 have in common."""
 
-from attrs import frozen
+from attrs import field, frozen
 
 from yokohama.experiments.results import Result, Standing
 from yokohama.experiments.units import Unit
@@ -16,6 +16,9 @@ class RateStanding(Standing):
     raw_bb_per_100: float | None
     raw_ci95: Interval | None
     hands: int
+    # With a bot for MIT's engine: its lives, and the share of them that it ended ahead.
+    games: int | None = field(default=None, repr=False)
+    games_won: float | None = field(default=None, repr=False)
 
 
 @frozen
