@@ -353,7 +353,7 @@ class ExploitSettings(MatchSettings):
         if self.until_decided:
             raise InputError("exploit plays all its hands: leave out until_decided")
         if self.hands is None:
-            object.__setattr__(self, "hands", 40_000 if self.is_small else 4000)
+            object.__setattr__(self, "hands", 40_000 if self.is_small else 3000)
         check_range("hands", self.hands, 1, MAX_HANDS)
         if self.heat_size is None:
             object.__setattr__(self, "heat_size", max(10, min(self.hands // 24, 500)))
@@ -361,7 +361,7 @@ class ExploitSettings(MatchSettings):
         check_range("range_size", self.range_size, 4, 1326)
         if self.is_small and (self.from_street, self.sizes) != (None, None):
             raise InputError(
-                f"{variant.title} gets the best response of all: leave out from_street and sizes"
+                f"{variant.title} gets the best response of all: give no first street or sizes"
             )
         if self.from_street is not None:
             street = self.from_street.strip().lower().replace("-", "").replace("hole", "preflop")

@@ -34,7 +34,7 @@ class Node(NamedTuple):
     children: tuple["Node", ...]
 
 
-class Ending(NamedTuple):
+class PossibleHand(NamedTuple):
     """One way for a hand to go."""
 
     hand: Hand  # with stand-ins for the cards
@@ -84,10 +84,10 @@ class SmallGame:
             for card, row in zip(self.deck, response[node.place].argmax(axis=0))
         }
 
-    def endings(self, policies: Sequence[Policy]) -> Iterator[Ending]:
+    def endings(self, policies: Sequence[Policy]) -> Iterator[PossibleHand]:
         """Every hand that the policies can play."""
 
-        def below(node: Node, reach: list[Array]) -> Iterator[Ending]:
+        def below(node: Node, reach: list[Array]) -> Iterator[PossibleHand]:
             seat = node.hand.turn
             for row, child in enumerate(node.children):
                 further = list(reach)
@@ -99,7 +99,7 @@ class SmallGame:
                 chances = self._deals(node.hand.board)[0] * np.outer(*reach)
                 for first, second in zip(*np.nonzero(chances)):
                     cards = (self.deck[first],), (self.deck[second],)
-                    yield Ending(node.hand, cards, float(chances[first, second]))
+                    yield PossibleHand(node.hand, cards, float(chances[first, second]))
 
         return below(self.root, [np.ones(len(self.deck))] * 2)
 
