@@ -14,6 +14,14 @@ class InputError(YokohamaError, ValueError):
     """The caller's mistake: a bad setting, bot, card or file."""
 
 
+class LoadError(InputError):
+    """A bot cannot be loaded. `line` is where its own code failed, if that is known."""
+
+    def __init__(self, reason: str, line: int | None = None) -> None:
+        super().__init__(reason)
+        self.line = line
+
+
 class Phrase(NamedTuple):
     """Words with a {} for each amount of chips, so that a reader can show those in its units."""
 

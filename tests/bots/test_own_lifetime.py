@@ -49,9 +49,9 @@ def test_a_fault_gives_the_remedy(move, words):
     [
         (bot(body="async def on_deal(self, notice): pass"), "B.on_deal is async"),
         (bot(top="open('chart')"), r"line 5: FileNotFoundError.*Path\(__file__\)"),
-        (bot(top="import signal; signal.signal(14, print)"), "--isolate"),
+        (bot(top="import signal; signal.signal(14, print)"), "isolate"),
         (bot(body="data_files = ['chart']"), "'chart', which is not in"),
-        (bot(top="while True: pass"), "--load-timeout"),
+        (bot(top="while True: pass"), "load_timeout"),
     ],
 )
 def test_what_cannot_work_is_refused_on_loading(code, words):

@@ -19,7 +19,7 @@ from yokohama.bots.specs.files import FileSpec
 from yokohama.bots.specs.imports import local_files, parses
 from yokohama.bots.submissions.archives import league_archive
 from yokohama.bots.submissions.opening import BOT_MARKS, ENDING, is_zip
-from yokohama.errors import InputError
+from yokohama.errors import InputError, LoadError
 from yokohama.settings import Loading, Refusal
 from yokohama.text import MAX_NAME, encodable, printable
 
@@ -175,13 +175,12 @@ def _load(submission: Submission, loading: Loading) -> Bot | Refusal:
     try:
         return load_bot(submission.entry(), loading)
     except InputError as error:
-        reason = str(error)
+        reason, line = str(error), error.line if isinstance(error, LoadError) else None
     for folder in os.path.realpath(path.parent), os.path.abspath(path.parent):
         reason = reason.replace(f"{folder}{os.sep}", "")
     if " has no bot: " in reason and os.path.exists(path / ENVIRONMENT):
         reason = f"{path.name} is a virtual environment with no bot beside it: move it away"
-    line = re.search(r"(?:, line |\.\w{1,4}:)(\d{1,9})\b", reason)
-    return Refusal("", printable(reason), int(line[1]) if line else None)
+    return Refusal("", printable(reason), line)
 
 
 def _one_each(

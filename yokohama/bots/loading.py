@@ -12,7 +12,7 @@ from typing import Any
 import yokohama
 from yokohama import logs
 from yokohama.bots.files import INSTALLED
-from yokohama.errors import InputError
+from yokohama.errors import InputError, LoadError
 from yokohama.guard.explain import is_ours, remedy
 from yokohama.guard.scope import Scope, show_caller
 from yokohama.player import METHODS, Player
@@ -57,21 +57,11 @@ def import_bot(run: Callable[[], object], label: str, scope: Scope, seconds: flo
     finally:
         scope.leave()
         show_caller()
-    if not isinstance(outcome[0], BaseException):
-        return outcome[0]
-    if isinstance(late := outcome[0], LateImport):
-        where = _place(late.stack) or label
-        raise InputError(
-            f"{where}: it took over {late.seconds:g} s to import; make it finish, or raise "
-            "--load-timeout"
-        )
-    if isinstance(outcome[0], KeyboardInterrupt) and seconds is None:
-        raise outcome[0]
-    if type(outcome[0]) is InputError and not _place(
-        traceback.extract_tb(outcome[0].__traceback__)
-    ):
-        raise outcome[0]  # which is ours, and complete
-    raise InputError(_complaint(outcome[0], label)) from outcome[0]
+    if not isinstance(error := outcome[0], BaseException):
+        return error
+    if isinstance(error, KeyboardInterrupt) and seconds is None:
+        raise error
+    raise _complaint(error, label) from error
 
 
 class LateImport(BaseException):
@@ -133,19 +123,21 @@ def pick_class(module: ModuleType, class_name: str, label: str) -> type[Player]:
     return check_class(usable[0])
 
 
-def _place(stack: traceback.StackSummary) -> str:
-    """The last line of the bot's own."""
+def _complaint(error: BaseException, label: str) -> InputError:
+    stack = (
+        error.stack if isinstance(error, LateImport) else traceback.extract_tb(error.__traceback__)
+    )
     own = [f for f in stack if not is_ours(f) and not f.filename.startswith((*INSTALLED, "<"))]
-    return f"{own[-1].filename}, line {own[-1].lineno}" if own else ""
-
-
-def _complaint(error: BaseException, label: str) -> str:
-    where, what = label, str(error)
+    file, line, what = own[-1].filename if own else "", own[-1].lineno if own else None, str(error)
     if isinstance(error, SyntaxError) and error.lineno:
-        where, what = f"{error.filename}, line {error.lineno}", error.msg
-    elif place := _place(traceback.extract_tb(error.__traceback__)):
-        where = place
-    elif isinstance(error, ModuleNotFoundError):
-        return f"cannot import {label}: {error}; install it, or run this in its folder"
+        file, line, what = str(error.filename), error.lineno, error.msg
+    where = f"{file}, line {line}" if line else label
+    if isinstance(error, LateImport):
+        advice = "make it finish, or raise --load-timeout"
+        return LoadError(f"{where}: it took over {error.seconds:g} s to import; {advice}", line)
+    if isinstance(error, InputError) and not line:  # which is ours, and says all
+        return InputError(what)
+    if isinstance(error, ModuleNotFoundError) and not line:
+        return InputError(f"cannot import {label}: {error}; install it, or run this in its folder")
     advice = remedy(error) or "; the bot cannot load until that is fixed"
-    return f"{where}: {type(error).__name__}: {clip(what)}{advice}"
+    return LoadError(f"{where}: {type(error).__name__}: {clip(what)}{advice}", line)

@@ -120,7 +120,7 @@ class BotServer:
         """Its answer shows that the process is up, so that starting is on no bot's clock."""
 
     def examine(self, _: int, order: list[Any]) -> object:
-        """The bot's Profile, or else why it cannot be loaded."""
+        """The bot's Profile, or else why it cannot be loaded and at which line."""
         seconds, needs_digest = order
         code = self._import()
         spec = code.spec
@@ -129,7 +129,7 @@ class BotServer:
                 imported = import_bot(lambda: spec.run(code.scope), spec.label, code.scope, None)
             cls, is_made = code.pick(imported), spec.ready_made() is not None
         except InputError as error:
-            return printable(self._as_the_users(str(error)))
+            return printable(self._as_the_users(str(error))), getattr(error, "line", None)
         return profile_of(cls, is_made=is_made, needs_digest=needs_digest)
 
     def construct(self, purse: int, order: list[Any]) -> None:

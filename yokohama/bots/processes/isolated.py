@@ -18,7 +18,7 @@ from yokohama.bots.processes.protocol import Order
 from yokohama.bots.processes.sandbox.private_folder import PrivateFolder
 from yokohama.bots.processes.sandbox.sandbox import Sandbox, sandbox_for
 from yokohama.bots.spec import PlayerSpec
-from yokohama.errors import InputError
+from yokohama.errors import InputError, LoadError
 from yokohama.guard.explain import BotError
 from yokohama.schema import survives_json
 from yokohama.text import MAX_NAME, clip, is_printable, printable
@@ -42,8 +42,9 @@ class IsolatedLauncher(Launcher[PlayerSpec]):
             process.channel.call("greet", 0, None, START_SECONDS)
             order = seconds, not self.manifest.code_digest
             found = process.channel.call("examine", 0, order, seconds + 0.5)
-            if isinstance(found, str):
-                raise InputError(printable(clip(found, 500)))
+            if isinstance(found, list):
+                reason, line = msgspec.convert(found, tuple[str, int | None])
+                raise LoadError(printable(clip(reason, 500)), line)
             profile = msgspec.convert(found, Profile)
         except BotError as error:
             advice = "raise --load-timeout" if error.kind == "timeout" else "fix it or leave it out"

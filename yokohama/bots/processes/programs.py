@@ -1,6 +1,7 @@
 """Starts the lives of a program, each from a copy of its folder as that was built."""
 
 import os
+import re
 import weakref
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -20,7 +21,7 @@ from yokohama.bots.processes.sandbox.private_folder import (
 )
 from yokohama.bots.processes.sandbox.sandbox import Sandbox, sandbox_for
 from yokohama.bots.specs.programs import CODE, ProgramSpec
-from yokohama.errors import InputError
+from yokohama.errors import InputError, LoadError
 from yokohama.guard.explain import BotError
 from yokohama.text import MAX_NAME, clip, printable
 
@@ -48,7 +49,8 @@ class ProgramLauncher(Launcher[ProgramSpec]):
             places = [line for line in said if line.startswith('File "')][-1:]
             told = ": ".join([*(each.partition(", in ")[0] for each in places), *said[-1:]])
             told = f" ({told})" if told else ""
-            raise InputError(f"{spec.label} does not start: {error.detail}{told}") from None
+            reason = f"{spec.label} does not start: {error.detail}{told}"
+            raise LoadError(reason, _line_in(told)) from None
         finally:
             instance.release()
         name = printable(spec.name).strip()[:MAX_NAME] or "Program"
@@ -110,7 +112,8 @@ class ProgramLauncher(Launcher[ProgramSpec]):
             lines = command.last_words.strip().splitlines() or [str(ending)]
             cause = next((line for line in lines if "error" in line.lower()), lines[-1])
             remedy = command.denial() or "; fix that"
-            raise InputError(f"{spec.label} does not build: {clip(cause.strip())}{remedy}")
+            reason = f"{spec.label} does not build: {clip(cause.strip())}{remedy}"
+            raise LoadError(reason, _line_in(cause))
 
     def _new_folder(self) -> PrivateFolder | None:
         if not (sandbox := self.sandbox()):
@@ -143,3 +146,9 @@ class ProgramLauncher(Launcher[ProgramSpec]):
             if path.suffix not in CODE and not os.access(path, os.X_OK):
                 self.manifest.note(str(path), Use.READ)
                 self.manifest.note(str(path), Use.WRITTEN)
+
+
+def _line_in(output: str) -> int | None:
+    """The line that a compiler or a traceback names, in what a program printed."""
+    found = re.search(r"(?:, line |\.\w{1,4}:)(\d{1,9})\b", output)
+    return int(found[1]) if found else None
