@@ -29,7 +29,7 @@ def warm_up() -> None:
 
 
 def run(inbound: int, outbound: int) -> NoReturn:
-    os.setsid()
+    os.setpgid(0, 0)
     _keep_only(inbound, outbound)
     requests = open(INBOUND, "rb")  # noqa: SIM115
     order: Order = pickle.load(requests)
