@@ -9,9 +9,24 @@ from pathlib import Path
 from measure import COMMAND, HERE, seconds, side_by_side
 
 HANDS = 20_000
-LARGE = (
-    "\n\nclass Large(Plain):\n    def __init__(self):\n        self.model = b'x' * (200 << 20)\n"
-)
+LARGE = """
+import yokohama
+
+def load():
+    with open("loads", "a") as loads:
+        loads.write("+")
+    return b"x" * (200 << 20)
+
+shared_load = yokohama.shared(load)
+
+class Shared(Plain):
+    def __init__(self):
+        self.model = shared_load()
+
+class InModule(Plain):
+    def __init__(self):
+        globals()["MODEL"] = load()
+"""
 
 
 def write(folder, *modules):
@@ -30,9 +45,11 @@ def speed(*bots):
     return HANDS / seconds(*match(HANDS, *(f"{bot}/bot.py:Plain" for bot in bots)))
 
 
-def peak_megabytes(heats):
-    command = match(20 * heats, "a/bot.py:Large", "rock", "--heat-size", "10")
-    return os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)[2].ru_maxrss >> 10
+def large(name, heats):
+    Path("loads").write_text("")
+    command = match(20 * heats, f"a/bot.py:{name}", "rock", "--heat-size", "10")
+    peak = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)[2].ru_maxrss
+    return f"{name}, {heats} heats: {peak >> 10} MB, {len(Path('loads').read_text())} loads"
 
 
 with tempfile.TemporaryDirectory() as scratch:
@@ -44,4 +61,4 @@ with tempfile.TemporaryDirectory() as scratch:
     speeds = side_by_side({name: partial(speed, *bots) for name, bots in rows.items()}, 3)
     for name, found in speeds.items():
         print(f"{name:14}{found:9,.0f} hands/s{found / speeds['no clash']:6.2f}")
-    print(*(f"{heats} heats: {peak_megabytes(heats)} MB" for heats in (1, 30)), sep="\n")
+    print(*(large(name, heats) for name in ("Shared", "InModule") for heats in (1, 30)), sep="\n")
