@@ -356,7 +356,7 @@ class ExploitSettings(MatchSettings):
             object.__setattr__(self, "hands", 40_000 if self.is_small else 3000)
         check_range("hands", self.hands, 1, MAX_HANDS)
         if self.heat_size is None:
-            object.__setattr__(self, "heat_size", max(10, min(self.hands // 24, 500)))
+            object.__setattr__(self, "heat_size", max(10, min(self.hands // 24, 200)))
         MatchSettings.__attrs_post_init__(self)
         check_range("range_size", self.range_size, 4, 1326)
         if self.is_small and (self.from_street, self.sizes) != (None, None):
