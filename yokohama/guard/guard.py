@@ -86,7 +86,8 @@ class Guard:
         self._held: list[Letter] | None = [] if instance.sends_ahead and can_wait else None
         self._late_call_ended = math.inf  # set by the thread that was left behind
 
-        equipment = Equipment(name, rng, self._logged, Mailbox(self._put, self.inbox.stopped))
+        mailbox = Mailbox(self._put, self.inbox.stopped)
+        equipment = Equipment(name, rng, self._logged, mailbox, self._allow)
         construct = Task("__init__", partial(instance.construct, equipment=equipment))
         for task in construct, Task("on_start", instance.start):
             self.inbox.tell(Letter(task, purse, None, 0, None))
@@ -157,7 +158,7 @@ class Guard:
         self._deliver_missed()
 
     def printed(self, text: str) -> None:
-        if text:
+        if text and self._instance.keeps_prints:
             printed = self._printed = self._printed or Printed()
             printed.add(text)
 
@@ -330,6 +331,9 @@ class Guard:
         text = encodable(printed.take())
         when = self._game, letter.number, letter.step
         self._recorder.remark(Remark(self._name, _method(letter), text, *when))
+
+    def _allow(self, seconds: float) -> None:
+        self.started = native.monotonic() + seconds
 
     def _logged(self, level: str, event: dict[str, Any]) -> None:
         self.printed(explain.log_line(level, event))

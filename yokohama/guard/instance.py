@@ -42,6 +42,8 @@ class Equipment(NamedTuple):
     rng: random.Random
     listener: Listener | None = None  # hears what it logs
     mailbox: Mailbox | None = None
+    # For an instance that makes many calls in one: it gives that call so many more seconds.
+    allow: Callable[[float], None] | None = None
 
 
 class Batch(NamedTuple):
@@ -60,6 +62,7 @@ class Instance:
 
     is_remote = False  # if so, it keeps its own time, and raises BotError for a fault
     can_be_benched = True
+    keeps_prints = True
     sends_ahead = False  # if so, it saves time to be told of several calls before the first
 
     def __init__(self, wants: frozenset[type], scope: Scope | None = None) -> None:

@@ -5,6 +5,8 @@ from typing import Any
 from yokohama.experiments.kinds.base import Kind
 from yokohama.experiments.kinds.comparison.kind import ComparisonKind
 from yokohama.experiments.kinds.contest.kind import ContestKind
+from yokohama.experiments.kinds.exact_match.kind import ExactMatchKind
+from yokohama.experiments.kinds.exploit.kind import ExploitKind
 from yokohama.experiments.kinds.league.kind import LeagueKind
 from yokohama.experiments.kinds.match.kind import MatchKind
 from yokohama.experiments.kinds.sweep.kind import SweepKind
@@ -17,5 +19,7 @@ _ALL: list[Kind[Any, Any, Any]] = [
     SweepKind(),
     LeagueKind(),
     ContestKind(),
+    ExploitKind(),
+    ExactMatchKind(),
 ]
 KINDS = {kind.name: kind for kind in _ALL}

@@ -65,6 +65,10 @@ class Kind(ABC, Generic[S, T, R]):
         """Tables for the terminal to show under the standings, by caption."""
         return {}
 
+    def findings(self, result: R) -> Iterable[str]:
+        """Lines for the terminal to show under the tables."""
+        return ()
+
     def notes(self, result: R) -> Iterable[str] | None:
         """Lines for the terminal, in place of its usual account of faults and prints."""
         return None
