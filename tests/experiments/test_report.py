@@ -67,19 +67,16 @@ def test_styles_of_bots_whose_style_is_known():
     positions, endings = (
         table(totals, Unit()) for table in (breakdowns.positions, breakdowns.endings)
     )
-    assert positions.headings == ["Player", "SB", "BB", "BTN"]
-    assert positions.rows[0] == ["Folder", "-50 ± 300", "-100 ± 300", "+0 ± 300"]
+    assert positions is None and not breakdowns.starting_hands(totals, Unit())  # only noise
     assert endings.headings == ["Player", "Fold: hole", "Showdown"]
-    assert endings.rows[0] == ["Folder", "-50 ± 100", ""]
-    grid = breakdowns.starting_hands(totals, Unit())["Maniac"]
-    assert [grid[0][0].kind, grid[0][1].kind, grid[1][0].kind] == ["AA", "AKs", "AKo"]
-    with_ace_king = [
-        hand.adjusted_net[seat]
-        for hand in hands
-        for seat, (a, b) in enumerate(hand.cards)
-        if hand.players[seat] == "Maniac" and {a[0], b[0]} == {"A", "K"} and a[1] != b[1]
-    ]
-    assert grid[1][0].rate == f"{50 * sum(with_ace_king) / len(with_ace_king):+,.0f}"
+    assert endings.rows[:2] == [["Folder", "-50 ± 100", ""], ["Maniac", "", "unclear"]]
+    grids = breakdowns.first_moves(totals)
+    assert [grid.overall() for grid in grids.values()] == [[1, 0, 0, 0], [0, 0, 1, 0], [0, 1, 0, 0]]
+    rows = grids["Maniac"].rows()
+    assert [rows[0][0][0], rows[0][1][0], rows[1][0][0]] == ["AA", "AKs", "AKo"]
+    held = [hand.cards[hand.players.index("Maniac")] for hand in hands]
+    with_ace_king = sum({a[0], b[0]} == {"A", "K"} and a[1] != b[1] for a, b in held)
+    assert grids["Maniac"].counts["AKo"] == with_ace_king
     assert (maniac.raised, maniac.calls, maniac.showdowns) == (300, 0, 300)
     assert (caller.voluntary, caller.raised, caller.bets) == (300, 0, 0)
     assert folder.line.points()[-1] == (300, -150, -150)
@@ -131,7 +128,7 @@ def test_the_replayer_tells_of_faults_draws_and_all_ins_and_survives_back(new_pa
     told = path.read_text("utf-8").partition('id="replays"')[2]
     assert "Crasher folds (exception: ZeroDivisionError" in told and "and is all-in" in told
     assert re.search(r"replaces 1 card: \w\w for \w\w", told)
-    assert not re.search(r"(?i)blind|bb/|\b[SB]B\b|luck removed", words_of(path))
+    assert not re.search(r"(?i)blind|bb/|luck removed", words_of(path))
 
     page = new_page(path.as_uri())
     page.locator("#picker").select_option(index=3)

@@ -45,6 +45,11 @@ def of_lead(
     )
 
 
+def most_wins(name: str, wins: int, played: int, interval: Interval) -> str:
+    share = f"{wins / played:.0%}, with a 95% interval of {interval[0]:.0%} to {interval[1]:.0%}"
+    return f"{name} won {wins:,} of {counted(played, 'tournament')} ({share})."
+
+
 def could_be_first(names: Sequence[str]) -> str:
     if len(names) == 1:
         return f"{names[0]} is first, with 95% confidence."

@@ -109,11 +109,3 @@ def position_of(count: int, button: int, seat: int) -> str:
         return ("BB", "BTN")[place]
     early = 2 if count < 6 else max(3, count - 4)
     return POSITIONS[place if place < early else place - count]
-
-
-def seat_name(setup: Setup, seat: int) -> str:
-    """Its position for a reader. Without blinds, seats are counted from the button's left."""
-    count = len(setup.names)
-    if setup.stakes.big_blind or seat == setup.button:
-        return position_of(count, setup.button, seat)
-    return f"BTN+{(seat - setup.button) % count}"

@@ -1,24 +1,45 @@
-// The report's step-through replay. It runs in one module with table.js, which is put before it.
+// The report's step-through replay, of one hand or of a pair side by side.
+// It runs in one module with table.js, which is put before it.
 
-const hands = JSON.parse(document.getElementById("replays").textContent);
-const view = new TableView(document.getElementById("table"));
-const [picker, back, forward, slider, told] = ["picker", "back", "forward", "slider", "told"].map(
+const replays = JSON.parse(document.getElementById("replays").textContent);
+const [picker, back, forward, parting, slider] = ["picker", "back", "forward", "parting", "slider"].map(
   (id) => document.getElementById(id),
 );
+const sides = [...document.querySelectorAll(".side")].map((node) => ({
+  node,
+  view: new TableView(node.querySelector(".holder")),
+  label: node.querySelector("h3"),
+  told: node.querySelector(".told"),
+}));
 
 function show(step) {
-  const { scenes } = hands[picker.selectedIndex];
-  step = Math.max(0, Math.min(step, scenes.length - 1));
-  slider.max = scenes.length - 1;
+  const { hands, parts } = replays[picker.selectedIndex];
+  const last = Math.max(...hands.map((hand) => hand.scenes.length)) - 1;
+  step = Math.max(0, Math.min(step, last));
+  slider.max = last;
   slider.value = step;
-  view.draw(scenes[step]);
-  told.textContent = `${step + 1} of ${scenes.length}: ${scenes[step].told}`;
+  parting.hidden = hands.length < 2;
+  sides[0].node.parentNode.classList.toggle("pair", hands.length > 1);
+  sides.forEach(({ node, view, label, told }, i) => {
+    node.hidden = !hands[i];
+    if (!hands[i]) return;
+    const { scenes } = hands[i];
+    const own = Math.min(step, scenes.length - 1); // the shorter hand waits at its end
+    view.draw(scenes[own]);
+    label.textContent = hands[i].label;
+    told.textContent = `${own + 1} of ${scenes.length}: ${scenes[own].told}`;
+    told.classList.toggle("parted", step === parts);
+  });
 }
 
-picker.append(...hands.map((hand) => el("option", "", hand.title)));
+for (const { group, title } of replays) {
+  if (picker.lastChild?.label !== group) picker.append(Object.assign(el("optgroup"), { label: group }));
+  picker.lastChild.append(el("option", "", title));
+}
 picker.onchange = () => show(0);
 back.onclick = () => show(slider.valueAsNumber - 1);
 forward.onclick = () => show(slider.valueAsNumber + 1);
+parting.onclick = () => show(replays[picker.selectedIndex].parts);
 slider.oninput = () => show(slider.valueAsNumber);
 show(0);
 // After Back, a browser may restore the controls later than the line above.

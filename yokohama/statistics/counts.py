@@ -16,6 +16,11 @@ def wilson(successes: int, trials: int) -> tuple[float, float]:
     return low if successes else 0.0, high if successes < trials else 1.0
 
 
+def is_surely_more(ours: int, theirs: int, alpha: float) -> bool:
+    """Whether one of two outcomes is the likelier, by McNemar's test with Edwards's correction."""
+    return ours - theirs - 1 > NormalDist().inv_cdf(1 - alpha / 2) * math.sqrt(ours + theirs)
+
+
 def mean_and_margin(counts: Counter[int]) -> tuple[float, float]:
     """The mean of whole numbers, given how often each came up, and its 95% margin."""
     count = counts.total()

@@ -9,12 +9,13 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from yokohama.experiments.labels import short_names
 from yokohama.experiments.report.parts import Chart
-from yokohama.experiments.report.totals import AverageLife, HandTotals
+from yokohama.experiments.report.totals import MARKS, AverageLife, HandTotals
 from yokohama.statistics.luck import RAW
 from yokohama.statistics.moments import Interval, Unbounded
 
@@ -71,8 +72,12 @@ def intervals(
     factor: float = 1,
     name: str = "intervals",
     caption: str = "Each bot's result, with its 95% interval.",
+    out_of: int = 0,
 ) -> Chart:
-    """One or two estimates in each row. `series` is by legend, with the main one first."""
+    """One or two estimates in each row. `series` is by legend, with the main one first.
+
+    `out_of` is how many rows there would be, had none been left out.
+    """
     looks = [{"color": COLOURS[0]}, {"color": "#888888", "markerfacecolor": "white"}]
     shifts = (-0.13, 0.13) if len(series) > 1 else (0,)
 
@@ -97,7 +102,11 @@ def intervals(
 
     if any(isinstance(interval, Unbounded) for each in series.values() for _, interval in each):
         caption += " A point with no line could be anything that the purses allow."
-    return _chart(name, paint, caption)
+    return _chart(name, paint, caption + _cut(len(names), out_of))
+
+
+def _cut(shown: int, out_of: int) -> str:
+    return f" Only the first {shown} of {out_of:,} are drawn." if shown < out_of else ""
 
 
 def winnings(totals: HandTotals, unit: str, estimate: str, players: int) -> Chart:
@@ -105,6 +114,11 @@ def winnings(totals: HandTotals, unit: str, estimate: str, players: int) -> Char
     lines = {name: each.line.points() for name, each in totals.players.items()}
     lines = dict(list(lines.items())[: len(COLOURS)])
     titles = list(dict.fromkeys([RAW, estimate]))
+    spells = {name: _spells(name, totals) for name in lines}
+    marked = {name: each for name, each in spells.items() if 1 < len(each) <= MARKS + 1}
+    # Versions of a bot meet the same opponents at the same hands, so the marks can be shared.
+    shared = next(iter(marked.values()), [])
+    shared = shared if all(each == shared for each in spells.values()) else []
 
     def paint(figure: Figure, is_narrow: bool) -> float:
         shape = (len(titles), 1) if is_narrow else (1, len(titles))
@@ -113,6 +127,13 @@ def winnings(totals: HandTotals, unit: str, estimate: str, players: int) -> Char
             for points, colour in zip(lines.values(), COLOURS):
                 columns = list(zip(*points))
                 axes.plot(columns[0], columns[column], color=colour, linewidth=1.2)
+            if shared:
+                _mark_all(axes, shared, max(points[-1][0] for points in lines.values()))
+            else:
+                for (name, points), colour in zip(lines.items(), COLOURS):
+                    hands, columns = [at for at, _ in marked.get(name, ())[1:]], list(zip(*points))
+                    heights = np.interp(hands, columns[0], columns[column])
+                    axes.scatter(hands, heights, 13, "white", edgecolors=colour, zorder=3)
             axes.set(title=title.capitalize(), xlabel="Hands played", xlim=(0, None))
             axes.axhline(0, color="#555", linewidth=0.8)
             axes.xaxis.set_major_locator(MaxNLocator(3 if is_narrow else 4, integer=True))
@@ -123,9 +144,30 @@ def winnings(totals: HandTotals, unit: str, estimate: str, players: int) -> Char
         legend = _legend(figure, panels[0], list(lines), is_narrow)
         return (2.3 * len(titles) if is_narrow else 3.5) + legend
 
-    whose = f" of the first {len(lines)} players" if len(lines) < players else ""
+    whose = f" of the first {len(lines)} of {players:,} players" if len(lines) < players else ""
     also = f" and with {estimate}" if len(titles) > 1 else ""
-    return _chart("winnings", paint, f"Running totals{whose}, as dealt{also}.")
+    caption = f"Running totals{whose}, as dealt{also}."
+    if marked:
+        caption += f" A {'dotted line' if shared else 'ring'} marks where the opponents change."
+    if any(len(each) > MARKS + 1 for each in spells.values()):
+        caption += f" Where the opponents change over {MARKS} times, that is not marked."
+    return _chart("winnings", paint, caption)
+
+
+def _spells(name: str, totals: HandTotals) -> list[tuple[int, str]]:
+    """The hand after which a player met each table of opponents, and their names."""
+    tables = totals.players[name].line.tables
+    return [(hand, ", ".join(sorted(table - {name}))) for hand, table in tables]
+
+
+def _mark_all(axes: Any, spells: Sequence[tuple[int, str]], end: int) -> None:
+    for (start, opponents), stop in zip(spells, [*(hand for hand, _ in spells[1:]), end]):
+        if start:
+            axes.axvline(start, color="#888", linewidth=0.6, linestyle=":")
+        if stop - start > end / 25:  # so that names do not overlap
+            where = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "top"}
+            [label] = short_names([opponents], 24)
+            axes.text((start + stop) / 2, 0.99, label, rotation=90, size=7, color="#666", **where)
 
 
 def lives(average: Mapping[str, AverageLife], unit: str, estimate: str) -> Chart:
@@ -185,4 +227,6 @@ def places(counts: Mapping[str, Counter[int]], players: int) -> Chart:
         )
         return (1.9 if is_narrow else 1.3) + 0.26 * len(counts)
 
-    return _chart("places", paint, "How often each bot finished in each place.")
+    return _chart(
+        "places", paint, "How often each bot finished in each place." + _cut(len(counts), players)
+    )

@@ -1,7 +1,7 @@
 """Writes the report: the part that the kind of run gives, and the sections that all have."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from importlib.resources import files
 from itertools import chain, count, islice
 from pathlib import Path
@@ -12,25 +12,20 @@ import jinja2
 from attrs import evolve
 
 from yokohama.errors import InputError, RunError
-from yokohama.experiments.labels import short_names
-from yokohama.experiments.report import breakdowns, charts
+from yokohama.experiments.report import breakdowns, charts, fitting, replays
 from yokohama.experiments.report.mask import Mask
 from yokohama.experiments.report.parts import DETAILED, Handout
 from yokohama.experiments.report.totals import HandTotals
 from yokohama.experiments.tallied import Tallied
-from yokohama.experiments.text_tables import TextTable
 from yokohama.experiments.units import Unit, unit_of
 from yokohama.poker.variants import VARIANTS
 from yokohama.records.fault_groups import FaultGroup, by_player
 from yokohama.records.file_format import Header
 from yokohama.records.files import HTML, check_replaceable, replacing
 from yokohama.records.played import PlayedHand
-from yokohama.records.scenes import scenes
 from yokohama.statistics.luck import RAW
 from yokohama.text import printable
 
-FIGURES_ACROSS = 6  # columns that fit on A4, beside the names
-SEAT_LABEL = 14  # characters
 _HANDOUT = re.compile(  # as this version writes one, or an earlier
     r'<p class="facts">.* · (one of \d+ in a league|A league of \d+: .*) · Yokohama '.encode()
 )
@@ -53,12 +48,14 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             run.tally.remembering,
             run.tally.carried_over.keys(),
             result.life_hands,
+            {hand for pair in part.pairs for hand in pair.hands},
         )
         lives = {n: totals.lives[n] for n in (*result, *sorted(totals.lives)) if n in totals.lives}
         shown, own_pages = totals.only(names), _own_pages(part.handouts, path)
         for own_page in own_pages.values():
             check_replaceable(own_page, HTML)
         shared = {"game": run.settings.title, "unit": unit.name, "estimate": estimate}
+        shared |= {"has_blinds": run.settings.has_blinds, "stake": unit.stake}
         shared |= {"version": header.version, "day": header.created[:10]}
         won = "Chips" if part.in_chips else f"{unit.stake.capitalize()}s"
         players = len(result.standings)
@@ -74,7 +71,8 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             left_out=players - len(leaders),
             faults=list(islice(faults.items(), DETAILED)),
             more_faulty=max(0, len(faults) - DETAILED),
-            replays=list(map(_replay, totals.biggest)),
+            pairs=[replays.of_pair(pair, totals.kept) for pair in part.pairs],
+            pots=list(map(replays.of_hand, totals.biggest)),
             method=part.method,
             header=header,
             links={name: quote(f"{own.parent.name}/{own.name}") for name, own in own_pages.items()},
@@ -97,7 +95,8 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
             if name in faults
             else [],
             more_faulty=0,
-            replays=[_replay(hand, name, mask) for *_, hand in biggest],
+            pairs=[],
+            pots=[replays.of_hand(hand, name, mask) for *_, hand in biggest],
             method=handout.method,
             header=None,
             links={},
@@ -131,6 +130,8 @@ def _breakdowns(totals: HandTotals, unit: Unit) -> dict[str, Any]:
     return {
         "rests_on_heats": any(each.met_memory for each in totals.players.values()),
         "styles": breakdowns.styles(totals),
+        "tendencies": breakdowns.tendencies(totals),
+        "ranges": breakdowns.first_moves(totals),
         "positions": breakdowns.positions(totals, unit),
         "endings": breakdowns.endings(totals, unit),
         "grids": breakdowns.starting_hands(totals, unit),
@@ -149,40 +150,14 @@ def _own_pages(handouts: Iterable[Handout], report: Path) -> dict[str, Path]:
     return pages
 
 
-def _replay(
-    hand: PlayedHand, viewer: str | None = None, mask: Mask | None = None
-) -> dict[str, Any]:
-    faults = [fault for fault in hand.faults + hand.benched if viewer in (None, fault.player)]
-    record = hand.record
-    if mask:
-        setup = record.setup._replace(names=tuple(map(mask.name, hand.players)))
-        record, faults = record._replace(setup=setup), list(map(mask.fault, faults))
-    steps = list(scenes(record, faults, hand.players.index(viewer) if viewer else None))
-    labels = short_names(record.setup.names, SEAT_LABEL)
-    for step in steps:
-        for seat, label in zip(step["seats"], labels):
-            seat["name"] = label
-    return {"title": f"Hand {hand.id:,}: pot {hand.pot:,}", "scenes": steps}
-
-
-def _in_pieces(table: TextTable) -> Iterator[TextTable]:
-    """A wide table as several, each with the names again."""
-    texts, figures = table.texts, len(table.headings) - table.texts
-    pieces = max(1, -(-figures // FIGURES_ACROSS))
-    size = max(1, -(-figures // pieces))
-    for start in range(texts, texts + pieces * size, size):
-        headings, *rows = (
-            [*row[:texts], *row[start : start + size]] for row in (table.headings, *table.rows)
-        )
-        yield TextTable(headings, rows, texts)
-
-
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["thousands"] = "{:,}".format
     environment.filters["percent"] = "{:.0%}".format
     environment.filters["printable"] = lambda text: printable(text, keep="\n")
-    environment.filters["in_pieces"] = _in_pieces
+    environment.filters["in_pieces"] = fitting.in_pieces
+    environment.filters["heat_pieces"] = fitting.heat_pieces
+    environment.globals |= {"LONG": fitting.LONG, "NOISE": breakdowns.NOISE}
     environment.globals["static"] = lambda name: _text("yokohama", f"static/{name}")
     return environment.from_string(_text("yokohama.experiments.report", "report.html"))
 

@@ -1,5 +1,6 @@
 """What a kind of run adds to the report. All text is plain, and is escaped by the page."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -36,14 +37,27 @@ class HeatMap(NamedTuple):
 class RangeGrid(NamedTuple):
     """What a player does with each starting hand, on the 13 by 13 grid."""
 
-    shares: Mapping[str, Sequence[float]]  # by kind, as "AKs": how often it folds, calls, raises
+    # By kind, as "AKs": how often it folds, calls, raises and, if that is told apart, checks.
+    shares: Mapping[str, Sequence[float]]
+    counts: Mapping[str, int] | None = None  # by kind, if the shares were counted in play
 
     def rows(self) -> list[list[tuple[str, Sequence[float]]]]:
-        return [[(kind, self.shares[kind]) for kind in row] for row in GRID]
+        """A kind that was never seen has no shares."""
+        return [[(kind, self.shares.get(kind, ())) for kind in row] for row in GRID]
 
     def overall(self) -> list[float]:
-        """Over all 1,326 hands."""
-        return [sum(self.shares[k][at] for k in KIND_OF.values()) / len(KIND_OF) for at in range(3)]
+        """Over the hands that were counted, or else over all 1,326."""
+        weights = self.counts or Counter(KIND_OF.values())
+        weighted = [[weights[kind] * each for each in self.shares[kind]] for kind in weights]
+        return [sum(column) / sum(weights.values()) for column in zip(*weighted)]
+
+
+class HandPair(NamedTuple):
+    """One deal as two players played it from the same seat, to be replayed side by side."""
+
+    group: str  # what it is an example of
+    names: tuple[str, str]
+    hands: tuple[int, int]
 
 
 @frozen
@@ -78,3 +92,4 @@ class ReportPart:
     in_chips: bool = False  # whether winnings over time are in chips, rather than big blinds
     has_timeline: bool = True  # whether the order of its hands means anything
     handouts: Sequence[Handout] = ()
+    pairs: Sequence[HandPair] = ()

@@ -1,7 +1,7 @@
 """What the report counts over a run's hands."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Set
 from copy import copy
 from itertools import groupby
@@ -12,8 +12,9 @@ from attrs import Factory, define
 
 from yokohama.cards.card import mask_of
 from yokohama.cards.starting_hands import KIND_OF
+from yokohama.experiments.report.tendencies import chances
 from yokohama.poker.structures import STRUCTURES
-from yokohama.poker.table import BET, CALL, FOLD, RAISE, Street, seat_name
+from yokohama.poker.table import BET, CALL, CHECK, FOLD, RAISE, Street, position_of
 from yokohama.records.played import PlayedHand
 from yokohama.statistics.moments import Moments
 from yokohama.statistics.series import Series
@@ -21,6 +22,8 @@ from yokohama.statistics.series import Series
 POINTS = 400  # on a line of a chart, or up to twice as many
 LIFE_POINTS = 100
 REPLAYS = 10
+MARKS = 100  # changes of opponent that a line can show
+_FIRST_MOVES = {FOLD: 0, CALL: 1, BET: 2, RAISE: 2, CHECK: 3}  # their places in a RangeGrid
 UNCALLED, SHOWDOWN = "Others folded", "Showdown"  # the endings, with a fold on each street
 
 
@@ -36,8 +39,12 @@ class Line:
         self._points = [self.last]
         self._added = 0
         self._every = 1
+        # Who is at its table, from each hand after which that changed. It stops just past MARKS.
+        self.tables: list[tuple[int, frozenset[str]]] = []
 
-    def add(self, hand: int, raw: float, adjusted: float) -> None:
+    def add(self, hand: int, raw: float, adjusted: float, table: frozenset[str]) -> None:
+        if not self.tables or (table != self.tables[-1][1] and len(self.tables) <= MARKS + 1):
+            self.tables.append((hand - 1, table))
         self.last = hand, self.last[1] + raw, self.last[2] + adjusted
         self._added += 1
         if not self._added % self._every:
@@ -83,6 +90,10 @@ class PlayerTotals:
     saw_more: int = 0  # hands in which it reached the second street
     showdowns: int = 0
     showdowns_won: int = 0
+    chances: Counter[str] = Factory(Counter)  # by tendency
+    taken: Counter[str] = Factory(Counter)
+    # By starting hand, how often its first move was a fold, a call, a raise and a check.
+    first_moves: defaultdict[str, list[int]] = Factory(lambda: defaultdict(lambda: [0] * 4))
     most_lost: float = 0  # that it could have in one hand, in big blinds
     # Big blinds won in each hand. The ending is decided by luck, so luck cannot be taken from it.
     by_position: defaultdict[str, Series] = Factory(_by_name)
@@ -115,8 +126,13 @@ class HandTotals:
         remembering: Set[str] = frozenset(),
         carrying: Set[str] = frozenset(),
         life_hands: int | None = None,
+        wanted: Set[int] = frozenset(),
     ):
-        """A line `in_chips` follows the run's hands, and one in big blinds the player's own."""
+        """A line `in_chips` follows the run's hands, and one in big blinds the player's own.
+
+        The hands whose numbers are `wanted` are put in `kept`.
+        """
+        self.kept: dict[int, PlayedHand] = {}
         self.players = {name: PlayerTotals() for name in names}
         self.lives = {name: AverageLife(life_hands) for name in remembering if life_hands}
         self._in_chips = in_chips
@@ -126,6 +142,8 @@ class HandTotals:
             for hand in heat:
                 self._add(hand)
                 _keep_if_big(biggest, hand)
+                if hand.id in wanted:
+                    self.kept[hand.id] = hand
                 if remembering or carrying:
                     tables.add(frozenset(hand.players))
             self._end_heat(tables, remembering, carrying)
@@ -150,7 +168,9 @@ class HandTotals:
     def _add(self, hand: PlayedHand) -> None:
         record, setup = hand.record, hand.record.setup
         players = [self.players.get(name) or PlayerTotals() for name in setup.names]
-        voluntary, raised, folds = set(), set(), {}
+        starts = [KIND_OF.get(mask_of(cards)) for cards in record.dealt]
+        _count_choices(hand, players, starts)
+        table, voluntary, raised, folds = frozenset(setup.names), set(), set(), {}
         for street, seat, kind, _, _ in record.history:
             if kind == FOLD:
                 folds[seat] = street
@@ -176,8 +196,9 @@ class HandTotals:
             player.showdowns_won += seat in record.shown and seat in winners
             at_stake = structure.most_lost(setup.stakes, setup.rules, setup.purses[seat])
             player.most_lost = max(player.most_lost, at_stake / big_blind)
-            player.by_position[seat_name(setup, seat)].add(adjusted / big_blind)
-            if start := KIND_OF.get(mask_of(record.dealt[seat])):
+            position = position_of(len(players), setup.button, seat)
+            player.by_position[position].add(adjusted / big_blind)
+            if start := starts[seat]:
                 player.by_start[start].add(adjusted / big_blind)
             ending = SHOWDOWN if seat in record.shown else UNCALLED
             player.raw_by_ending[fold_on(folds[seat]) if seat in folds else ending].add(
@@ -186,8 +207,25 @@ class HandTotals:
             if life := self.lives.get(setup.names[seat]):
                 life.add(setup.number, adjusted / big_blind)
             player.line.add(
-                hand.id if self._in_chips else player.hands, net / unit, adjusted / unit
+                hand.id if self._in_chips else player.hands, net / unit, adjusted / unit, table
             )
+
+
+def _count_choices(hand: PlayedHand, players: list[PlayerTotals], starts: list[str | None]) -> None:
+    """Moves that were made for a player after a fault say nothing of how it plays."""
+    history, forced = hand.history, hand.forced_moves()
+    for step, tendency, is_taken in chances(hand.record):
+        if step not in forced:
+            players[history[step].seat].chances[tendency] += 1
+            players[history[step].seat].taken[tendency] += is_taken
+    moved = set()
+    for step, (street, seat, kind, _, _) in enumerate(history):
+        if street is not Street.HOLE:
+            break
+        if kind in _FIRST_MOVES and seat not in moved:
+            moved.add(seat)
+            if (start := starts[seat]) and step not in forced:
+                players[seat].first_moves[start][_FIRST_MOVES[kind]] += 1
 
 
 def _keep_if_big(biggest: list[tuple[int, int, PlayedHand]], hand: PlayedHand) -> None:

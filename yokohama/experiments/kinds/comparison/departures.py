@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple, TypedDict
 
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import DISCARD, Action, seat_name
+from yokohama.poker.table import DISCARD, Action, position_of
 from yokohama.statistics.sums import Sums, summarise
 
 EXAMPLES = 3
@@ -83,7 +83,8 @@ def parting(new: HandRecord, old: HandRecord, seat: int) -> Where | None:
         if ours != theirs or (ours.kind == DISCARD and _drew(new, ours) != _drew(old, theirs)):
             if ours.seat != seat:
                 return UNATTRIBUTED
-            return Where(str(ours.street), seat_name(new.setup, seat), *_moves(ours, theirs))
+            position = position_of(len(new.setup.names), new.setup.button, seat)
+            return Where(str(ours.street), position, *_moves(ours, theirs))
     return None
 
 

@@ -12,7 +12,7 @@ from yokohama.experiments.kinds.rates.versions import VersionsPlan, lineup
 from yokohama.experiments.labels import labels
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
-from yokohama.experiments.report.parts import ReportPart, Section
+from yokohama.experiments.report.parts import HandPair, ReportPart, Section
 from yokohama.experiments.text_tables import TextTable
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
@@ -27,10 +27,17 @@ _METHOD = (
     "opponents that were its own. The difference is the mean over the tables of opponents."
 )
 _NOTE = (
-    "Pairs of hands, grouped by the first decision at which the versions played differently. Each "
-    "raw figure is what the group adds to the difference over all hands, later play included. One "
-    "interval in twenty misses, so a departure is marked sure only if it stands clear of zero "
-    "after allowing for how many there are. To see a pair: yokohama replay FILE --hand N."
+    "A pair is one deal played twice from the same seat, once by each version. Under Hands, "
+    "988/1988 would be the new version's hand 988 and the old one's hand 1988; each row lists up "
+    "to three of its pairs, those that mattered most. Pairs that were played alike add nothing. "
+    "The rest are grouped by the first decision at which the versions differed, which is a "
+    "departure. Each raw figure is what the group adds to the difference over all hands, later "
+    "play included. One interval in twenty misses, so a departure is marked sure only if it "
+    "stands clear of zero after allowing for how many there are. Unattributed is what comes from "
+    "pairs in which an opponent played differently first, as one that remembers earlier hands "
+    "may, so that no decision of the versions can be given the credit. Card luck is what removing "
+    "it adds to the raw difference. The rows add up to the difference. To see any pair in words: "
+    "yokohama replay FILE --hand 988/1988."
 )
 
 
@@ -83,23 +90,36 @@ class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally, Comparison]):
 
         note = f"{_subject(result)}, in {rate_heading(result)}."
         sections = [Section("The difference", _opponents(result), note=note)]
-        if largest := result.departures[:IN_CHART]:
+        largest, chart = result.departures[:IN_CHART], None
+        if largest:
             chart = charts.intervals(
-                [f"{each.street}, {each.position}: {each.new}, not {each.old}" for each in largest],
+                list(map(_in_short, largest)),
                 {"Raw": [(each.bb_per_100, each.ci95) for each in largest]},
                 f"Added, in {result.unit.name}",
                 factor=result.unit.factor,
                 name="departures",
                 caption="The largest departures, with their 95% intervals.",
+                out_of=len(result.departures),
             )
+        if largest or result.unattributed:
             sections.append(Section("Where", _departures(result, None, 3), chart, _NOTE))
+        pairs = [
+            HandPair(_in_short(each), (result.new, result.old), hands)
+            for each in largest
+            for hands in zip(each.hands, each.old_hands)
+        ]
         called = labels(result.standings)
         return ReportPart(
             title=f"{called[result.new]} compared with {called[result.old]}",
             sections=[*sections, Section("Standings", self.standings(result))],
             method=[_METHOD, *rates_method(tally.rates)],
             estimate=result.estimate,
+            pairs=pairs,
         )
+
+
+def _in_short(each: Departure) -> str:
+    return f"{each.street}, {each.position}: {each.new}, not {each.old}"
 
 
 def _subject(result: Comparison) -> str:

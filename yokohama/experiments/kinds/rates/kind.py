@@ -82,7 +82,10 @@ def rates_chart(result: RateResult) -> Chart:
         RAW.capitalize(): [(each.raw_bb_per_100, each.raw_ci95) for each in played],
     }
     names, unit = [each.name for each in played], result.unit
-    return charts.intervals(names, series, f"Won, in {unit.name}", factor=unit.factor)
+    out_of = sum(bool(each.hands) for each in result.standings)
+    return charts.intervals(
+        names, series, f"Won, in {unit.name}", factor=unit.factor, out_of=out_of
+    )
 
 
 def rates_method(rates: Rates, ranked: str = "bot", *, gives_names: bool = True) -> Iterator[str]:

@@ -83,7 +83,9 @@ class TournamentKind(Kind[TournamentSettings, TournamentTally, Result]):
         series = {"Wins": [(each.win_rate, each.win_rate_ci95) for each in leaders]}
         if _TOP_THREE in self.columns(result):
             series["Top three"] = [(s.top_three_rate, s.top_three_rate_ci95) for s in leaders]
-        rates = charts.intervals(names, series, "Share of tournaments", as_percent=True)
+        rates = charts.intervals(
+            names, series, "Share of tournaments", as_percent=True, out_of=len(result.standings)
+        )
         places = charts.places({name: tally.places[name] for name in names}, len(result.standings))
         return [
             Section("Standings", self.standings(result), rates),

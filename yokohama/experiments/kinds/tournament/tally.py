@@ -1,5 +1,6 @@
 """The standings of one tournament, or the rates over many."""
 
+import math
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
@@ -10,10 +11,13 @@ from yokohama.experiments.kinds.tournament.result import (
     TournamentResult,
     TournamentStanding,
 )
+from yokohama.experiments.labels import labels
 from yokohama.experiments.tally import Tally
 from yokohama.records.heat import Heat
 from yokohama.records.method import METHOD, Method
-from yokohama.statistics.counts import mean_and_margin, wilson
+from yokohama.statistics.counts import is_surely_more, mean_and_margin, wilson
+from yokohama.statistics.lead import Lead
+from yokohama.statistics.scoreboard import ALPHA
 
 
 class Finish(NamedTuple):
@@ -53,10 +57,34 @@ class TournamentTally(Tally):
             )
             return TournamentResult(**fields, standings=placed)
         ranked = sorted(map(self._rates, self.places), key=lambda s: (-s.win_rate, s.mean_place))
-        verdict = verdicts.carried_over(self.carried_over) if self.carried_over else None
+        verdict, winner = self._judge(ranked) if ranked else (None, None)
         return RepeatedTournaments(
-            **fields, standings=tuple(ranked), tournaments=self.heats, verdict=verdict
+            **fields,
+            standings=tuple(ranked),
+            tournaments=self.heats,
+            verdict=verdict,
+            winner=winner,
         )
+
+    def _judge(self, ranked: list[RepeatedStanding]) -> tuple[str, str | None]:
+        """The verdict, and the winner if it names one."""
+        if self.carried_over:
+            return verdicts.carried_over(self.carried_over), None
+        first, called = ranked[0], labels(ranked)
+        wins = {each.name: self.places[each.name][1] for each in ranked}
+        most = wins.pop(first.name)
+        headline = verdicts.most_wins(called[first.name], most, self.heats, first.win_rate_ci95)
+        shares = {each.name: each.fault_share or 0.0 for each in ranked}
+        if faulty := {name: each for name, each in shares.items() if each > verdicts.MOST_FOLDED}:
+            return verdicts.joined(headline, verdicts.too_faulty(faulty)), None
+        # Any pair could have come out on top, so the error is shared among them all.
+        pairs = math.comb(len(ranked), 2)
+        behind = {name: None for name in wins if is_surely_more(most, wins[name], ALPHA / pairs)}
+        rivals = [name for name in wins if name not in behind]
+        lead = Lead(first.name, rivals, list(behind), pairs, False, None)
+        told = verdicts.of_lead(lead, called, beats="wins more often than")
+        verdict = verdicts.joined(headline, told, verdicts.had_faults(self.fault_counts))
+        return verdict, None if rivals else first.name
 
     def standing_fields(self, name: str) -> dict[str, Any]:
         fields, dealt = super().standing_fields(name), self._dealt[name]
