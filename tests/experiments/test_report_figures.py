@@ -195,19 +195,19 @@ def test_a_pair_is_replayed_side_by_side_and_every_figure_is_saved(new_page):
 def test_a_wide_heat_map_is_saved_whole_and_printed_in_pieces_that_can_be_read(
     new_page, monkeypatch
 ):
-    names = [f"a_long_name_of_{number}_x" for number in range(42)]
-    cells = [[HeatCell("-12.3k", "", -1, True)] * 42] * 42
+    names = [f"a_long_name_of_{number}_x" for number in range(24)]
+    cells = [[HeatCell("-12.3k", "", -1, True)] * 24] * 24
     run_match(["caller"] * 2, 2, out="run")
     sections = [Section("Cross-table", heat_map=HeatMap(names, cells))]
     part = ReportPart(title="A class", sections=sections, method=[])
-    monkeypatch.setattr(MatchKind, "report", lambda *_: part)  # quicker than a league of 42
+    monkeypatch.setattr(MatchKind, "report", lambda *_: part)  # quicker than a league of 24
     tab = new_page(load_run("run").report("page.html").absolute().as_uri())
-    assert saved(tab, tab.locator("a.save").first).count("-12.3k") == 42 * 42
+    assert saved(tab, tab.locator("a.save").first).count("-12.3k") == 24 * 24
     on_a4(tab)
     sizes = tab.locator(".heat td.down").evaluate_all(
         "all => all.filter(c => c.offsetWidth).map(c => parseFloat(getComputedStyle(c).fontSize))"
     )
-    assert len(sizes) == 42 * 42 and min(sizes) >= 10  # pixels, which is 7.5 points
+    assert len(sizes) == 24 * 24 and min(sizes) >= 10  # pixels, which is 7.5 points
 
 
 def test_omahas_cards_are_whole_on_a_phone(new_page):

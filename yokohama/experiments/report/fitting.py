@@ -9,7 +9,7 @@ from yokohama.experiments.text_tables import TextTable
 ACROSS = 96  # characters of a printed table
 PADDING = 2  # characters, in each column
 LONG = 20  # characters, over which words and lists wrap. The page's macro `words` does that
-HEAT_COLUMNS = 14
+HEAT_COLUMNS = 12
 
 
 def in_pieces(table: TextTable) -> Iterator[TextTable]:

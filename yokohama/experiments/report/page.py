@@ -54,7 +54,11 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
         shown, own_pages = totals.only(names), _own_pages(part.handouts, path)
         for own_page in own_pages.values():
             check_replaceable(own_page, HTML)
-        shared = {"game": run.settings.title, "unit": unit.name, "estimate": estimate}
+        shared: dict[str, Any] = {
+            "game": run.settings.title,
+            "unit": unit.name,
+            "estimate": estimate,
+        }
         shared |= {"has_blinds": run.settings.has_blinds, "stake": unit.stake}
         shared |= {"version": header.version, "day": header.created[:10]}
         won = "Chips" if part.in_chips else f"{unit.stake.capitalize()}s"
