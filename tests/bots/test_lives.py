@@ -84,6 +84,8 @@ def test_versions_and_settings_share_nothing():
         ("import itertools\nN = itertools.count(1)", "", "next(N) and Call()", True),
         ("N = (n for n in range(1, 999))", "", "next(N) and Call()", True),
         ("", "def on_stop_round(self, n): self.tilt = n.net < 0", "Call()", True),
+        ("__seen = []\ndef note(): __seen.append(1)", "", "note() or Call()", True),
+        ("from sys import stderr", "", "Call()", False),
         ("N = []", "stateless = True", "N.append(1) or Call()", False),
     ],
 )
@@ -225,3 +227,133 @@ def test_check_holds_a_bot_to_its_promise():
     [problem] = check_bot(Tilts, 30).problems
     assert problem.kind == "not stateless" and "a fresh one plays Call()" in problem.detail
     assert not check_bot(Counts, 30).problems
+
+
+FROM_SETTING = {
+    "a method": ("", "self.top = top; self.chosen = self.load()"),
+    "a closure": ("", "self.chosen = yokohama.shared(lambda: sys.made.append(1) or top)()"),
+    "a global": (
+        "@yokohama.shared\ndef load(): return sys.made.append(1) or read()\ndef read(): return TOP",
+        "global TOP; TOP = top; self.chosen = load()",
+    ),
+    "an object of its own class": (
+        "@dataclasses.dataclass(frozen=True)\nclass Config: top: int\n"
+        "@yokohama.shared\ndef load(config): return sys.made.append(1) or config.top",
+        "self.chosen = load(Config(top))",
+    ),
+}
+
+
+@pytest.mark.parametrize("way", FROM_SETTING)
+def test_a_shared_result_is_made_once_for_each_setting_that_it_depends_on(way, monkeypatch):
+    top, made = FROM_SETTING[way]
+    body = f"""
+        def __init__(self, top=0): {made}; assert self.chosen == top
+        @yokohama.shared
+        def load(self): return sys.made.append(1) or self.read()
+        def read(self): return self.top
+    """
+    Path("b.py").write_text(bot(top=f"import dataclasses, yokohama\n{top}", body=body))
+    monkeypatch.setattr(sys, "made", [], raising=False)
+    result = run_sweep("b.py", {"top": [1, 2]}, ["caller"], 8, seed=1, heat_size=2, workers=1)
+    assert not result.faults and len(sys.made) == 2
+
+
+@pytest.mark.parametrize("at_import", ["", "load()"])
+@pytest.mark.parametrize(("act", "passes"), [("len(SEEN)", False), ("SEEN.append(1)", True)])
+def test_a_shared_object_of_the_bots_own_class_is_watched_with_its_globals(act, passes, at_import):
+    top = f"""
+        import yokohama
+        class Model:
+            def __init__(self): self.weights = [1]
+            def act(self): {act}
+        @yokohama.shared
+        def load(): return Model()
+        {at_import}
+        SEEN = []
+    """
+    Path("b.py").write_text(bot("load().act() or Call()", top))
+    result = run_match(["b.py", "shark"], 40, workers=1)
+    assert not result.faults and ("state passed" in result.verdict) == passes
+
+
+def test_enums_and_keys_in_a_shared_result_equal_those_of_every_life(monkeypatch):
+    top = """
+        import dataclasses, enum, yokohama
+        class Act(enum.Enum): CALL = 1
+        @dataclasses.dataclass(frozen=True)
+        class Key: street: str
+        @yokohama.shared
+        def chart(): return sys.made.append(1) or {Key("hole"): Act.CALL}
+    """
+    Path("b.py").write_text(bot("chart()[Key('hole')] is Act.CALL and Call()", top))
+    monkeypatch.setattr(sys, "made", [], raising=False)
+    result = run_match(["b.py", "caller"], 8, heat_size=2, workers=1)
+    assert not result.faults and not result["B"].remembers and len(sys.made) == 1
+    assert "state passed" not in result.verdict
+
+
+@pytest.mark.parametrize("isolate", [False, True])
+def test_a_bot_that_keeps_its_state_in_a_file_of_its_own_remembers(isolate):
+    def remembers(move):
+        body = "def __init__(self): NOTES.write_text('')"
+        Path("b.py").write_text(bot(f"[{move}, Call()][1]", "NOTES = HERE / 'notes'", body))
+        result = run_match(["b.py", "caller"], 20, seed=1, isolate=isolate)
+        assert not result.faults
+        return result["B"].remembers
+
+    assert remembers("NOTES.write_text(NOTES.read_text() + 'x')")
+    assert not remembers("NOTES.read_text()") and not remembers("NOTES.write_text('x')")
+
+
+def count():
+    COUNTS.append(1)
+
+
+class Counter:
+    def __call__(self):
+        COUNTS.append(1)
+
+
+STRATEGIES = {"only": count}
+
+
+class Dispatches(Player):
+    def next_move(self, spot):
+        return STRATEGIES["only"]() or Call()
+
+
+class Holds(Player):
+    def __init__(self, strategy):
+        self.strategy = strategy
+
+    def next_move(self, spot):
+        return self.strategy() or Call()
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        Dispatches,
+        Holds(count),
+        Holds(Counter()),
+        Entry(Holds, parameters={"strategy": functools.partial(count)}),
+    ],
+)
+def test_state_behind_a_function_that_a_bot_holds_gets_no_verdict(given):
+    assert "the global COUNTS" in run_match([given, "shark"], 20, workers=1).verdict
+
+
+class ImportsLate(Player):
+    def next_move(self, spot):
+        import late_notes
+
+        return late_notes.SEEN.append(1) or Call()
+
+
+def test_state_in_a_module_that_a_method_imports_gets_no_verdict(monkeypatch):
+    Path("late_notes.py").write_text("SEEN = []")
+    monkeypatch.syspath_prepend(Path.cwd())
+    result = run_match([ImportsLate, "shark"], 2000, heat_size=50, workers=1)
+    del sys.modules["late_notes"]
+    assert "the global SEEN" in result.verdict

@@ -3,10 +3,12 @@
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import textwrap
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -230,10 +232,27 @@ def test_a_program_is_built_once_in_a_copy():
         "import asyncio; print(asyncio.run(asyncio.sleep(0, 4)))",
         "open('relative', 'w').write('4'); print(open('relative').read())",
         "import shutil; shutil.copy2(__file__, tempfile.mkdtemp()); print(4)",
+        "import faulthandler; faulthandler.enable(); print(4)",
     ],
 )
 def test_what_it_still_can(code):
     assert attempt(code) == ("4", "")
+
+
+def test_it_can_start_a_program_on_the_users_path(tmp_path, monkeypatch):
+    Path("tools").mkdir()
+    Path("tools/solver").write_text("#!/bin/sh\necho 4")
+    Path("tools/solver").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "tools"), prepend=os.pathsep)
+    assert attempt("print(subprocess.getoutput('solver'))") == ("4", "")
+
+
+def test_it_can_read_a_large_database_in_wal_mode():
+    Path("hero").mkdir()
+    with closing(sqlite3.connect("hero/db")) as made:
+        made.executescript("pragma journal_mode = wal; create table t as select zeroblob(2000000)")
+    code = "import sqlite3; print(*sqlite3.connect(HERE / 'db').execute('select 4 from t'))"
+    assert attempt(code) == ("(4,)", "")
 
 
 def test_an_ordinary_user_is_confined_too():

@@ -9,6 +9,7 @@ import copyreg
 import gc
 import hashlib
 import pickle
+import sys
 import threading
 from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
@@ -18,16 +19,22 @@ from typing import Any, NamedTuple
 
 from yokohama.bots.files import is_users_module
 from yokohama.bots.lives import numpy_random
+from yokohama.bots.lives.names import is_dunder
 from yokohama.bots.lives.scopes import GLOBAL_RANDOM
-from yokohama.bots.lives.shared import Shared
 from yokohama.player import Player
 from yokohama.poker.streams import SharedRandom
 
 _CACHED = type(cache(int))
 _CODE = type, FunctionType, ModuleType, _CACHED
 _WRAPPERS = property, staticmethod, classmethod, MethodType
-_STATELESS = type(threading.Lock()), type(threading.RLock()), SharedRandom, Shared
 _LONG = 1 << 20  # bytes
+
+
+class NotState:
+    """A base for objects that are hashed by their class alone."""
+
+
+_STATELESS = type(threading.Lock()), type(threading.RLock()), SharedRandom, NotState
 
 
 class Fingerprint(NamedTuple):
@@ -45,10 +52,14 @@ class Fingerprinter:
         self.ignored_text = ignored_text.encode()
         # By id, a name that stands for an object, and the object, so that its id is not reused.
         self.named: dict[int, tuple[str, object]] = {}
-        self.leave_out(GLOBAL_RANDOM)
+        self.code_met: dict[int, Any] = {}  # the classes, functions and modules, by id
+        # Kept, since a life's modules are in sys.modules only during its calls.
+        self.is_users_class: dict[type, bool] = {}
+        for value in GLOBAL_RANDOM, sys.stdout, sys.stderr:
+            self.leave_out(value)
 
-    def leave_out(self, value: object) -> None:
-        self.named[id(value)] = "left out", value
+    def leave_out(self, value: object, name: str = "left out") -> None:
+        self.named[id(value)] = name, value
 
     def take(self, value: object) -> Fingerprint:
         if generator := numpy_random.generator():
@@ -81,6 +92,7 @@ class _Walker(pickle.Pickler):
         super().__init__(sink, 5)
         self.is_whole = True
         self._named, self._own_modules = settings.named, settings.own_modules
+        self._code_met, self._is_users_class = settings.code_met, settings.is_users_class
 
     def reducer_override(self, value: Any) -> Any:
         """Given as a state, the parts may lead back to the object itself."""
@@ -109,6 +121,7 @@ class _Walker(pickle.Pickler):
     def _stand_in(self, value: Any) -> Any:
         """A name for what is left out, and for code that is not the bot's own. Or else itself."""
         if id(value) not in self._named and issubclass(type(value), _CODE):
+            self._code_met[id(value)] = value
             module, name = _name_of(value)
             is_made_in_a_call = "<" in name and not isinstance(value, type)
             if module not in self._own_modules and not is_made_in_a_call:
@@ -132,10 +145,15 @@ class _Walker(pickle.Pickler):
             for name, value in names.items()
             if name not in left_out
             and type(value) is not ModuleType
-            and (name[:2] != "__" or type(value) is FunctionType)
+            and (not is_dunder(name) or type(value) is FunctionType)
         ]
 
     def _is_users(self, kind: type) -> bool:
+        if kind not in self._is_users_class:
+            self._is_users_class[kind] = self._is_written_by_user(kind)
+        return self._is_users_class[kind]
+
+    def _is_written_by_user(self, kind: type) -> bool:
         """Whether the user wrote a class, in Python. One in C may keep its state out of sight."""
         module, base = kind.__module__, kind.__base__ or object
         is_declared = vars(kind).keys() & {"__dict__", "__slots__", "__weakref__"}

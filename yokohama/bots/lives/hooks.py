@@ -17,7 +17,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import yokohama
-from yokohama.bots.files import INSTALLED
+from yokohama.bots.files import INSTALLED, stamp_of
 from yokohama.bots.lives import numpy_random
 from yokohama.bots.lives.ending import close_bots_files, note_opened
 from yokohama.bots.lives.scopes import FileScope, LifeScope
@@ -111,10 +111,14 @@ def _note(scope: LifeScope, event: str, name: str, flags: int) -> None:
         note_opened(name)
     if not _is_data(scope, path):
         return
+    is_new = flags & (os.O_TRUNC | os.O_EXCL)
+    is_read = is_database or (access != os.O_WRONLY and not is_new)
+    if is_read and path not in scope.stamps_when_read and not os.path.isdir(path):
+        scope.stamps_when_read[path] = stamp_of(path)
     if is_database:
         scope.note(path, Use.DATABASE)
         return
-    if flags & (os.O_TRUNC | os.O_EXCL) or event != "open":
+    if is_new or event != "open":
         _writers[path] = scope
     if access != os.O_WRONLY and _writers.get(path) is not scope:
         scope.note(path, Use.READ)

@@ -1,20 +1,21 @@
 """Watches the state that outlasts a life, because it cannot be made afresh for the next.
 
 That is the class of a bot that was given in Python or is installed, the globals that its methods
-name, a parameter that is no plain value, and the result of a shared function.
+name, a parameter that is no plain value, the result of a shared function, and whatever is named by
+the code that any of those holds.
 """
 
-import dis
 import gc
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cache, lru_cache, partial
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache, partial
 from time import perf_counter
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from yokohama.bots.files import is_users_module
 from yokohama.bots.lives.fingerprint import Fingerprinter
+from yokohama.bots.lives.names import is_dunder, names_in
 from yokohama.bots.lives.shared import Shared
 
 _SHARE_OF_TIME = 0.05  # that looking may take, as a model can be large
@@ -27,19 +28,33 @@ class LastingState:
         self._fingerprinter = Fingerprinter()
         self._changed: str | None = None
         self._next_look = 0.0
+        self._search: _StateSearch | None = None  # once the bot's import has ended
+        self._unfollowed: list[tuple[object, set[str]]] = []  # shared results, with their modules
 
     def watch(self, name: str, value: object) -> None:
         self._watch(id(value), name, lambda: value)
+        self._watch_found()
+
+    def watch_shared(self, name: str, value: object, modules: Iterable[str]) -> None:
+        """Its objects keep the `modules` of the life that made them, so those outlast that life."""
+        if id(value) not in self._watched:
+            self._unfollowed.append((value, set(modules)))
+            self._watch(id(value), name, lambda: value)
+            self._watch_found()
 
     def watch_code(self, classes: Iterable[type], fresh: Mapping[str, ModuleType]) -> None:
         """Follow the user's code from the bot's `classes`, and from its `fresh` modules."""
         classes = list(classes)
         packages = {each.__module__.partition(".")[0] for each in classes} - {"yokohama"}
-        search = _Search(packages, fresh.keys())
+        self._search = _StateSearch(packages, set(fresh))
         for start in *classes, *(value for each in fresh.values() for value in vars(each).values()):
-            search.follow(start)
-        for key, (name, read) in search.found.items():
-            self._watch(key, name, read)
+            self._search.follow(start)
+        self._watch_found()
+
+    def watch_code_in(self, value: object) -> None:
+        """For an object that is copied for each life. The functions and classes in it are not."""
+        self._fingerprinter.take(value)
+        self._watch_found()
 
     def changed(self) -> str | None:
         """What is no longer as it was, in words. A large state is not looked at every time."""
@@ -49,33 +64,58 @@ class LastingState:
                 if self._fingerprinter.take(read()).digest != digest:
                     self._changed = name
                     break
+            if self._search:
+                self._search.follow_imported()
+                self._watch_found()
             self._next_look = started + (perf_counter() - started) / _SHARE_OF_TIME
         return self._changed
+
+    def _watch_found(self) -> None:
+        """A value that is watched may hold more code, such as a dict of functions does."""
+        if not self._search:
+            return
+        while self._unfollowed:
+            value, modules = self._unfollowed.pop()
+            fingerprinter = Fingerprinter()
+            fingerprinter.take(value)
+            search = _StateSearch({name.partition(".")[0] for name in modules}, ())
+            self._follow(search, fingerprinter.code_met)
+        self._follow(self._search, self._fingerprinter.code_met)
+
+    def _follow(self, search: "_StateSearch", code_met: dict[int, Any]) -> None:
+        while code_met or search.found:
+            while code_met:
+                if not isinstance(code := code_met.popitem()[1], ModuleType):
+                    search.follow(code)
+            found, search.found = search.found, {}
+            for key, (name, read) in found.items():
+                self._watch(key, name, read)
 
     def _watch(self, key: object, name: str, read: Callable[[], object]) -> None:
         if key not in self._watched:
             self._watched[key] = name, read, self._fingerprinter.take(read()).digest
 
 
-class _Search:
+class _StateSearch:
     """Finds each place that holds a value, with its name and a function that reads it."""
 
     def __init__(self, packages: set[str], fresh: Collection[str]) -> None:
         self.found: dict[object, tuple[str, Callable[[], object]]] = {}
         self._packages, self._fresh = packages, fresh
-        self._seen: set[int] = set()
+        self._awaited: list[tuple[str, Collection[str]]] = []  # modules, with the names used
+        self._seen: dict[object, object] = {}  # each is held, so that its id is not used again
 
     def follow(self, value: Any, attributes: Collection[str] | None = None) -> None:
         """Of a module, only the `attributes` are followed, if they are given."""
         if isinstance(value, ModuleType):
             if self._lasts(value.__name__):
                 for name in [n for n in vars(value) if attributes is None or n in attributes]:
-                    if not name.startswith("__"):
+                    if not is_dunder(name):
                         self._add_global(vars(value), name, attributes or ())
             return
         if id(value) in self._seen or isinstance(value, Shared):
             return
-        self._seen.add(id(value))
+        self._seen[id(value)] = value
         if isinstance(value, staticmethod | classmethod | property):
             for function in gc.get_referents(value):
                 self.follow(function)
@@ -90,6 +130,15 @@ class _Search:
         else:
             self.found[id(value)] = f"the cache of {value.__name__}()", partial(_cached, value)
             self.follow(value.__wrapped__)
+
+    def follow_imported(self) -> None:
+        """The modules that functions import as they run, of which some are not imported yet."""
+        awaited, self._awaited = self._awaited, []
+        for name, attributes in awaited:
+            if module := sys.modules.get(name):
+                self.follow(module, attributes)
+            else:
+                self._awaited.append((name, attributes))
 
     def _lasts(self, module: str | None) -> bool:
         if not module or module in self._fresh:
@@ -110,9 +159,11 @@ class _Search:
 
     def _follow_function(self, function: FunctionType) -> None:
         code = function.__code__
-        globals_named, attributes = _names_in(code)
+        globals_named, _, imported, attributes = names_in(code)
         for name in globals_named:
             self._add_global(function.__globals__, name, attributes)
+        self._awaited += [(name, attributes) for name in imported]
+        self.follow_imported()
         for name, cell in zip(code.co_freevars, function.__closure__ or ()):
             self.found[id(cell)] = f"the variable {name}", partial(gc.get_referents, cell)
             for value in gc.get_referents(cell):
@@ -122,13 +173,14 @@ class _Search:
             self.found[id(function)] = f"a default or attribute of {code.co_name}()", lambda: kept
 
     def _add_global(self, names: dict[str, Any], name: str, attributes: Collection[str]) -> None:
-        if (id(names), name) not in self.found:
+        if (id(names), name) not in self._seen:
+            self._seen[id(names), name] = names
             self.found[id(names), name] = f"the global {name}", partial(names.get, name)
             self.follow(names.get(name), attributes)
 
 
 def _is_pythons(attribute: str) -> bool:
-    return attribute.startswith("__") or attribute == "_abc_impl"
+    return is_dunder(attribute) or attribute == "_abc_impl"
 
 
 def _attribute_names(cls: type) -> list[str]:
@@ -137,19 +189,3 @@ def _attribute_names(cls: type) -> list[str]:
 
 def _cached(function: Any) -> object:
     return function.cache_info().misses, gc.get_referents(function)
-
-
-@lru_cache(maxsize=1024)
-def _names_in(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
-    """The globals that the code names, and every name in it, attributes included."""
-    codes = list(_with_inner(code))
-    steps = (step for each in codes for step in dis.get_instructions(each))
-    named = frozenset(step.argval for step in steps if step.opname.endswith("_GLOBAL"))
-    return named, frozenset(name for each in codes for name in each.co_names)
-
-
-def _with_inner(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _with_inner(constant)

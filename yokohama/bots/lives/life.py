@@ -9,7 +9,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from yokohama.bots.files import files_in
+from yokohama.bots.files import files_in, stamp_of
 from yokohama.bots.lives import hooks, numpy_random
 from yokohama.bots.lives.fingerprint import Fingerprint, Fingerprinter
 from yokohama.bots.lives.scopes import FileScope, LifeScope, NoteFile
@@ -119,10 +119,15 @@ class Life(LocalInstance):
             memory.remembers |= is_first and (drew or _position(self._rng) != self._seed)
         if memory.remembers or memory.is_stateless or not self._hands:
             return
+        assert self._code
+        files = self._code.scope.stamps_when_read
         if is_first:
+            files.clear()
             self._first = self._first or self._fingerprint()
             self._module_count = len(self._modules())
             memory.remembers = not self._first.is_whole
+        elif any(stamp_of(path) != stamp for path, stamp in list(files.items())):
+            memory.remembers = True
         elif self._first and (is_last or self._first.size < _LARGE):
             memory.remembers = self._fingerprint(self._module_count) != self._first
             if not memory.remembers and len(self._modules()) > self._module_count:
@@ -139,6 +144,8 @@ class Life(LocalInstance):
         if self.scope is not None:
             scope.adopt_new_modules()
         for result in scope.shared_results.values():  # which the launcher watches
+            if result.classes:  # this life has its own copy
+                continue
             for part in result.value, *islice(gc.get_referents(result.value), _MAX_PARTS):
                 if gc.is_tracked(part) or not isinstance(part, int | float | str | None):
                     self._fingerprinter.leave_out(part)

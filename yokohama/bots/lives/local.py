@@ -31,6 +31,7 @@ class LocalLauncher(Launcher[PlayerSpec]):
             cls = code.pick(imported)
             classes = [*spec.given_classes(), *(c for c in cls.__mro__ if issubclass(c, Player))]
             self._lasting.watch_code(classes, code.scope.own_modules)
+            self._lasting.watch_code_in(spec.ready_made())
         is_made, needs_digest = spec.ready_made() is not None, not self.manifest.code_digest
         return profile_of(cls, is_made=is_made, needs_digest=needs_digest)
 
@@ -50,7 +51,10 @@ class LocalLauncher(Launcher[PlayerSpec]):
     def _new_import(self, is_threaded: bool = False) -> Import:
         code, lasting = Import(self.spec, self.manifest.note, is_threaded), self._lasting
         assert lasting
-        code.scope.on_shared = lambda name, value: lasting.watch(f"the result of {name}()", value)
+        modules = code.scope.own_modules
+        code.scope.on_shared = lambda name, value: lasting.watch_shared(
+            f"the result of {name}()", value, modules
+        )
         return code
 
     def _own_copy(self, name: str, value: Any) -> Any:

@@ -18,7 +18,7 @@ cdef class LifeScope(Scope):
     cdef object __weakref__
     cdef readonly object root
     cdef public object note, on_shared
-    cdef readonly dict own_modules, shared_results
+    cdef readonly dict own_modules, shared_results, stamps_when_read
     cdef readonly set callers_threads
     cdef public double shared_seconds
     cdef _RandomState _random

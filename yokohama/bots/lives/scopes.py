@@ -18,7 +18,7 @@ from itertools import takewhile
 from typing import Any
 
 from yokohama import native
-from yokohama.bots.files import INSTALLED
+from yokohama.bots.files import INSTALLED, Stamp
 from yokohama.bots.manifest import Use
 from yokohama.guard.scope import Scope
 from yokohama.text import say
@@ -63,7 +63,9 @@ class LifeScope(Scope):
         self.own_modules: dict[str, Any] = {}
         self.shared_results: dict[Any, Any] = {}  # that it has been handed, by call
         self.on_shared: Callable[[str, object], None] = lambda name, result: None
-        self.shared_seconds = 0.0  # spent in making those
+        # Of the files that it reads as it plays. If one of those changes, it keeps state there.
+        self.stamps_when_read: dict[str, Stamp] = {}
+        self.shared_seconds = 0.0  # spent in making shared results
         self.callers_threads = {t for t in threading.enumerate() if not t.name.startswith(_OURS)}
         self._random = _RandomState()  # while it is hidden
 

@@ -57,6 +57,10 @@ class _Output(io.RawIOBase):
         self.has_any = True
         return len(data)
 
+    def fileno(self) -> int:
+        """For `faulthandler`, or a child process. What is written there is dropped."""
+        return 1
+
     def close(self) -> None:
         pass
 

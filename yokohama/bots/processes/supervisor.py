@@ -29,9 +29,8 @@ from yokohama.bots.processes.protocol import MAX_WRITTEN, Ending, Order
 from yokohama.errors import InputError, RunError
 
 IS_WORKER = "YOKOHAMA_WORKER"  # set in a worker, so that it repeats none of the engine's notes
-# What the loader and the interpreter need in order to find their libraries.
-_FOR_LIBRARIES = "LD_", "DYLD_", "LIBPATH", "SHLIB_PATH", "PYTHONHOME"
-_FOR_PROGRAMS = "PATH", "HOME", "LANG", "LC_", "TMPDIR", "JAVA_HOME", "CLASSPATH", "PYTHONPATH"
+_TO_FIND_SOFTWARE = "LD_", "DYLD_", "LIBPATH", "SHLIB_PATH", "PYTHONHOME", "PATH", "JAVA_HOME"
+_FOR_PROGRAMS = "HOME", "LANG", "LC_", "TMPDIR", "CLASSPATH", "PYTHONPATH"
 _FOR_EVERY_BOT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -49,7 +48,7 @@ serve(int(sys.argv[1]), sys.argv[2])
 
 def environment(*, is_program: bool) -> dict[str, str]:
     """What a bot gets of the user's. The rest may hold passwords."""
-    kept = _FOR_LIBRARIES + _FOR_PROGRAMS * is_program
+    kept = _TO_FIND_SOFTWARE + _FOR_PROGRAMS * is_program
     given = {name: text for name, text in os.environ.items() if name.startswith(kept)}
     return {"PATH": os.defpath} | given | _FOR_EVERY_BOT
 
@@ -66,7 +65,7 @@ def start_worker(program: str) -> "subprocess.Popen[bytes]":
     )
 
 
-class _WarmParent:
+class _LineToWarmParent:
     def __init__(self) -> None:
         self.folder = os.path.realpath(tempfile.mkdtemp(prefix="yokohama-"))
         self.requests, theirs = socket.socketpair()
@@ -91,7 +90,7 @@ class _WarmParent:
         self.process.wait()
 
 
-_warm_parent: _WarmParent | None = None
+_warm_parent: _LineToWarmParent | None = None
 _lock = threading.RLock()
 
 
@@ -100,14 +99,14 @@ def scratch_folder() -> str:
     return _running().folder
 
 
-def _running() -> _WarmParent:
+def _running() -> _LineToWarmParent:
     global _warm_parent
     if os.name != "posix":
         raise InputError("a bot in its own process needs a POSIX system: on Windows, use WSL")
     with _lock:
         if _warm_parent is None or _warm_parent.process.poll() is not None:
             try:
-                _warm_parent = _WarmParent()
+                _warm_parent = _LineToWarmParent()
             except OSError as error:
                 raise RunError(f"cannot start a process for bots: {error}") from None
         return _warm_parent

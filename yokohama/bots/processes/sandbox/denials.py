@@ -11,6 +11,7 @@ from yokohama.guard import explain
 _READ = "; it is confined, and --allow-read {} lets it read that"
 _NETWORK = "; it is confined, and --allow-network lets it use the network"
 _WRITE = "; it is confined, and writes only to its own folder, less large files, and to TMPDIR"
+_DATABASE = "; it is confined, so open a large database as file:PATH?immutable=1, with uri=True"
 _ANY = "; it is confined, so it may need --allow-read PATH or --allow-network"
 
 
@@ -41,6 +42,8 @@ def _remedy_for(private_folder: str, error: BaseException) -> str:
         return "; it is confined, so a module outside its own folder needs --allow-read PATH"
     if isinstance(error, socket.gaierror):
         return _NETWORK
+    if "readonly database" in str(error.args[:1]):
+        return _DATABASE
     if "unable to open database" in str(error.args[:1]):
         return _ANY
     if not isinstance(error, OSError) or error.errno not in (errno.EACCES, errno.ENOENT):

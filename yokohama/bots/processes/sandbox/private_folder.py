@@ -54,10 +54,18 @@ def contents_of(root: str, tops: Iterable[str], is_own: Callable[[Path], bool]) 
                     waiting += sorted(path.iterdir())
                     contents.folders.append(str(path))
             elif stat.S_ISREG(found.st_mode):
-                fits = has_room and found.st_size < LARGE and size < MAX_COPIED_BYTES
+                is_small = found.st_size < LARGE or _must_be_copied(path, found.st_size)
+                fits = has_room and is_small and size < MAX_COPIED_BYTES
                 (contents.copied if fits else contents.linked).append(str(path))
                 size += found.st_size * fits
     return contents
+
+
+def _must_be_copied(path: Path, size: int) -> bool:
+    """SQLite cannot read a database in WAL mode without making files beside it."""
+    with path.open("rb") as file:
+        head = file.read(19)
+    return size <= MAX_COPIED_BYTES and head.startswith(b"SQLite format 3") and head[18] == 2
 
 
 def _is_all_own(folder: Path, is_own: Callable[[Path], bool]) -> bool:
