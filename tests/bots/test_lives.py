@@ -1,9 +1,11 @@
 """Nothing passes from one life to another, and what a life keeps is noticed."""
 
 import functools
+import os
 import random
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -275,6 +277,32 @@ def test_a_shared_object_of_the_bots_own_class_is_watched_with_its_globals(act, 
     Path("b.py").write_text(bot("load().act() or Call()", top))
     result = run_match(["b.py", "shark"], 40, workers=1)
     assert not result.faults and ("state passed" in result.verdict) == passes
+
+
+def test_holding_a_shared_object_of_its_own_class_is_not_remembering():
+    top = "import yokohama\nclass Model: pass\n@yokohama.shared\ndef load(): return Model()"
+    Path("b.py").write_text(bot(top=top, body="def __init__(self): self.model = load()"))
+    assert not run_match(["b.py", "caller"], 8, workers=1)["B"].remembers
+
+
+@pytest.mark.parametrize(("step", "remembers"), [(0, False), (1, True)])
+def test_a_tensor_counts_by_its_numbers_and_not_by_its_pickle(step, remembers, monkeypatch):
+    class Tensor:
+        """As much of PyTorch's as is used, since that is too large to need for a test."""
+
+        is_leaf, grad = True, None
+
+        def __init__(self):
+            self.array = np.zeros(2)
+            self.detach = self.to = self.contiguous = lambda *_, **__: self
+            self.numpy = self.array.copy
+            self.address = os.urandom(8)
+
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(Tensor=Tensor))
+    Tensor.__module__ = "torch"
+    top = "import torch\nW = torch.Tensor()"
+    Path("b.py").write_text(bot(f"[W.array.__iadd__({step}), Call()][1]", top))
+    assert bool(run_match(["b.py", "caller"], 8, workers=1)["B"].remembers) == remembers
 
 
 def test_enums_and_keys_in_a_shared_result_equal_those_of_every_life(monkeypatch):

@@ -166,6 +166,9 @@ class _Walker(pickle.Pickler):
         with suppress(TypeError, ValueError, BufferError), memoryview(value) as view:
             if view.readonly:  # such as a file of any size that is mapped into memory
                 return kind, view.nbytes
+        if (torch := sys.modules.get("torch")) and issubclass(kind, getattr(torch, "Tensor", ())):
+            with suppress(Exception):  # NumPy lacks its type, or it is sparse
+                return kind, _contents_of_tensor(value)
         try:
             reduce = copyreg.dispatch_table.get(kind)
             parts: Any = reduce(value) if reduce else kind.__reduce_ex__(value, 5)
@@ -175,6 +178,12 @@ class _Walker(pickle.Pickler):
         if isinstance(parts, str):
             return parts
         return [list(part) if isinstance(part, Iterator) else part for part in parts]
+
+
+def _contents_of_tensor(tensor: Any) -> object:
+    """PyTorch's own pickle holds an address, which would make every life look different."""
+    array = tensor.detach().to("cpu", copy=True).contiguous().numpy()
+    return array.shape, hashlib.sha256(array).digest(), tensor.grad if tensor.is_leaf else None
 
 
 def _name_of(code: Any) -> tuple[str, str]:

@@ -147,7 +147,8 @@ class Life(LocalInstance):
             if result.classes:  # this life has its own copy
                 continue
             for part in result.value, *islice(gc.get_referents(result.value), _MAX_PARTS):
-                if gc.is_tracked(part) or not isinstance(part, int | float | str | None):
+                # Its class is one of this life's own only if this life made the result.
+                if not isinstance(part, int | float | str | type | None):
                     self._fingerprinter.leave_out(part)
         return self._fingerprinter.take([self.player, *self._modules()[:modules]])
 
