@@ -9,10 +9,10 @@ cdef class Scope:
     cpdef hide(self)
     cdef give_way_to(self, Scope other)
 
-cdef class _State:
+cdef class _ProcessState:
     cdef Scope shown, open
 
-cdef _State _state
+cdef _ProcessState _state
 
 @cython.locals(old=Scope)
 cdef _switch(Scope scope)

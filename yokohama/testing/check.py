@@ -2,26 +2,32 @@
 
 import os
 import random
+import shutil
 from contextlib import suppress
 from time import monotonic
 from typing import Any
 
 import hypothesis
-from attrs import fields_dict, frozen
+from attrs import evolve, fields_dict, frozen
 from hypothesis import strategies as st
 
 from yokohama.bots.entries import Bot, BotLike, Entry, as_entries
 from yokohama.bots.parameters import Parameters, enter_with
 from yokohama.bots.registry import find_spec
 from yokohama.bots.specs.programs import ProgramSpec
-from yokohama.experiments.api import run_match
+from yokohama.bots.submissions.opening import as_submitted, open_submission
+from yokohama.errors import InputError
+from yokohama.experiments.execution.options import RunOptions
+from yokohama.experiments.execution.runner import run_plan
+from yokohama.experiments.kinds import KINDS
 from yokohama.guard.faults import BENCHED, Fault
+from yokohama.keywords import naming_keywords
 from yokohama.messages import Move
 from yokohama.messages.answers import spell
 from yokohama.messages.mix import Mix
 from yokohama.poker.variants import VARIANTS
 from yokohama.schema import check_range, structure
-from yokohama.settings import RuleSettings, Settings
+from yokohama.settings import Loading, MatchSettings, RuleSettings, Settings
 from yokohama.testing.guarded import ask_guarded
 from yokohama.testing.helpers import why_illegal
 from yokohama.testing.script import Script, Spot
@@ -52,8 +58,10 @@ class Checkup:
     spots: int
     slowest: float | None  # seconds, for a move. A program's are not timed
     problems: tuple[Counterexample, ...]
+    caveat: str = ""  # how the game here differs from the one that it was written for
 
 
+@naming_keywords()
 def check_bot(
     bot: BotLike,
     spots: int = 500,
@@ -69,18 +77,16 @@ def check_bot(
     """
     check_range("spots", spots, 1, MAX_SPOTS)
     chosen = structure(settings, Settings)
-    if isinstance(spec := find_spec(as_entries([bot])[0].bot), ProgramSpec):
-        return _check_program(bot, spots, spec.own_table() | settings | {"parameters": parameters})
+    folder = league and os.path.abspath(os.path.expanduser(league))
+    if program := _program(as_entries([bot])[0], folder):
+        table = program[0] | settings | {"parameters": parameters}
+        return evolve(_check_program(bot, spots, table, folder), caveat=program[1])
     rules = {name: getattr(chosen, name) for name in fields_dict(RuleSettings)}
     strategy = reachable(**rules)
     if VARIANTS[chosen.variant].has_draw:
         strategy |= reachable(drawing=True, **rules)
-    loading = chosen.loading
-    if league:
-        folder = os.path.abspath(os.path.expanduser(league))
-        loading = loading._replace(league=folder, secrets=(folder,))
-    entered = enter_with([bot], 1, loading, parameters)[0]
-    search = _Search(entered, chosen.timeout)
+    entered = enter_with([bot], 1, _in_league(chosen.loading, folder), parameters)[0]
+    search = _CounterexampleSearch(entered, chosen.timeout)
     while search.find(st.tuples(strategy, st.integers(0, 99)), spots):
         pass
     if entered.is_stateless and not search.problems:
@@ -89,16 +95,36 @@ def check_bot(
     return Checkup(search.bot.name, len(search.tried), search.slowest, tuple(search.problems))
 
 
-def _check_program(bot: BotLike, hands: int, settings: dict[str, Any]) -> Checkup:
-    """Its protocol cannot put it in a made-up spot, so it plays a random bot."""
+def _program(entry: Entry, league: str) -> tuple[dict[str, Any], str] | None:
+    """If it is a program, its own table and its caveat."""
+    opened = open_submission(entry.bot, league)
+    try:
+        spec = find_spec(opened.bot if opened else entry.bot)
+        return (spec.own_table(), spec.caveat) if isinstance(spec, ProgramSpec) else None
+    except InputError as error:
+        raise InputError(as_submitted(str(error))) from None
+    finally:
+        if opened and opened.folder:
+            shutil.rmtree(opened.folder, ignore_errors=True)
+
+
+def _check_program(bot: BotLike, hands: int, settings: dict[str, Any], league: str) -> Checkup:
+    """Check another engine's program by a match, as it cannot be put in a made-up spot."""
     others = [Entry("mixer", count=settings.get("seats", 2) - 1)]
-    result = run_match([bot, *others], hands, seed=0, workers=1, **settings)
+    parameters = settings.pop("parameters")
+    table = structure(settings | {"hands": hands}, MatchSettings)
+    bots = enter_with([bot, *others], 1, _in_league(table.loading, league), parameters)
+    result = run_plan(KINDS["match"].plan("0", bots, table), RunOptions(workers=1))
     name = next(each.name for each in result.standings if each.source != "mixer")
     problems = [
         Counterexample(each.kind, f"{each.first.detail} ({each.times()})", each.first.traceback)
         for each in result.fault_groups
     ]
     return Checkup(name, result.hands, None, tuple(problems))
+
+
+def _in_league(loading: Loading, league: str) -> Loading:
+    return loading._replace(league=league, secrets=(league,)) if league else loading
 
 
 class _Enough(BaseException):
@@ -110,12 +136,12 @@ def _size(case: tuple[Spot, int]) -> tuple[int, int, int]:
     return len(spot.setup.names) + len(spot.history), len(source_of(spot)), seed
 
 
-class _Search:
+class _CounterexampleSearch:
     def __init__(self, bot: Bot, timeout: float) -> None:
         self.bot = bot
         self.problems: list[Counterexample] = []
         self.slowest = 0.0
-        # Remembered, so that a bot that is not repeatable still looks so to Hypothesis.
+        # Cached, because Hypothesis gives up on a test whose outcome varies for one input.
         self.tried: dict[tuple[str, int], dict[str, tuple[str, str]]] = {}
         self._timeout = timeout
         self._deadline = monotonic() + BUDGET_SECONDS
@@ -163,7 +189,7 @@ class _Search:
                 )
             failures = {at: answer for at, answer in heard.asked if isinstance(answer, Fault)}
             for at, failure in failures.items():
-                if failure.kind == BENCHED:  # by a fault that is found already
+                if failure.kind == BENCHED:  # because of a fault that has been reported
                     continue
                 # An exception at an earlier spot is left to be found at that spot.
                 if failure.kind != "exception" or at == min(failures) == step:

@@ -21,7 +21,7 @@ from yokohama.bots.specs.layout import users_modules
 
 def warm_up() -> None:
     """In the warm parent, do once what every child would."""
-    for name in yokohama.__all__:  # for `from yokohama import *`
+    for name in dir(yokohama):  # for `from yokohama import *`
         getattr(yokohama, name)
     import_module("cloudpickle")
     users_modules()

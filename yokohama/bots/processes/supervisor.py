@@ -65,7 +65,7 @@ def start_worker(program: str) -> "subprocess.Popen[bytes]":
     )
 
 
-class _LineToWarmParent:
+class _WarmParentProcess:
     def __init__(self) -> None:
         self.folder = os.path.realpath(tempfile.mkdtemp(prefix="yokohama-"))
         self.requests, theirs = socket.socketpair()
@@ -90,7 +90,7 @@ class _LineToWarmParent:
         self.process.wait()
 
 
-_warm_parent: _LineToWarmParent | None = None
+_warm_parent: _WarmParentProcess | None = None
 _lock = threading.RLock()
 
 
@@ -99,14 +99,14 @@ def scratch_folder() -> str:
     return _running().folder
 
 
-def _running() -> _LineToWarmParent:
+def _running() -> _WarmParentProcess:
     global _warm_parent
     if os.name != "posix":
         raise InputError("a bot in its own process needs a POSIX system: on Windows, use WSL")
     with _lock:
         if _warm_parent is None or _warm_parent.process.poll() is not None:
             try:
-                _warm_parent = _LineToWarmParent()
+                _warm_parent = _WarmParentProcess()
             except OSError as error:
                 raise RunError(f"cannot start a process for bots: {error}") from None
         return _warm_parent

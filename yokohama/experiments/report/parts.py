@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from yokohama.experiments.report.mask import Mask
 from yokohama.experiments.text_tables import TextTable
 from yokohama.statistics.luck import AllInLuck
+
+DETAILED = 30  # how many players, from the top of the standings, the charts show
 
 
 @frozen
@@ -43,8 +46,10 @@ class Handout:
     """A page for one player, which adds its own style, faults and biggest pots to these."""
 
     name: str
+    mask: Mask  # for those
     verdict: str
     sections: Sequence[Section] = ()
+    method: Sequence[str] = ()
 
 
 @frozen(kw_only=True)

@@ -7,10 +7,11 @@ from attrs import evolve
 
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.base import Kind
+from yokohama.experiments.kinds.rates.rates import Rates
+from yokohama.experiments.kinds.rates.result import RateResult, RateStanding
 from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.labels import listed
-from yokohama.experiments.report.parts import Chart
-from yokohama.experiments.results import Result, Standing
+from yokohama.experiments.report.parts import DETAILED, Chart
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
 from yokohama.records.method import METHOD
 from yokohama.records.store import Store
@@ -21,10 +22,11 @@ from yokohama.text import counted
 
 S = TypeVar("S", bound=MatchSettings)
 T = TypeVar("T", bound=RateTally)
+R = TypeVar("R", bound=RateResult)
 
 
-class RateKind(Kind[S, T]):
-    def columns(self, result: Result) -> Sequence[Column]:
+class RateKind(Kind[S, T, R]):
+    def columns(self, result: R) -> Sequence[Column]:
         unit = result.unit
         best = [
             Column(rate_heading(result), lambda each: unit.show(each.bb_per_100)),
@@ -34,9 +36,9 @@ class RateKind(Kind[S, T]):
             Column("Raw", lambda each: unit.show(each.raw_bb_per_100)),
             Column("95% interval", lambda each: unit.span(each.raw_ci95)),
         ]
-        return [PLAYER, *best, *(raw if result.estimate != RAW else ()), FAULTS]
+        return [PLAYER, *best, *(raw if result.estimate != RAW else ()), *games_won(result), FAULTS]
 
-    def length(self, result: Result) -> str:
+    def length(self, result: R) -> str:
         worth = f" (worth {result.plain_hands:,} dealt plainly)" if result.plain_hands else ""
         return super().length(result) + worth
 
@@ -52,20 +54,29 @@ class RateKind(Kind[S, T]):
                 f"--hands counts all the hands, and this run has asked for {settings.hands:,} "
                 "already: give more than that"
             )
-        before = self.tally(store, settings).layout
-        if self.tally(store, longer).layout.deals == before.deals:
+        before = self.tally(store, settings).rates.layout
+        if self.tally(store, longer).rates.layout.deals == before.deals:
             return settings, before.heats
         return longer, before.whole_heats
 
 
-def rate_heading(result: Result) -> str:
+def games_won(result: RateResult) -> list[Column]:
+    """A column, if its bots play for whole games."""
+
+    def share(each: RateStanding) -> str:
+        return f"{each.games_won:.0%} of {each.games:,}" if each.games else ""
+
+    return [Column("Games won", share)] * any(each.games for each in result.standings)
+
+
+def rate_heading(result: RateResult) -> str:
     return f"{result.unit.name}, {result.estimate}"
 
 
-def rates_chart(result: Result, leaders: Sequence[Standing]) -> Chart:
+def rates_chart(result: RateResult) -> Chart:
     from yokohama.experiments.report import charts  # Matplotlib is slow to import
 
-    played = [each for each in leaders if each.hands]
+    played = [each for each in result.standings[:DETAILED] if each.hands]
     series = {
         str(result.estimate).capitalize(): [(each.bb_per_100, each.ci95) for each in played],
         RAW.capitalize(): [(each.raw_bb_per_100, each.raw_ci95) for each in played],
@@ -74,18 +85,24 @@ def rates_chart(result: Result, leaders: Sequence[Standing]) -> Chart:
     return charts.intervals(names, series, f"Won, in {unit.name}", factor=unit.factor)
 
 
-def rates_method(tally: RateTally) -> Iterator[str]:
-    settings, board = tally.settings, tally.board
+def rates_method(rates: Rates, ranked: str = "bot", *, gives_names: bool = True) -> Iterator[str]:
+    """The report's sentences on the method. The verdict compares pairs of `ranked`, if given."""
+    settings, board = rates.settings, rates.board
     small, big, ante = settings.stakes
     stakes = [f"blinds of {small:,} and {big:,}"] if big else []
     if ante:
         stakes.append(f"an ante of {ante:,}")
-    purse = counted(settings.big_blinds, tally.unit.stake)
+    purse = counted(settings.big_blinds, rates.unit.stake)
     yield f"Every hand began with {purse} in each purse, and had {' and '.join(stakes)}."
+    if goes_round := board.method == METHOD and (rates.layout.seats == 2 or settings.keeps_order):
+        yield "The button moved one seat round after every hand."
     if settings.duplicate:
+        which = (
+            "Each deal" if goes_round else "For each deal the seating was shuffled, and the deal"
+        )
         yield (
-            "For each deal the seating was shuffled, and the deal was played once for each "
-            "rotation of it, by separate instances of the bots."
+            f"{which} was played once for each rotation of the seats, by separate instances of "
+            "the bots."
         )
     else:
         yield "Deals were not played again from other seats."
@@ -101,17 +118,18 @@ def rates_method(tally: RateTally) -> Iterator[str]:
             "Intervals have fewer degrees of freedom when a few pots make most of the variance, "
             "and are never narrower than three of the greatest possible losses, over all the hands."
         )
-    if tally.remembering:
+    if board.remembering:
+        who = f" ({listed(sorted(board.remembering))})" * gives_names
         yield (
-            f"Where a bot remembers ({listed(sorted(tally.remembering))}), only heats are "
+            f"Where a bot remembers{who}, only heats are "
             "independent, so the intervals at its tables are also at least Student's t over heats. "
             f"Under {MIN_HEATS} heats they are all that the purses allow, and a figure is unsure."
         )
     if board.is_watched:
         why = "was extended" if settings.extended else "could stop as soon as it was decided"
         yield f"Intervals are widened to stay valid at every look: the run {why}."
-    if len(tally.names) > 2 and tally.rival:
+    if len(rates.names) > 2 and ranked:
         yield (
-            f"The verdict allows for every pair of {tally.rival}s by Bonferroni's correction; the "
+            f"The verdict allows for every pair of {ranked}s by Bonferroni's correction; the "
             "intervals in the tables do not."
         )
