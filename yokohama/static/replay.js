@@ -13,7 +13,8 @@ const sides = [...document.querySelectorAll(".side")].map((node) => ({
 }));
 
 function show(step) {
-  const { hands, parts } = replays[picker.selectedIndex];
+  const replay = replays[picker.selectedIndex];
+  const hands = replay.twin ? [replay, replay.twin] : [replay];
   const last = Math.max(...hands.map((hand) => hand.scenes.length)) - 1;
   step = Math.max(0, Math.min(step, last));
   slider.max = last;
@@ -26,9 +27,9 @@ function show(step) {
     const { scenes } = hands[i];
     const own = Math.min(step, scenes.length - 1); // the shorter hand waits at its end
     view.draw(scenes[own]);
-    label.textContent = hands[i].label;
+    label.textContent = hands[i].label ?? "";
     told.textContent = `${own + 1} of ${scenes.length}: ${scenes[own].told}`;
-    told.classList.toggle("parted", step === parts);
+    told.classList.toggle("parted", step === replay.parts);
   });
 }
 

@@ -20,12 +20,12 @@ def of_hand(hand: PlayedHand, viewer: str | None = None, mask: Mask | None = Non
     return {
         "group": "The biggest pots",
         "title": f"Hand {hand.id:,}: pot {hand.pot:,}",
-        "hands": [{"label": "", "scenes": _scenes(hand, viewer, mask)}],
+        "scenes": _scenes(hand, viewer, mask),
     }
 
 
 def of_pair(pair: HandPair, hands: Mapping[int, PlayedHand]) -> Replay:
-    """`parts` is the first step at which the two plays of the deal differ."""
+    """The first hand, with the second as its `twin`. `parts` is the first step that differs."""
     sides, plays, nets = [], [], []
     for name, number in zip(pair.names, pair.hands):
         hand = hands[number]
@@ -36,7 +36,8 @@ def of_pair(pair: HandPair, hands: Mapping[int, PlayedHand]) -> Replay:
     return {
         "group": pair.group,
         "title": f"Hands {pair.hands[0]}/{pair.hands[1]}: a difference of {nets[0] - nets[1]:+,}",
-        "hands": sides,
+        **sides[0],
+        "twin": sides[1],
         "parts": next((at for at, (a, b) in enumerate(zip_longest(*plays)) if a != b), 0),
     }
 
