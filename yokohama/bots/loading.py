@@ -5,6 +5,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from types import FrameType, ModuleType
 from typing import Any
@@ -17,7 +18,7 @@ from yokohama.guard.explain import is_ours, remedy
 from yokohama.guard.scope import Scope, show_caller
 from yokohama.player import METHODS, Player
 from yokohama.runtime import capture, kept_thread
-from yokohama.runtime.watchdog import abandoned_threads, raise_in
+from yokohama.runtime.watchdog import Abandoned, abandoned_threads, raise_in
 from yokohama.text import clip, describe, suggest
 
 _CALLED = *METHODS.values(), "on_start", "on_stop", "on_receive", "on_failure"
@@ -38,30 +39,18 @@ def import_bot(run: Callable[[], object], label: str, scope: Scope, seconds: flo
     With no `seconds` it runs on this thread, and otherwise on the one that heats will use.
     """
     prepare_tools()
-    outcome: list[object] = []
-
-    def job() -> bool:
-        try:
-            outcome.append(run())
-        except BaseException as error:
-            outcome.append(error)
-        return len(outcome) == 1
-
     scope.enter()
     try:
         with capture.routing():  # so that a log handler which it sets up writes to our stream
-            if seconds is None:
-                job()
-            else:
-                _run_for(seconds, job, outcome)
+            outcome = _outcome_of(run) if seconds is None else _outcome_within(seconds, run)
     finally:
         scope.leave()
         show_caller()
-    if not isinstance(error := outcome[0], BaseException):
-        return error
-    if isinstance(error, KeyboardInterrupt) and seconds is None:
-        raise error
-    raise _complaint(error, label) from error
+    if not isinstance(outcome, BaseException):
+        return outcome
+    if isinstance(outcome, KeyboardInterrupt) and seconds is None:
+        raise outcome
+    raise _complaint(outcome, label) from outcome
 
 
 class LateImport(BaseException):
@@ -72,16 +61,43 @@ class LateImport(BaseException):
         self.stack = traceback.extract_stack(frame) if frame else traceback.StackSummary()
 
 
-def _run_for(seconds: float, job: kept_thread.Job, outcome: list[Any]) -> None:
+def _outcome_of(run: Callable[[], object]) -> object:
+    """What `run` returns, or the exception that it raises."""
+    try:
+        return run()
+    except BaseException as error:
+        return error
+
+
+def _outcome_within(seconds: float, run: Callable[[], object]) -> object:
+    """The outcome of `run` on the kept thread, or a LateImport if it takes over `seconds`."""
     thread, ended = kept_thread.assign(keep=True), threading.Event()
+    outcomes: list[object] = []  # the first counts
+    # Abandoned must be raised only while the thread is in `job`, which can catch it.
+    lock, has_begun = threading.Lock(), False
+
+    def job() -> bool:
+        nonlocal has_begun
+        with suppress(Abandoned):
+            with lock:
+                has_begun = not outcomes
+            outcome = _outcome_of(run) if has_begun else None
+            with lock:
+                outcomes.append(outcome)
+            return len(outcomes) == 1
+        return False
+
     thread.jobs.put((job, ended))
     try:
         ended.wait(seconds)
     finally:
-        if not outcome:
-            outcome.append(LateImport(seconds, sys._current_frames().get(thread.ident or 0)))
-            abandoned_threads.add(thread)
-            raise_in(thread)
+        with lock:
+            if not outcomes:
+                outcomes.append(LateImport(seconds, sys._current_frames().get(thread.ident or 0)))
+                abandoned_threads.add(thread)
+                if has_begun:
+                    raise_in(thread)
+    return outcomes[0]
 
 
 def check_class(cls: object) -> type[Player]:
