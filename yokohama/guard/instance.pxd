@@ -10,7 +10,6 @@ cdef class Instance:
     cdef readonly frozenset wants
     cdef readonly Scope scope
     cdef public double load_timeout
-    cdef public long unasked
 
     cpdef call(self, purse, message)
     @cython.locals(outcomes=list, deadline=double, at=Py_ssize_t)

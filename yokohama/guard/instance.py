@@ -69,7 +69,6 @@ class Instance:
         self.wants = wants  # the notices that it has a hook for
         self.scope = scope  # to be in for its calls, if it matters
         self.load_timeout = LOAD_SECONDS  # for `construct`, and for `start`
-        self.unasked = 0  # hands that its Guard has folded for it, after faults
 
     def construct(self, purse: int, equipment: Equipment) -> None:
         pass
