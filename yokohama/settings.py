@@ -109,7 +109,7 @@ class RuleSettings:
         return VARIANTS[self.variant].forced_bets(stakes)
 
     def stakes_given(self, blinds: object, ante: int) -> Stakes:
-        """The variant's own, in so far as these do not replace them."""
+        """The given blinds and ante or, without blinds, the variant's own."""
         own = VARIANTS[self.variant].stakes
         if blinds is None:
             return self.stakes_of(Level(own.small_blind, own.big_blind, ante or own.ante))
@@ -152,7 +152,7 @@ class Settings(RuleSettings):
         return Loading(self.isolate, self.memory_mb, self.load_timeout, self, *allowed, secrets)
 
     def all_stakes(self) -> list[Stakes]:
-        """Those that a hand can be played for, but for doublings of them."""
+        """The stakes that a hand can be played for, leaving out doublings of them."""
         return []
 
 
@@ -250,7 +250,7 @@ class MatchSettings(Settings):
 
     @property
     def most_lost(self) -> float:
-        """By a player in one hand, in big blinds."""
+        """The most that a player can lose in one hand, in big blinds."""
         chips = STRUCTURES[self.betting].most_lost(self.stakes, self.rules, self.purse)
         return chips / self.stakes.unit
 

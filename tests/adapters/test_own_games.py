@@ -125,14 +125,16 @@ def test_a_fork_is_found_beside_the_bots_folder_or_in_the_current_one(place, iso
     assert not resume("../run", hands=8).faults
 
 
-def test_an_entrant_gets_the_fork_and_nothing_beside_it():
-    fork(".")
-    Path("marks").write_text("secret")
+@pytest.mark.parametrize("place", [".", "class"])
+def test_an_entrant_gets_the_fork_and_nothing_beside_it(place):
+    fork(place)
+    Path(marks := f"{place}/marks").write_text("secret")
     student("class/ann.py")
-    student("class/nosy.py", f"return open({os.path.abspath('marks')!r})")
+    student("class/nosy.py", f"return open({os.path.abspath(marks)!r})")
     write("class/own.py")
     result = run_league("class", hands=4)
-    assert not result.refused and {fault.player for fault in result.faults} == {"nosy"}
+    assert set(result) == {"ann", "nosy", "own"}
+    assert {fault.player for fault in result.faults} == {"nosy"}
     assert "PermissionError" in result.faults[0].detail
 
 

@@ -61,6 +61,8 @@ def test_every_visible_entry_is_ranked_or_listed(packing):
             f"by_a_venv/{n}": CALLER for n in ("hw/bot.py", "env/pyvenv.cfg", "env/lib/bot.py")
         },
         "notepad": {"notepad.py.txt": CALLER.encode("utf-16")},
+        "wide": {"wide.py": CALLER.encode("utf-16")},
+        "wide_inside": {"wide_inside/hw/mine.py": CALLER.encode("utf-16")},
         "jupyter": {"jupyter.ipynb": notebook("!pip install it", CALLER)},
         "writer": {"writer.ipynb": notebook(f"%%writefile bot.py\n{CALLER}", "!ls")},
         "zipped": {"zipped.zip": zipped({"entry/bot.py": CALLER, "entry/notes.ipynb": "{"})},
@@ -258,3 +260,17 @@ def test_a_page_names_no_classmate_and_no_path_and_none_outlives_its_entrant():
     os.remove("my class/cornelia.py")
     load_run(run_league("my class", hands=2, out="later", **QUICK).path).report("r.html")
     assert sorted(os.listdir("r-entrants")) == ["annabel.html", "bartholomew.html", "index.html"]
+
+
+@pytest.mark.parametrize("isolate", [False, True])
+def test_a_notebook_that_tries_its_bot_out_is_refused_with_the_remedy(isolate):
+    tools = "from yokohama import run_match\nfrom yokohama.testing import decide, spot"
+    trials = {
+        "matched": "run_match(['rock', 'caller'], 2)",
+        "asked": "decide(Player.__subclasses__()[-1], spot('AhKh'))",
+        "guarded": "if __name__ == '__main__':\n    run_match(['rock', 'caller'], 2)",
+    }
+    deliver({f"{name}.ipynb": notebook(tools, CALLER, each) for name, each in trials.items()})
+    result = run_league("class", ["rock"], hands=2, **QUICK | {"isolate": isolate})
+    assert [each.name for each in result.refused] == ["asked", "matched"]
+    assert all(each.line and '"__main__"' in each.reason for each in result.refused)

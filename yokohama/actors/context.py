@@ -16,7 +16,7 @@ class Watcher(Protocol):
     """Follows a hand as it is played, on the Round's thread."""
 
     def stepped(self, hand: Hand) -> None:
-        """It may have a player who has left the table forfeit."""
+        """The hand has moved on. The watcher may make a player who has left forfeit it."""
 
     def refused(self, error: IllegalMove) -> None: ...
 

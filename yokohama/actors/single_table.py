@@ -50,7 +50,7 @@ class SingleTable:
 
     @property
     def spot(self) -> NextMove | NextDraw | None:
-        """The open seat's, if it is to act."""
+        """The open seat's spot, or None unless it is to act."""
         return self._asked.message if self._asked else None
 
     def tell_bots(self, notice: object, purse: int) -> None:

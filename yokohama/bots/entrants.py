@@ -56,7 +56,7 @@ class Entrants(NamedTuple):
 
 
 def entrants_in(folder: str | PathLike[str]) -> list[Submission]:
-    """In order of name. Raises InputError."""
+    """The visible entries of a folder or zip file, in order of name. Raises InputError."""
     top = Path(os.path.expanduser(folder))
     try:
         entries = _in_archive(top) if is_zip(top) else _in_folder(top)
@@ -132,7 +132,7 @@ def _in_folder(folder: Path) -> dict[Path, bool]:
 
 
 def _in_archive(path: Path) -> dict[Path, bool]:
-    """Zipping a class's folder often puts that folder round the entrants."""
+    """A zip file's entries, below any single folder that zipping put round them."""
     archive, folder = league_archive(path), tuple[str, ...]()
     entries = archive.entries(folder)
     while list(entries.values()) == [True]:
@@ -154,12 +154,12 @@ def _is_our_output(path: Path) -> bool:
 
 
 def _whole(name: str) -> str:
-    """A name decides its deals, however a system spells an accent."""
+    """The name in one form, so that its deals do not depend on how a system spells accents."""
     return unicodedata.normalize("NFC", encodable(name))
 
 
 def _looks_entered(path: Path) -> bool:
-    """A bot's own scripts are not bots, and do parse."""
+    """Whether it looks like an entrant: a folder, or a script that does not even parse."""
     return path.is_dir() or (path.suffix.lower() == ".py" and not parses(path))
 
 
@@ -213,7 +213,7 @@ def _of_one_length(chosen: list[tuple[str, Bot | Refusal]]) -> Iterator[tuple[st
 
 
 def _distinct(wholes: list[str]) -> list[str]:
-    """Their short names. Those that shortening has made alike end with a hash of the whole."""
+    """A short name for each. Any that shortening makes alike end with a hash of the whole."""
     names = list(map(short_name, wholes))
     counts = Counter(names)
     return [

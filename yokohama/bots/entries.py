@@ -116,7 +116,7 @@ def _as_entry(bot: BotLike) -> Entry:
 
 
 def filled(entries: list[Entry], places: int) -> list[Entry]:
-    """Repeated in turn, if they are too few."""
+    """The entries, with their counts raised in turn until they fill `places` seats."""
     counts = [each.count for each in entries]
     for turn in range(places - sum(counts)):
         counts[turn % len(counts)] += 1

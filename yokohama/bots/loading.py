@@ -15,7 +15,7 @@ from yokohama import logs
 from yokohama.bots.files import INSTALLED
 from yokohama.errors import InputError, LoadError
 from yokohama.guard.explain import is_ours, remedy
-from yokohama.guard.scope import Scope, show_caller
+from yokohama.guard.scope import Scope, importing_threads, show_caller
 from yokohama.player import METHODS, Player
 from yokohama.runtime import capture, kept_thread
 from yokohama.runtime.watchdog import Abandoned, abandoned_threads, raise_in
@@ -64,9 +64,12 @@ class LateImport(BaseException):
 def _outcome_of(run: Callable[[], object]) -> object:
     """What `run` returns, or the exception that it raises."""
     try:
+        importing_threads.add(threading.get_ident())
         return run()
     except BaseException as error:
         return error
+    finally:
+        importing_threads.discard(threading.get_ident())
 
 
 def _outcome_within(seconds: float, run: Callable[[], object]) -> object:

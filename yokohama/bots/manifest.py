@@ -82,7 +82,7 @@ class Manifest:
                 (self._modules if use is Use.IMPORTED else self._databases).add(name)
 
     def digests(self) -> Digests:
-        """With the files that it reads as they are now."""
+        """The hashes of the bot's files, after looking again at those that it reads."""
         for name in list(self._stamps):
             if not is_written(name, self._written):
                 self._refresh(name)
@@ -131,7 +131,7 @@ class Manifest:
         return None
 
     def changed_among(self, paths: Iterable[Path]) -> list[Path]:
-        """Those that are new, or are not as they were when they were hashed."""
+        """The paths that are new, or are not as they were when they were hashed."""
         return [path for path in paths if self._digests.get(self.name_of(path)) != hash_file(path)]
 
     def may_use_new_file(self, before: Digests) -> bool:

@@ -21,7 +21,7 @@ def enter_with(
     parameters: Parameters | None,
     roles: Sequence[str] = (),
 ) -> list[Bot]:
-    """`enter`, with parameters."""
+    """Load and name the bots, as `enter` does, and give each its `parameters`."""
     if not parameters:
         return enter(bots, copies, loading)
     return checked(

@@ -15,7 +15,7 @@ MAX_SHIPPED = 200 << 20  # bytes of one bot's files
 
 
 class Shipment(NamedTuple):
-    """By each file's path from the bot's root."""
+    """A bot's files, for a cluster's worker. Each is keyed by its path from the bot's root."""
 
     digests: dict[str, str]  # of all that it needs
     contents: dict[str, bytes]  # of those that are sent

@@ -96,7 +96,7 @@ class PlayerSpec(Spec):
     is_house_bot = False  # if so, it is known to leave its process alone
 
     def scope(self, note: NoteFile) -> LifeScope:
-        """A new one, in which its code has yet to be run."""
+        """A new scope, in which the bot's code has yet to be run."""
         return LifeScope(str(Path.cwd()), note)
 
     def run(self, scope: LifeScope) -> Any:

@@ -5,7 +5,12 @@ root logger. One is shown at a time, and stays shown until a call needs another.
 same scope may overlap, and those in different scopes take turns.
 """
 
+import threading
 import time
+
+from yokohama.errors import InputError
+
+importing_threads: set[int] = set()  # the identities of those that are importing a bot
 
 
 class Scope:
@@ -60,6 +65,12 @@ def _switch(scope: Scope) -> None:
 
     Python switches threads only at a call or a loop, so nothing comes between its test and set.
     """
+    if scope is not _state.shown and threading.get_ident() in importing_threads:
+        # It would wait for its own import to end.
+        raise InputError(
+            "a bot's file cannot play hands while it is imported: put that code under "
+            '`if __name__ == "__main__":`'
+        )
     while _state.open is None:
         time.sleep(0.0005)
     old, _state.open = _state.shown, None

@@ -86,7 +86,7 @@ class Runtime(ABC):
 
     @abstractmethod
     def _loops(self) -> Iterable[WatchedLoop]:
-        """Those that have been started."""
+        """The loops that have been started."""
 
     @abstractmethod
     def _shut_down(self, deadline: float) -> None:

@@ -19,7 +19,7 @@ from yokohama.runtime.watchdog import WatchedLoop
 
 
 class _WatchedInbox(Inbox):
-    """With a queue and a loop of its own."""
+    """An inbox with a queue and a loop of its own."""
 
     def __init__(self, name: str, receive: Tell, fail: Tell, open_inboxes: set[Inbox]) -> None:
         self._queue: SimpleQueue[tuple[Inbox, Any]] = SimpleQueue()

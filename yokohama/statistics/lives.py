@@ -38,7 +38,7 @@ def spread_over_heats(parts: Sequence[Part]) -> Spread | None:
 
 
 def with_heats(estimate: Estimate, spread: Spread | None, tail: float) -> Estimate:
-    """Adds the margin for that spread, or an infinite one if it is not known."""
+    """The estimate, with a margin from the spread between heats: infinite if that is None."""
     if spread is None:
         return estimate._replace(by_heats=math.inf)
     margin = _quantile(tail, spread.freedom) * math.sqrt(spread.variance)

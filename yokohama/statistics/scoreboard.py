@@ -115,7 +115,7 @@ class Scoreboard:
         )
 
     def rounds_needed(self) -> int:
-        """Heats at each table, for every bot to have an interval."""
+        """How many heats each table must play before every bot has an interval."""
         return max(math.ceil(MIN_HEATS / len(self._counted(name))) for name in self._places)
 
     def estimate(
@@ -125,18 +125,18 @@ class Scoreboard:
         alpha: float = ALPHA,
         among: Iterable[int] | None = None,
     ) -> Estimate | None:
-        """Over all tables, or those `among` these. None if a bot has no hands there."""
+        """A rate or a gap, over all tables or those in `among`. None if a bot has no hands."""
         which = which or self.best
         weights = self._weights(signs, among).items()
         parts = {at: (self._moments[which][at], each) for at, each in weights}
         return self._estimate(parts, which, alpha)
 
     def rate_interval(self, rate: Estimate) -> Interval:
-        """Its interval, cut to what the purses allow a bot to win or lose."""
+        """A rate's interval, cut to what the purses allow a bot to win or lose."""
         return _within(rate, self._least, self._most)
 
     def gap_interval(self, gap: Estimate) -> Interval:
-        """Its interval, cut to the widest gap that the purses allow."""
+        """A gap's interval, cut to the widest gap that the purses allow."""
         return _within(gap, self._least - self._most, self._most - self._least)
 
     def ranking(self) -> list[str]:
@@ -239,7 +239,7 @@ class Scoreboard:
         return min(freedoms) >= AMPLE_FREEDOM
 
     def _spread(self, parts: Mapping[int, Part], tied: Sequence[int], which: str) -> Spread | None:
-        """Over heats at the `tied` tables, and over deals at the others."""
+        """The spread of a figure: over heats at the `tied` tables, and over deals at others."""
         spreads = [spread_over_heats([parts[at] for at in tied])]
         if not spreads[0] and self._share_pots and count_heats([*parts.values()]) >= MIN_HEATS:
             spreads = [self._borrowed(at, parts[at], which) for at in tied]
@@ -263,7 +263,7 @@ class Scoreboard:
         return Spread(max(variance, own.variance if own else 0.0), freedom)
 
     def _typical_spread(self, name: str, which: str) -> Spread | None:
-        """Of a bot's chips a deal, at one of its tables."""
+        """The spread over heats of a bot's chips a deal, at a typical one of its tables."""
         if (which, name) not in self._typical:
             tables = [self._moments[which][at] for at in self._places[name] if self._raw[at].deals]
             parts = [(table, {name: len(tables) ** -0.5}) for table in tables]

@@ -45,5 +45,5 @@ class Series:
         return Estimate(mean, seen, unseen_margin(size, count, tail))
 
     def estimate_over_heats(self, size: float, tail: float, count: int | None = None) -> Estimate:
-        """The same, if only heats are independent. Every heat must have been ended."""
+        """As `estimate`, where only heats are independent. Every heat must have been ended."""
         return with_heats(self.estimate(size, tail, count), self._heats.over_heats({"": 1}), tail)

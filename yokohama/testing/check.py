@@ -96,7 +96,7 @@ def check_bot(
 
 
 def _program(entry: Entry, league: str) -> tuple[dict[str, Any], str] | None:
-    """If it is a program, its own table and its caveat."""
+    """A program's own table and its caveat, or None for a bot that is no program."""
     opened = open_submission(entry.bot, league)
     try:
         spec = find_spec(opened.bot if opened else entry.bot)

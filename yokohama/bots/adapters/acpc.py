@@ -169,7 +169,7 @@ class AcpcInstance(ProgramInstance):
         self._catch_up(program, result)
 
     def _counted(self, move: Move) -> Move:
-        """A call is legal in every game, so only its other moves show which it expects."""
+        """Count the move. Once most raises and folds are mended, the fault names --acpc-game."""
         self._raises += isinstance(move, Bet)
         if not isinstance(move, Substitute):
             return move

@@ -106,10 +106,14 @@ class PyPokerEngineFile(_Protocol, FileSpec):
         return own if own.is_dir() else _Protocol.library(self)
 
     def libraries(self) -> tuple[str, ...]:
+        """Its fork. In a league, a lone file could not otherwise read one that is beside it."""
+        own = Path(self.layout.root, LIBRARY)
+        if not self.is_folder and not own.is_symlink() and (own / "players.py").is_file():
+            return (str(own),)
         return (self.fork,) if self.fork else ()
 
     def belongings(self) -> Belongings:
-        """Of the folder that holds the fork, it gets nothing else."""
+        """The bot's files and the fork, but nothing else in the folder that holds the fork."""
         found, beside = FileSpec.belongings(self), os.path.dirname(self.fork)
         return found._replace(named=[path for path in found.named if path != beside])
 
@@ -173,7 +177,7 @@ class PyPokerEngineObject(_Protocol):
 
 
 def _fork_near(root: Path) -> str:
-    """Beside a bot's folder or in the current one, unless it has its own."""
+    """A fork beside a bot's folder or in the current one, unless the bot has its own."""
     if (root / LIBRARY).is_dir():
         return ""
     # A link that came with a submission could lead anywhere.

@@ -72,7 +72,7 @@ class RoundTold:
         }
 
     def least_raise(self) -> int:
-        """That the library would take, which can be less than the rules do."""
+        """The least raise that the library takes, which can be less than the rules allow."""
         return self._standing + self._raised_by
 
     def _begin(self) -> Iterator[Data]:

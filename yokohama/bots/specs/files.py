@@ -77,7 +77,7 @@ class FileSpec(PlayerSpec):
 
     @property
     def main_file(self) -> Path:
-        """The one with the bot's class."""
+        """The file that has the bot's class."""
         return Path(self.layout.root, self.layout.file)
 
     def manifest(self) -> Manifest:

@@ -43,7 +43,7 @@ def parses(path: Path) -> bool:
 
 
 def syntax_error_in(code: bytes) -> int | None:
-    """The line of the first, if it has one that a line can be given for."""
+    """The line of the first syntax error, or None if there is none or it has no line."""
     try:
         _parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:

@@ -26,7 +26,7 @@ _MADE_FOLDERS = {"build", "target"}
 
 
 class ProgramSpec(Spec):
-    """It runs in `folder`, or a copy of that. No shell reads its commands."""
+    """A bot that is a program. It runs in `folder` or a copy of that, without a shell."""
 
     is_player = False
     is_folder = True  # whether all of the folder is the bot, or only what its command names
@@ -44,7 +44,7 @@ class ProgramSpec(Spec):
     def instance(
         self, start: StartProgram, parameters: Mapping[str, Any], timeout: float
     ) -> ProgramInstance:
-        """One that speaks its protocol, and has yet to be started."""
+        """An instance that speaks the program's protocol, and has yet to be started."""
 
     @abstractmethod
     def own_table(self) -> dict[str, Any]:

@@ -121,7 +121,7 @@ class SubmittedArchive:
 
 
 def league_archive(path: Path) -> SubmittedArchive:
-    """Kept open, because each entrant is unpacked from it in turn."""
+    """A league's zip file, which is kept open because each entrant is unpacked from it in turn."""
     return _opened(path.absolute(), stamp_of(path))
 
 

@@ -40,14 +40,14 @@ class Opened(NamedTuple):
 
 @cache
 def unpacking_root() -> str:
-    """Only this user can enter it, and it is removed when this process ends."""
+    """A private temporary folder for submissions, which is removed when this process ends."""
     root = os.path.realpath(tempfile.mkdtemp(prefix=_PREFIX))
     atexit.register(shutil.rmtree, root, ignore_errors=True)
     return root
 
 
 def as_submitted(text: str) -> str:
-    """With each path in a temporary folder given as the submission's own."""
+    """The text, with each path in a temporary folder given as the submission's own."""
     if _PREFIX not in text:
         return text
     temporary = re.escape(os.path.realpath(tempfile.gettempdir()))
@@ -134,11 +134,19 @@ def _find_in(top: Path, allowance: Allowance) -> Path:
 
 
 def _kind(path: Path) -> str:
-    """How a file is converted, or "" if it is not."""
-    if path.suffix == ".py" or not (found := ENDING.search(path.name)):
+    """How a file is converted: as "misnamed" Python, a "notebook" or a "zip", or else not."""
+    if not (found := ENDING.search(path.name)) or (path.suffix == ".py" and not _is_utf16(path)):
         return ""
     ending = found[0].lower()
     return "misnamed" if ending.startswith(".py") else "zip" if ending == ".zip" else "notebook"
+
+
+def _is_utf16(path: Path) -> bool:
+    """Notepad and PowerShell can save a file so, and Python cannot import it."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def _convert(path: Path, allowance: Allowance) -> Path:
@@ -160,9 +168,8 @@ def _convert(path: Path, allowance: Allowance) -> Path:
             allowance.spend(1, len(content))
             path.with_name(name).write_text(content, "utf-8")
     elif not code.exists() or code.samefile(path):
-        with path.rename(code).open("rb") as file:
-            is_wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        if is_wide:  # as Notepad can save it
+        path.rename(code)
+        if _is_utf16(code):
             code.write_text(read_text(code, MAX_SOURCE), "utf-8")
     return code
 
@@ -196,6 +203,6 @@ def _files(top: Path) -> Iterator[Path]:
 
 
 def _entries(folder: Path) -> list[Path]:
-    """Less clutter, and links, which could lead to a classmate's files or to the host's."""
+    """What a folder holds, less clutter, and less links, which could lead to others' files."""
     paths = (path for path in sorted(folder.iterdir()) if not path.is_symlink())
     return [path for path in paths if not is_clutter(path.name) and not is_in_environment(path)]

@@ -246,7 +246,7 @@ class _Replay:
         return variant.ranking(self.hand.setup.rules)(mask_of(own), mask_of(board))
 
     def _in_units(self, chips: int | Fraction) -> str:
-        """As the file writes amounts."""
+        """The chips as the file writes amounts."""
         if chips > UNKNOWN_STACK // 2:
             return "inf"
         return (

@@ -105,7 +105,7 @@ class LeagueTally(RateTally):
         return verdict
 
     def _hands_in_a_pairing(self, heats: int) -> int:
-        """Enough for that many heats, and for a verdict."""
+        """The hands that a pairing needs to have `heats` heats, and a verdict."""
         deals = max(heats * self.settings.heat_size, math.ceil(MIN_DEALS / (len(self._names) - 1)))
         return deals * self.rates.layout.rotations
 

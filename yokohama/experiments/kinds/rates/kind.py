@@ -61,7 +61,7 @@ class RateKind(Kind[S, T, R]):
 
 
 def games_won(result: RateResult) -> list[Column]:
-    """A column, if its bots play for whole games."""
+    """The column of games won, or none unless the bots play for whole games."""
 
     def share(each: RateStanding) -> str:
         return f"{each.games_won:.0%} of {each.games:,}" if each.games else ""

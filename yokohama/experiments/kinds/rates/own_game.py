@@ -14,7 +14,10 @@ S = TypeVar("S", bound=MatchSettings)
 
 
 def fitted(settings: S, bots: Sequence[Bot]) -> S:
-    """Raises InputError if they are built for games of different lengths."""
+    """The settings, changed to suit bots for other engines.
+
+    Raises InputError if the bots are built for games of different lengths.
+    """
     lengths = {bot.spec.game_rounds: bot.name for bot in bots if bot.spec.game_rounds}
     if len(lengths) > 1:
         told = listed([f"{name} for {rounds:,}" for rounds, name in lengths.items()])
