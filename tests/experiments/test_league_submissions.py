@@ -267,10 +267,11 @@ def test_a_notebook_that_tries_its_bot_out_is_refused_with_the_remedy(isolate):
     tools = "from yokohama import run_match\nfrom yokohama.testing import decide, spot"
     trials = {
         "matched": "run_match(['rock', 'caller'], 2)",
-        "asked": "decide(Player.__subclasses__()[-1], spot('AhKh'))",
+        "asked": "decide(MyBot, spot('AhKh'))",
         "guarded": "if __name__ == '__main__':\n    run_match(['rock', 'caller'], 2)",
     }
     deliver({f"{name}.ipynb": notebook(tools, CALLER, each) for name, each in trials.items()})
     result = run_league("class", ["rock"], hands=2, **QUICK | {"isolate": isolate})
     assert [each.name for each in result.refused] == ["asked", "matched"]
-    assert all(each.line and '"__main__"' in each.reason for each in result.refused)
+    for each in result.refused:
+        assert each.line and '"__main__"' in each.reason

@@ -21,7 +21,7 @@ from yokohama.bots.spec import PlayerSpec, Spec
 from yokohama.bots.specs.programs import ProgramSpec
 from yokohama.bots.submissions.opening import as_submitted, open_submission, unpacking_root
 from yokohama.bots.typed import split_name
-from yokohama.errors import InputError
+from yokohama.errors import InputError, LoadError
 from yokohama.guard.instance import Instance
 from yokohama.player import Player
 from yokohama.poker.table import MAX_CHIPS
@@ -141,7 +141,7 @@ def load_bot(entry: Entry, loading: Loading, *, checks_parameters: bool = True) 
         bot = _load(entry, find_spec(opened.bot), loading, checks_parameters)
     except InputError as error:
         shutil.rmtree(opened.folder, ignore_errors=True)
-        raise InputError(as_submitted(str(error))) from None
+        raise LoadError(as_submitted(str(error)), getattr(error, "line", None)) from None
     weakref.finalize(bot.launcher, shutil.rmtree, opened.folder, ignore_errors=True)
     return evolve(bot, unpacked_from=os.path.abspath(os.path.expanduser(entry.bot)))
 

@@ -9,7 +9,11 @@ _BELOW = (0, 0.5012, 0.9237, 0.9713, 0.9924, 0.9963, 0.9983, 0.9997, 0.99998, 1)
 
 
 def draw_strength(cards: CardsLike, *, suitless: bool = False) -> float:
-    """About the share of dealt five-card hands that these five cards beat."""
+    """About the share of dealt five-card hands that these five cards beat.
+
+    With `suitless`, straights and flushes count for nothing. Raises InputError unless there are
+    five cards.
+    """
     hand = best_hand(_five(cards), suitless=suitless)
     low, high = _BELOW[hand.category], _BELOW[hand.category + 1]
     within = (hand.cards[0].rank - 1.5) / 13

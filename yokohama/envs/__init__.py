@@ -24,7 +24,11 @@ def aec_env(
     render_mode: str | None = None,
     **settings: Any,
 ) -> "PokerAEC":
-    """A PettingZoo environment with an agent in every seat. `settings` are `new_hand`'s."""
+    """A PettingZoo environment with an agent in every seat. `settings` are `new_hand`'s.
+
+    `fractions` are the sizes of bet on offer, as shares of the pot, and `ordered` is as for
+    `observe`. Raises InputError for a bad setting, or if PettingZoo is not installed.
+    """
     _require("pettingzoo")
     from yokohama.envs.aec import PokerAEC
 
@@ -40,7 +44,11 @@ def gym_env(
     render_mode: str | None = None,
     **settings: Any,
 ) -> "PokerGym":
-    """A Gymnasium environment for one agent among bots, who are repeated to fill the `seats`."""
+    """A Gymnasium environment for one agent among bots, who are repeated to fill the `seats`.
+
+    `fractions` and `ordered` are as for `aec_env`. Raises InputError for a bad setting or bot, or
+    if Gymnasium is not installed.
+    """
     _require("gymnasium")
     from yokohama.envs.gym import PokerGym
 

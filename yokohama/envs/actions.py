@@ -81,7 +81,7 @@ def read_action(action: SupportsIndex, count: int) -> int:
 
 
 def move_of(action: SupportsIndex, spot: Spot, fractions: Sequence[float] = FRACTIONS) -> Move:
-    """Always a legal move: a masked action is played as the nearest that is not."""
+    """The legal move that an action stands for. A masked one is played as the nearest unmasked."""
     number, most = read_action(action, action_count(spot.setup, fractions)), len(fractions) + 2
     if isinstance(spot, NextDraw):
         chosen = max(0, number - most - 1)

@@ -99,7 +99,8 @@ def run_comparison(
 ) -> Comparison:
     """Have two versions play the same opponents on the same deals, and say where they differ.
 
-    They share `hands`. `options` and errors are as for a match, and `copies` is of opponents.
+    `new` and `old` share the `hands`, against the bots in `against`, each entered `copies` times.
+    `options` and errors are as for `run_match`. The result has the difference and its interval.
     """
     file = _match_config(hands, options)
     bots = [new, old, *file.players, *as_entries(against)]
@@ -119,7 +120,8 @@ def run_sweep(
 ) -> Sweep:
     """Play every combination of the values in `vary`, and then the best on fresh deals.
 
-    Each plays `hands`. The rest is as for a comparison.
+    `vary` gives the values of each of the bot's parameters, and each combination plays `hands`.
+    The other arguments and the errors are as for `run_comparison`. The result ranks them.
     """
     file = _match_config(hands, options)
     bots = [bot, *file.players, *as_entries(against)]
@@ -154,7 +156,9 @@ def run_league(
     """Rank the bots in a folder, with `bots` as yardsticks, over `hands` for each pairing.
 
     With `reuse`, a stored league, only pairings with a new or changed entrant are played. The
-    standings are written to `csv`. `options` are `rank_by`, and those of a match.
+    standings are written to `csv`. `options` are `rank_by`, and those of a match. An entrant that
+    cannot play is listed in the result's `refused`. Raises InputError for other bad input, and
+    Interrupted on Ctrl-C.
     """
     file = _match_config(hands, options)
     parameters: Parameters | None = options.pop("parameters", None)

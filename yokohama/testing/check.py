@@ -74,6 +74,8 @@ def check_bot(
 
     A bot that declares `stateless` is also held to that. `settings` are those of the rules, the
     timeouts and isolation. An entrant of the folder `league` is confined as it would be there.
+    It tries about `spots` spots, and returns what it found. Raises InputError for a bad setting, or
+    a bot that does not load.
     """
     check_range("spots", spots, 1, MAX_SPOTS)
     chosen = structure(settings, Settings)

@@ -17,7 +17,11 @@ _TAKEN_MODULES = {"yokohama", "hypothesis", "pytest", "conftest", "attr", "attrs
 
 
 def new_bot(name: str | PathLike[str]) -> tuple[Path, Path]:
-    """Write a bot and its test file: "river-rat" gives RiverRat in river_rat.py."""
+    """Write a bot and its test file: "river-rat" gives RiverRat in river_rat.py.
+
+    Returns the two paths. Raises InputError for a name that is unfit or taken, and RunError if the
+    files cannot be written.
+    """
     path = Path(name)
     words = re.findall(r"[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z0-9]+", path.name.removesuffix(".py"))
     module, cls = "_".join(words).lower(), "".join(word[0].upper() + word[1:] for word in words)

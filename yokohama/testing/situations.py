@@ -78,7 +78,8 @@ def spot_after(
     """The spot of whoever is to act after `moves`, such as "raise 6, fold, call, check".
 
     The moves are fold, check, call, all-in, bet N, raise N (to a total) and discard N. The last
-    seat has the button. The stakes and `rules` are as for `new_hand`.
+    seat has the button. The stakes and `rules` are as for `new_hand`. Raises InputError if
+    the moves cannot be played, or do not reach that `board`.
     """
     setup, shown = table(None, purses, blinds, ante, **rules), parse_cards(board)
     parse_cards(parse_cards(cards) + shown)
