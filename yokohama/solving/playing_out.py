@@ -1,68 +1,77 @@
-"""What a hand is worth on the turn or the river, by playing a strategy out to the end.
+# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
+"""What a player nets from a node of a strategy's tree, if both play on by that strategy.
 
-A strategy's stored values know only a hand's bucket. This knows the board, the cards and the
-opponent's range too, which is what decides a large pot. It takes milliseconds, not microseconds.
+Every line is followed with its probability, so nothing here is drawn at random.
 """
-
-from functools import lru_cache
 
 import numpy as np
 
-from yokohama.cards.card import DECK, Cards, mask_of
-from yokohama.messages.views import NextMove
-from yokohama.solving.buckets import Buckets
-from yokohama.solving.hands import PLACE_OF, possible
-from yokohama.solving.strategy import Strategy, paid_by_seat
-from yokohama.solving.strength import scores_on
-from yokohama.solving.tree import FOLDS, OVER, RIVER, TURN, Array
+from yokohama.solving.strategy import PARTS, Strategy, part_starts
+from yokohama.solving.tree import FOLDS, OVER, Array
 
-_NEGLIGIBLE = 1e-4  # a line that is less likely is not followed
+# The columns of `_nodes`. For a hand that is over, _GROUP is one of the three values below.
+_GROUP, _FIRST, _WIDTH, _START, _STRIDE, _LOST = 0, 1, 2, 3, 4, 5
+_FIRST_FOLDED, _SECOND_FOLDED, _SHOWDOWN = -1, -2, -3
+_PARTS = PARTS  # the same, as a C integer
 
 
-def played_out(strategy: Strategy, spot: NextMove, seat: int, cards: Cards, other: Array) -> float:
-    """What `cards` net in `seat` from the whole hand, if both play on by the strategy.
+class Playout:
+    """An instance serves one thread at a time."""
 
-    `other` has the weights of the opponent's 1,326 hands. If the board and `cards` rule them all
-    out, the result is 0. Off the strategy's tree, the bets to come are scaled to the real pot.
-    """
-    tree, player, board = strategy.tree, int(seat == spot.button), spot.board
-    # The last column is our own hand, with no weight.
-    held = np.flatnonzero(other * possible(mask_of(board + cards)))
-    columns = np.append(held, PLACE_OF[mask_of(cards)])
-    rivers = [(*board, card) for card in DECK if card not in board + cards]
-    sorted_on = [_on(strategy.buckets, each) for each in (rivers if len(board) == 4 else [board])]
-    on_river, scores = (np.array([each[part][columns] for each in sorted_on]) for part in (0, 1))
-    buckets = {TURN: strategy.buckets.on(board[:4], columns)[None], RIVER: on_river}
-    weights, wins = (scores > 0) * np.append(other[held], 0), np.sign(scores[:, -1:] - scores)
-    total, paid, most = weights.sum(), paid_by_seat(spot), min(spot.setup.purses)
+    def __init__(self, strategy: Strategy) -> None:
+        tree, counts = strategy.tree, strategy.buckets.counts
+        folds = np.where(tree.paid[:, 0] < tree.paid[:, 1], _FIRST_FOLDED, _SECOND_FOLDED)
+        endings = np.where(tree.kind == FOLDS, folds, _SHOWDOWN)
+        groups = np.where(tree.actor == OVER, endings, 4 * tree.actor + tree.street)
+        starts, strides = part_starts(tree, counts), np.take(counts, tree.street)
+        columns = groups, tree.first, tree.width, starts[: len(groups)], strides
+        self._nodes = np.column_stack([*columns, tree.paid.min(axis=1)]).astype(np.int32)
+        self._highest = tree.paid.max(axis=1).astype(np.int32)
+        self._parts, self._depth = strategy.stored.arrays["parts"], int(tree.paid.max())
 
-    def walk(node: int, reach: Array, standing: int) -> float:
-        if tree.actor[node] == OVER:
-            ours, theirs = tree.paid[node, player], tree.paid[node, 1 - player]
-            scale = min(ours, theirs) / standing
-            chips = min(paid) if scale < 1 else min(most, max(paid) * scale)
-            if tree.kind[node] == FOLDS:
-                return float(chips * reach.sum() * np.sign(ours - theirs))
-            return float(chips * (reach * wins).sum())
-        own = buckets[tree.street[node]]
-        chances = strategy.chances_at(node).take(
-            own[:, -1:] if tree.actor[node] == player else own, 1
-        )
-        worth = 0.0
-        for child, by_hand in zip(tree.children(node), chances):
-            if by_hand.any() and (after := reach * by_hand).sum() > _NEGLIGIBLE * total:
-                worth += walk(child, after, standing)
-        return worth
+    def total(
+        self, node: int, buckets: Array, wins: Array, weights: Array, paid: list[int], purse: int
+    ) -> float:
+        """The first player's net, summed over some deals with their `weights`.
 
-    if not total:
-        return 0.0
-    nodes = strategy.locate(spot)
-    return float(
-        sum(w * walk(node, weights, tree.paid[node].max()) for node, w, _ in nodes) / total
-    )
+        A deal has a row of `buckets`, by player and then street, and is one of `wins`: 1, 0 or -1
+        for the first player. `paid` and `purse` are the real chips, which may differ from the
+        tree's. The bets to come are then scaled to the real pot.
+        """
+        self._buckets, self._standing, self._purse = buckets, self._highest[node], purse
+        self._least, self._scale = min(paid), max(paid) / self._standing
+        total = 0.0
+        for deal in range(len(weights)):
+            if weights[deal]:
+                self._deal, self._win = deal, wins[deal]
+                total += weights[deal] * self._walk(node)
+        return total
 
+    def _walk(self, node: int) -> float:
+        group = self._nodes[node, _GROUP]
+        if group < 0:
+            return self._payoff(node)
+        first, left, total = self._nodes[node, _FIRST], _PARTS, 0.0
+        place = self._nodes[node, _START] + self._buckets[self._deal, group]
+        for move in range(1, self._nodes[node, _WIDTH]):
+            parts = int(self._parts[place])
+            if parts == _PARTS:
+                return self._walk(first + move)
+            if parts:
+                total += parts * self._walk(first + move)
+                left -= parts
+            place += self._nodes[node, _STRIDE]
+        if left == _PARTS:
+            return self._walk(first)
+        return (total + left * self._walk(first) if left else total) / _PARTS
 
-@lru_cache(maxsize=64)
-def _on(buckets: Buckets, board: Cards) -> tuple[Array, Array]:
-    """Cached, because one hand asks about the same rivers at each of its moves."""
-    return buckets.on(board), scores_on(mask_of(board))
+    def _payoff(self, node: int) -> float:
+        ending, lost = self._nodes[node, _GROUP], self._nodes[node, _LOST]
+        chips = lost * self._scale
+        if lost < self._standing:
+            chips = self._least
+        elif lost == self._depth or chips > self._purse:
+            chips = self._purse
+        if ending == _SHOWDOWN:
+            return chips * self._win
+        return -chips if ending == _FIRST_FOLDED else chips

@@ -1,0 +1,153 @@
+"""AIVAT (Burch et al., 2018) for a bot against a known strategy, as a sum over its decisions.
+
+The value of a point in a hand is what the bot's cards would net if the strategy played on in both
+seats. It is a mean over the boards to come, and over the opponent's whole range. So it is fixed by
+the strategy alone. AIVAT takes the result over that range too, and corrects it at each card and at
+each of the opponent's moves by the expected value less the one that came.
+
+With these values, most terms of that sum cancel. What is left is the value before the deal, and
+for each move the value after it less the value before. The opponent's moves count at their mean,
+and add nothing until a bet has left the strategy's tree. The value before the deal is left out:
+it is equal and opposite in the two seats, which the bot takes equally often.
+
+Each difference is measured on the same sampled deals before and after. They are drawn without
+regard to the cards that really came, so their number changes the noise but never the mean.
+"""
+
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from yokohama.cards.card import DECK, Cards, mask_of
+from yokohama.messages.hand_state import HandState
+from yokohama.messages.moves import Bet, Call, Check, Fold, Move
+from yokohama.messages.views import NextMove
+from yokohama.poker import variants
+from yokohama.poker.chance import Chance
+from yokohama.poker.hand import Deck
+from yokohama.poker.record import HandRecord
+from yokohama.poker.table import Action
+from yokohama.solving.hands import PLACE_OF, possible
+from yokohama.solving.playing_out import Playout
+from yokohama.solving.runouts import Deals, Runouts
+from yokohama.solving.strategy import Strategy, paid_by_seat
+from yokohama.solving.tree import Array, spot_of
+
+# Sorting a board's hands is the slow part, so a heat's hands share their boards before the flop.
+_OPENING_BOARDS = 200
+# Larger pots get more samples. These are for each big blind at stake.
+_BOARDS, _DEALS = 1.0, 100
+_LEAST_BOARDS, _MOST_BOARDS, _LEAST_DEALS = 4, 60, 1100
+_PLAIN: dict[str, Move] = {"fold": Fold(), "check": Check(), "call": Call()}
+
+
+class Decision(NamedTuple):
+    """One of the bot's moves, and the chips that it gained over the strategy's own play."""
+
+    spot: NextMove
+    action: Action
+    gain: float
+
+
+class Judge:
+    """Values the decisions in one heat. Both seats must start with the same purse."""
+
+    def __init__(self, strategy: Strategy, chance: Chance) -> None:
+        self._strategy, self._playout, self._chance = strategy, Playout(strategy), chance
+        rng = chance.at("boards").rng()
+        boards = [tuple(rng.sample(DECK, 5)) for _ in range(_OPENING_BOARDS)]
+        self._opening = Runouts(strategy.buckets, (), boards)
+
+    def decisions(self, record: HandRecord, seat: int) -> list[Decision]:
+        """Those of `seat`. Their gains add up to the estimate of the hand."""
+        setup, seen = record.setup, record.dealt[0] + record.dealt[1] + record.board
+        deck = Deck(seen + tuple(card for card in DECK if card not in seen), self._chance)
+        hand = variants.new_hand(setup, deck)
+        hand.advance()
+        actions = [each for each in record.history if each.kind in (*_PLAIN, "bet", "raise")]
+        rng = self._chance.at(setup.game).at("hand", setup.number).rng()
+        return self.follow(HandState(hand, 0.0, 0), seat, actions, np.ones(len(PLACE_OF)), rng)
+
+    def follow(
+        self, state: HandState, seat: int, actions: list[Action], other: Array, rng: Random
+    ) -> list[Decision]:
+        """Play `actions` on `state`, in which the opponent's range has the weights `other`."""
+        cards, found = state.hand.cards[seat], list[Decision]()
+        board, runouts, is_counted = None, self._opening, True
+        for action in actions:
+            spot, move = spot_of(state), _PLAIN.get(action.kind) or Bet(action.total)
+            stake = max(min(paid_by_seat(spot)) + action.chips * (spot.seat == seat), spot.pot)
+            if spot.board != board:
+                board, other = spot.board, other * possible(mask_of(spot.board + cards))
+                runouts = self._runouts(board, cards, spot.pot / spot.big_blind, rng)
+            if spot.seat == seat or not is_counted:
+                most = max(_LEAST_DEALS, _DEALS * stake // spot.big_blind)
+                player, place = int(seat == spot.button), PLACE_OF[mask_of(cards)]
+                deals = runouts.deals(place, player, other, most, rng.random())
+                gain = self._gain(state, spot, move if spot.seat == seat else None, deals)
+                gain = -gain if player else gain
+                if spot.seat == seat:
+                    found.append(Decision(spot, action, gain))
+                elif found:
+                    found[-1] = found[-1]._replace(gain=found[-1].gain + gain)
+            if spot.seat != seat:
+                moves, chances = self._strategy.answer(spot)
+                if move not in moves or not (other := other * chances[:, moves.index(move)]).any():
+                    break  # a fault took the opponent's move, so it counts as if it had played on
+            state.apply(move)
+            is_counted = spot.seat == seat and state.hand.board == board
+        return found
+
+    def _runouts(self, board: Cards, cards: Cards, pot: float, rng: Random) -> Runouts:
+        if not board:
+            return self._opening
+        left = [card for card in DECK if card not in board + cards]
+        count = min(_MOST_BOARDS, max(_LEAST_BOARDS, round(_BOARDS * pot)))
+        to_come: list[Cards] = [()]
+        if len(board) == 4:
+            to_come = [(card,) for card in rng.sample(left, min(count, len(left)))]
+        elif len(board) == 3:
+            # Through whole shuffles, so that each card comes about equally often.
+            shuffles = [rng.sample(left, len(left)) for _ in range(-(-count // (len(left) // 2)))]
+            to_come = [pair for each in shuffles for pair in zip(each[::2], each[1::2])][:count]
+        return Runouts(self._strategy.buckets, board, to_come)
+
+    def _gain(self, state: HandState, spot: NextMove, move: Move | None, deals: Deals) -> float:
+        """The first player's, from the bot's `move` and any reply, or else from the opponent's."""
+        before = self._value(spot, deals)
+        if move is None:
+            return self._over_replies(state, spot, deals) - before
+        after = state.copy()
+        after.apply(move)
+        if after.turn == 1 - spot.seat and after.hand.board == spot.board:
+            return self._over_replies(after, spot_of(after), deals) - before
+        return self._value_after(state, spot, move, deals) - before
+
+    def _over_replies(self, state: HandState, spot: NextMove, deals: Deals) -> float:
+        moves, chances = self._strategy.answer(spot)
+        by_move = chances[deals.hands].T * deals.weights
+        return sum(
+            self._value_after(state, spot, move, deals._replace(weights=weights.copy()))
+            for move, weights in zip(moves, by_move)
+            if weights.any()
+        )
+
+    def _value_after(self, state: HandState, spot: NextMove, move: Move, deals: Deals) -> float:
+        paid = paid_by_seat(spot)
+        if isinstance(move, Fold):
+            lost = paid[spot.seat] * float(deals.weights.sum())
+            return lost if spot.seat == spot.button else -lost
+        after = state.copy()
+        after.apply(move)
+        if after.is_over:
+            return max(paid) * float((deals.weights * deals.wins).sum())
+        return self._value(spot_of(after), deals)
+
+    def _value(self, spot: NextMove, deals: Deals) -> float:
+        _, buckets, wins, weights = deals
+        paid, purse = paid_by_seat(spot), min(spot.setup.purses)
+        return sum(
+            weight * self._playout.total(node, buckets, wins, weights, paid, purse)
+            for node, weight, _ in self._strategy.locate(spot)
+        )
