@@ -18,6 +18,7 @@ from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import run_plan
 from yokohama.experiments.kinds import KINDS
 from yokohama.experiments.kinds.comparison.result import Comparison
+from yokohama.experiments.kinds.exploit.result import Exploitation
 from yokohama.experiments.kinds.league.grades import GRADES, write_grades
 from yokohama.experiments.kinds.league.kind import LeagueKind
 from yokohama.experiments.kinds.league.result import League
@@ -62,12 +63,14 @@ def run_match(
     *,
     copies: int = 1,
     seed: str | int | None = None,
+    exact: bool = False,
     **options: Any,
 ) -> MatchResult:
     """Measure bots against each other in bb/100, over 10,000 hands unless told.
 
     `options` and errors are as for a tournament, `config` included. The result has each bot's rate
-    and interval, and a `winner` if the evidence shows one.
+    and interval, and a `winner` if the evidence shows one. With `exact`, the value between two bots
+    in Kuhn or Leduc is worked out instead.
     """
     game = options.get("acpc_game")
     file = _match_config(hands, options)
@@ -79,7 +82,8 @@ def run_match(
         raise InputError(f"{game} is for {file.settings['seats']} players: name another bot")
     if not has_seats and count > MAX_SEATS:
         raise InputError(f"a table takes at most {MAX_SEATS} bots: give --seats for a round robin")
-    return cast(MatchResult, _run("match", entries, file, copies, seed, options))
+    kind = "exact match" if exact else "match"
+    return cast(MatchResult, _run(kind, entries, file, copies, seed, options))
 
 
 @naming_keywords()
@@ -120,6 +124,19 @@ def run_sweep(
     file = _match_config(hands, options)
     bots = [bot, *file.players, *as_entries(against)]
     return cast(Sweep, _run("sweep", bots, file, copies, seed, options | {"vary": vary}))
+
+
+@naming_keywords()
+def run_exploit(
+    bot: BotLike, hands: int | None = None, *, seed: str | int | None = None, **options: Any
+) -> Exploitation:
+    """Find how much a player who knows a bot's strategy wins from it heads-up, and where.
+
+    `options` are `from_street`, `sizes` and `range_size`, and those of a match. Raises InputError
+    for a game or a bot that cannot be asked, and Interrupted on Ctrl-C.
+    """
+    file = _match_config(hands, options)
+    return cast(Exploitation, _run("exploit", [*file.players, bot], file, 1, seed, options))
 
 
 @sigterm.as_interrupt()

@@ -55,6 +55,7 @@ def _tables(result: Result) -> dict[str, TextTable]:
 
 def _lines(result: Result, watch: str | None) -> Iterator[str]:
     kind = KINDS[result.kind]
+    yield from kind.findings(result)
     notes = kind.notes(result)
     yield from _account(result, watch) if notes is None else notes
     if watch:

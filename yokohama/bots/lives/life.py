@@ -116,7 +116,8 @@ class Life(LocalInstance):
             is_own = isinstance(self.scope, LifeScope)
             drew = is_own and _position(random) != _position(random.Random(self._seed))
             memory.uses_global_random = drew or numpy_random.position() is not None
-            memory.remembers |= is_first and (drew or _position(self._rng) != self._seed)
+            memory.uses_rng = _position(self._rng) != self._seed
+            memory.remembers |= is_first and (drew or memory.uses_rng)
         if memory.remembers or memory.is_stateless or not self._hands:
             return
         if is_first:

@@ -180,6 +180,7 @@ def _in_pieces(table: TextTable) -> Iterator[TextTable]:
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["thousands"] = "{:,}".format
+    environment.filters["percent"] = "{:.0%}".format
     environment.filters["printable"] = lambda text: printable(text, keep="\n")
     environment.filters["in_pieces"] = _in_pieces
     environment.globals["static"] = lambda name: _text("yokohama", f"static/{name}")

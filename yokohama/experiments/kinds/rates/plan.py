@@ -9,6 +9,7 @@ from yokohama.actors.repository import Availability, NewPlayer
 from yokohama.actors.system import ActorSystem
 from yokohama.bots.entries import Bot
 from yokohama.errors import InputError
+from yokohama.experiments.file_news import carried_over
 from yokohama.experiments.kinds.rates.hands import MatchDeal, Rotation, Scores, shuffle_deals
 from yokohama.experiments.kinds.rates.own_game import fitted
 from yokohama.experiments.kinds.rates.tally import RateTally
@@ -60,6 +61,10 @@ class RatePlan(Plan):
         tick = ticker(recorder, progress, count * rotations)
         self.play_table(recorder, self.places(names), deals, tick)
         return scores.summary()
+
+    def remembering_in_trial(self) -> set[str]:
+        """Play the first heat without keeping it, to see which bots keep something."""
+        return self.play(HeatRecorder(0, False)).remembering | carried_over(self.bots).keys()
 
     def places(self, names: Sequence[str]) -> list[Place]:
         return [Place(bot, bot.name) for bot in self.bots if bot.name in names]
