@@ -24,6 +24,7 @@ import yokohama.envs
 import yokohama.testing
 from yokohama.cli import app
 from yokohama.experiments.execution.options import RunOptions
+from yokohama.experiments.kinds.benchmark.result import Cost, Mistake
 from yokohama.experiments.kinds.comparison.result import Departure, Opponent
 from yokohama.experiments.kinds.league.grades import COLUMNS as GRADES
 from yokohama.experiments.kinds.league.result import LeagueStanding
@@ -125,7 +126,7 @@ def surface():
     for name, parts in KINDS_OF.items():
         fields = {field for part in parts for field in attrs.fields_dict(part)}
         yield from (f"{name}.{field}" for field in fields - UNPROMISED)
-    for part in Departure, Opponent, Refusal, FaultGroup:
+    for part in Cost, Mistake, Departure, Opponent, Refusal, FaultGroup:
         yield from (f"JSON {part.__name__}.{field}" for field in attrs.fields_dict(part))
     yield from set_on_instances()
     for name, command in typer.main.get_command(app).commands.items():

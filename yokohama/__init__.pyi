@@ -17,6 +17,7 @@ from .errors import IllegalMove as IllegalMove
 from .errors import InputError as InputError
 from .errors import RunError as RunError
 from .errors import YokohamaError as YokohamaError
+from .experiments.api import run_benchmark as run_benchmark
 from .experiments.api import run_comparison as run_comparison
 from .experiments.api import run_exploit as run_exploit
 from .experiments.api import run_league as run_league
@@ -24,6 +25,7 @@ from .experiments.api import run_match as run_match
 from .experiments.api import run_sweep as run_sweep
 from .experiments.api import run_tournament as run_tournament
 from .experiments.interrupted import Interrupted as Interrupted
+from .experiments.kinds.benchmark.result import Benchmark as Benchmark
 from .experiments.kinds.comparison.result import Comparison as Comparison
 from .experiments.kinds.exploit.result import Exploitation as Exploitation
 from .experiments.kinds.exploit.result import Leak as Leak

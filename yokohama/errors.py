@@ -22,6 +22,14 @@ class LoadError(InputError):
         self.line = line
 
 
+class WrongTable(InputError):
+    """A program is built for another game. `cause` says which, without the remedy."""
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause}: {remedy}" if remedy else cause)
+        self.cause = cause
+
+
 class Phrase(NamedTuple):
     """Words with a {} for each amount of chips, so that a reader can show those in its units."""
 

@@ -25,6 +25,17 @@ MAX_RAISES = 255  # on a street of limit betting
 MAX_SIZES = 20  # that a responder tries
 STREET_NAMES = "preflop", "flop", "turn", "river"
 MAX_SETTINGS = 256  # in a sweep, whose sums grow with the square of this
+BENCHMARK_VERSION = 1  # a new one is due whenever its opponent's play or its table changes
+_BENCHMARK_TERMS = {
+    "variant": "holdem",
+    "betting": "no-limit",
+    "seats": 2,
+    "blinds": (50, 100),
+    "ante": 0,
+    "big_blinds": 100,
+    "duplicate": False,
+    "until_decided": False,
+}
 
 
 class Loading(NamedTuple):
@@ -266,6 +277,24 @@ class ComparisonSettings(MatchSettings):
     @property
     def shares_streams(self) -> bool:
         return not self.own_streams  # even without duplicates, each version plays every deal
+
+
+@frozen(kw_only=True)
+class BenchmarkSettings(MatchSettings):
+    seats: int = 2
+    blinds: Any = (50, 100)
+    duplicate: bool = False  # AIVAT has already taken off the luck that duplicates would
+    benchmark_version: int = BENCHMARK_VERSION
+
+    def __attrs_post_init__(self) -> None:
+        MatchSettings.__attrs_post_init__(self)
+        check_range("benchmark_version", self.benchmark_version, 1, BENCHMARK_VERSION)
+        for name, fixed in _BENCHMARK_TERMS.items():
+            if getattr(self, name) != fixed:
+                raise InputError(
+                    f"the benchmark is the same for every bot: leave out {name}, or play a match "
+                    "against expert"
+                )
 
 
 @frozen(kw_only=True)

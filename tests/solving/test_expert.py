@@ -7,11 +7,12 @@ from yokohama.players.expert import Expert
 from yokohama.players.shark import Shark
 
 from yokohama import Bet, Call, Entry, Fold, Mix, Player, Range, new_hand, parse_cards, run_match
-from yokohama.cards.card import mask_of
+from yokohama.cards.card import DECK, mask_of
 from yokohama.solving import hands
-from yokohama.solving.playing_out import played_out
+from yokohama.solving.playing_out import Playout
 from yokohama.solving.resolving import ranges_at
-from yokohama.solving.strategy import shipped
+from yokohama.solving.runouts import Runouts
+from yokohama.solving.strategy import paid_by_seat, shipped
 from yokohama.solving.strength import scores_on
 from yokohama.testing import assert_legal, spot_after
 
@@ -74,6 +75,16 @@ def test_every_answer_is_legal_and_the_same_alone_as_among_all():
             for move in everyone.moves:
                 assert_legal(move, spot)
             hand.apply(any_move(spot, rng))
+
+
+def played_out(strategy, spot, seat, cards, other):
+    """What `cards` net, from a spot in the tree on the turn or the river."""
+    rivers = [(card,) for card in DECK if card not in spot.board + cards]
+    runouts = Runouts(strategy.buckets, spot.board, rivers if len(spot.board) == 4 else [()])
+    player, other = int(seat == spot.button), other * hands.possible(mask_of(spot.board))
+    _, *deals = runouts.deals(hands.PLACE_OF[mask_of(cards)], player, other, 10**6, 0)
+    ((node, *_),) = strategy.locate(spot)
+    return Playout(strategy).total(node, *deals, paid_by_seat(spot), 10_000) * (1 - 2 * player)
 
 
 def plainly_played_out(hand, seat, own, other):

@@ -19,7 +19,16 @@ from yokohama.errors import YokohamaError
 
 COMMANDS = {
     "Write a bot": ("new", "check", "bots"),
-    "Find out how good it is": ("match", "compare", "sweep", "exploit", "league", "run", "resume"),
+    "Find out how good it is": (
+        "match",
+        "benchmark",
+        "compare",
+        "sweep",
+        "exploit",
+        "league",
+        "run",
+        "resume",
+    ),
     "Look into a stored run": ("report", "replay", "export"),
     "Ask about cards and hands": ("equity", "showdown", "verify"),
     "Solve the game": ("solve", "train"),

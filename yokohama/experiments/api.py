@@ -17,6 +17,7 @@ from yokohama.experiments.config import Config, read_config
 from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import run_plan
 from yokohama.experiments.kinds import KINDS
+from yokohama.experiments.kinds.benchmark.result import Benchmark
 from yokohama.experiments.kinds.comparison.result import Comparison
 from yokohama.experiments.kinds.exploit.result import Exploitation
 from yokohama.experiments.kinds.league.grades import GRADES, write_grades
@@ -84,6 +85,19 @@ def run_match(
         raise InputError(f"a table takes at most {MAX_SEATS} bots: give --seats for a round robin")
     kind = "exact match" if exact else "match"
     return cast(MatchResult, _run(kind, entries, file, copies, seed, options))
+
+
+@naming_keywords()
+def run_benchmark(
+    bot: BotLike, hands: int | None = None, *, seed: str | int | None = None, **options: Any
+) -> Benchmark:
+    """Score a bot against `expert`, at 50/100 and 100 big blinds, over 10,000 hands unless told.
+
+    `options` and errors are as for a match, but the game cannot be changed. The result has the
+    `score` in bb/100, its `ci95`, and an estimate of what the bot's decisions cost.
+    """
+    options |= {} if hands is None else {"hands": hands}
+    return cast(Benchmark, _run("benchmark", [bot], Config({}), 1, seed, options))
 
 
 @naming_keywords()

@@ -73,6 +73,15 @@ def best_setting(
     return f"{first} is {name}, which on fresh deals scores {score}."
 
 
+def score(
+    name: str, rate: float | None, interval: Interval | None, unit: Unit, version: int
+) -> str:
+    return (
+        f"{name} scores {unit.show(rate)} {unit.name} on benchmark {version} "
+        f"({unit.span(interval)}, with 95% confidence)."
+    )
+
+
 def too_few_hands(more: int | None = None) -> str:
     return "Undecided: too few hands to tell." + (f" Play at least {more:,} more." if more else "")
 

@@ -43,7 +43,7 @@ class Playout:
         total = 0.0
         for deal in range(len(weights)):
             if weights[deal]:
-                self._deal, self._win = deal, wins[deal]
+                self._deal, self._win = deal, int(wins[deal])
                 total += weights[deal] * self._walk(node)
         return total
 

@@ -8,8 +8,10 @@ import numpy as np
 
 from yokohama.cards.card import Cards, mask_of
 from yokohama.solving.buckets import Buckets
-from yokohama.solving.strength import scores_on
-from yokohama.solving.tree import Array
+from yokohama.solving.strength import nearest, scores_on
+from yokohama.solving.tree import RIVER, Array
+
+_UNSORTED = 0xFFFF
 
 
 class Deals(NamedTuple):
@@ -30,8 +32,12 @@ class Runouts:
     def __init__(self, buckets: Buckets, known: Cards, to_come: Sequence[Cards]) -> None:
         boards = [known + cards for cards in to_come]
         self._scores = np.array([scores_on(mask_of(board)) for board in boards])
-        by_board = np.array([[buckets.on(board[:size]) for size in (0, 3, 4, 5)] for board in boards], np.uint16)
-        self._buckets = np.ascontiguousarray(by_board.transpose(0, 2, 1)).reshape(-1, 4)
+        # Finding a river bucket is slow, so that waits until a deal needs it.
+        self._points = np.concatenate([buckets.river_points(b, slice(None)) for b in boards])
+        self._centres = buckets.centres
+        self._buckets = np.full((self._scores.size, 4), _UNSORTED, np.uint16)
+        for street, size in enumerate((0, 3, 4)):
+            self._buckets[:, street] = np.concatenate([buckets.on(b[:size]) for b in boards])
         unseen, missing = 50 - len(known), 5 - len(known)
         self._no_clash = comb(unseen - 2, missing) / comb(unseen, missing)
 
@@ -52,6 +58,9 @@ class Runouts:
         own, theirs = rows * len(other) + hand, rows * len(other) + hands
         places = np.column_stack([theirs, own] if player else [own, theirs])
         scores = self._scores.take(places)
+        new = np.append(theirs, boards * len(other) + hand)
+        new = new[self._buckets[new, RIVER] == _UNSORTED]
+        self._buckets[new, RIVER] = nearest(self._points.take(new, axis=0), self._centres)
         buckets = self._buckets.take(places, axis=0).reshape(-1, 8)
         wins = np.sign(scores[:, 0] - scores[:, 1]).astype(np.int8)
         return Deals(hands, buckets, wins, weights * (scores[:, 1 - player] > 0) / self._no_clash)

@@ -90,9 +90,13 @@ class Strategy:
         parts = self._parts.take(self.buckets.on(spot.board, hands)[:, None] + recipe.starts)
         return Answer(recipe.moves, (parts.dot(recipe.gains) + recipe.base) / recipe.whole)
 
+    def answer_with(self, spot: NextMove, hands: Sequence[Cards]) -> Answer:
+        """The same, with a row for each of these pairs of cards."""
+        return self.answer(spot, np.array([PLACE_OF[mask_of(cards)] for cards in hands]))
+
     def mixes(self, spot: NextMove, hands: Sequence[Cards]) -> list[Mix]:
         """What it plays at a spot with each of these pairs of cards."""
-        answer = self.answer(spot, np.array([PLACE_OF[mask_of(cards)] for cards in hands]))
+        answer = self.answer_with(spot, hands)
         return [answer.mix(row) for row in range(len(hands))]
 
     def worths(self, spot: NextMove, seat: int, hands: Array | slice = ALL) -> Array:

@@ -20,7 +20,7 @@ from yokohama.bots.processes.program import HOST, Program
 from yokohama.bots.processes.program_instance import ProgramInstance, StartProgram
 from yokohama.bots.specs.programs import ProgramSpec, after_prefix, folder_with
 from yokohama.cards.card import RANKS, Cards
-from yokohama.errors import InputError
+from yokohama.errors import InputError, WrongTable
 from yokohama.guard.explain import BotError
 from yokohama.messages import Bet, Call, Fold, Move, NextMove, Status
 from yokohama.messages.answers import Substitute
@@ -117,9 +117,9 @@ class AcpcSpec(ProgramSpec):
         """It would misread every state of any game but the one that it is started with."""
         game = acpc_game.read_game(path)
         if acpc_game.differences(game, table) or seats not in (None, game["seats"]):
-            raise InputError(
-                f"{self.label} is started with another game than this table's: give --acpc-game "
-                f"{shlex.quote(str(path))}, and bots for its {game['seats']} seats"
+            raise WrongTable(
+                f"{self.label} is started with another game than this table's",
+                f"give --acpc-game {shlex.quote(str(path))}, and bots for its {game['seats']} seats",
             )
 
 

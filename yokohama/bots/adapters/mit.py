@@ -18,7 +18,7 @@ from yokohama.bots.processes.program import Program
 from yokohama.bots.processes.program_instance import ProgramInstance, StartProgram
 from yokohama.bots.specs.programs import CODE, ProgramSpec, after_prefix, folder_with
 from yokohama.cards.card import Cards
-from yokohama.errors import InputError
+from yokohama.errors import InputError, WrongTable
 from yokohama.guard.explain import BotError
 from yokohama.messages import Bet, Call, Check, Fold, Move, NextMove, Status
 from yokohama.messages.answers import Substitute
@@ -96,9 +96,10 @@ class MitSpec(ProgramSpec):
         remedy = f"give {options}, and no other rules"
         if not big or purse % big:
             remedy = "make its STARTING_STACK a whole number of big blinds"
-        raise InputError(
+        raise WrongTable(
             f"{self.label} is built for heads-up no-limit hold'em with blinds of {small}/{big} "
-            f"and purses of {purse}: {remedy}"
+            f"and purses of {purse}",
+            remedy,
         )
 
     def instance(

@@ -23,7 +23,7 @@ from yokohama.bots.manifest import Manifest
 from yokohama.bots.spec import Belongings, PlayerSpec
 from yokohama.bots.specs.digest import class_digest
 from yokohama.bots.specs.files import FileSpec
-from yokohama.errors import InputError
+from yokohama.errors import InputError, WrongTable
 from yokohama.messages import Bet, Call, Deal, Fold, Move, NextMove, StartGame, Status
 from yokohama.messages.answers import Substitute
 from yokohama.player import Player
@@ -60,9 +60,9 @@ class _Protocol(PlayerSpec):
                 f"{self.label} is a PyPokerEngine bot, for hold'em alone: leave out --variant"
             )
         if table and not STRUCTURES[table.betting].is_fixed and self.is_limit_only():
-            raise InputError(
-                f"{self.label} is for a fork of PyPokerEngine that plays only limit: give "
-                "--betting limit"
+            raise WrongTable(
+                f"{self.label} is for a fork of PyPokerEngine that plays only limit",
+                "give --betting limit",
             )
         for small, big, _ in table.all_stakes() if table else ():
             if big != 2 * small:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from yokohama.experiments.kinds.base import Kind
+from yokohama.experiments.kinds.benchmark.kind import BenchmarkKind
 from yokohama.experiments.kinds.comparison.kind import ComparisonKind
 from yokohama.experiments.kinds.contest.kind import ContestKind
 from yokohama.experiments.kinds.exact_match.kind import ExactMatchKind
@@ -15,6 +16,7 @@ from yokohama.experiments.kinds.tournament.kind import TournamentKind
 _ALL: list[Kind[Any, Any, Any]] = [
     TournamentKind(),
     MatchKind(),
+    BenchmarkKind(),
     ComparisonKind(),
     SweepKind(),
     LeagueKind(),

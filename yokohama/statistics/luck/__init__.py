@@ -4,14 +4,23 @@ from collections.abc import Sequence
 
 from yokohama.poker.table import Rules
 from yokohama.poker.variants import VARIANTS
+from yokohama.statistics.luck.aivat import Aivat
 from yokohama.statistics.luck.all_in import AllInLuck
 from yokohama.statistics.luck.board import CardLuck
 from yokohama.statistics.luck.estimator import RAW, Estimator
 
-__all__ = ["ESTIMATORS", "RAW", "AllInLuck", "Estimator", "match_estimate", "match_estimator"]
+__all__ = [
+    "ESTIMATORS",
+    "RAW",
+    "Aivat",
+    "AllInLuck",
+    "Estimator",
+    "match_estimate",
+    "match_estimator",
+]
 
 ESTIMATORS: dict[str, type[Estimator]] = {
-    each.name: each for each in (Estimator, CardLuck, AllInLuck)
+    each.name: each for each in (Estimator, CardLuck, AllInLuck, Aivat)
 }
 
 

@@ -35,10 +35,10 @@ from yokohama.solving.strategy import Strategy, paid_by_seat
 from yokohama.solving.tree import Array, spot_of
 
 # Sorting a board's hands is the slow part, so a heat's hands share their boards before the flop.
-_OPENING_BOARDS = 200
+_OPENING_BOARDS = 150
 # Larger pots get more samples. These are for each big blind at stake.
-_BOARDS, _DEALS = 1.0, 100
-_LEAST_BOARDS, _MOST_BOARDS, _LEAST_DEALS = 4, 60, 1100
+_BOARDS, _DEALS = 0.4, 20
+_LEAST_BOARDS, _MOST_BOARDS, _LEAST_DEALS = 2, 46, 200
 _PLAIN: dict[str, Move] = {"fold": Fold(), "check": Check(), "call": Call()}
 
 
@@ -46,7 +46,7 @@ class Decision(NamedTuple):
     """One of the bot's moves, and the chips that it gained over the strategy's own play."""
 
     spot: NextMove
-    action: Action
+    move: Move
     gain: float
 
 
@@ -88,7 +88,7 @@ class Judge:
                 gain = self._gain(state, spot, move if spot.seat == seat else None, deals)
                 gain = -gain if player else gain
                 if spot.seat == seat:
-                    found.append(Decision(spot, action, gain))
+                    found.append(Decision(spot, move, gain))
                 elif found:
                     found[-1] = found[-1]._replace(gain=found[-1].gain + gain)
             if spot.seat != seat:
@@ -115,7 +115,7 @@ class Judge:
 
     def _gain(self, state: HandState, spot: NextMove, move: Move | None, deals: Deals) -> float:
         """The first player's, from the bot's `move` and any reply, or else from the opponent's."""
-        before = self._value(spot, deals)
+        before = self.value(spot, deals)
         if move is None:
             return self._over_replies(state, spot, deals) - before
         after = state.copy()
@@ -142,9 +142,10 @@ class Judge:
         after.apply(move)
         if after.is_over:
             return max(paid) * float((deals.weights * deals.wins).sum())
-        return self._value(spot_of(after), deals)
+        return self.value(spot_of(after), deals)
 
-    def _value(self, spot: NextMove, deals: Deals) -> float:
+    def value(self, spot: NextMove, deals: Deals) -> float:
+        """What the first player nets from the whole hand, if both play on by the strategy."""
         _, buckets, wins, weights = deals
         paid, purse = paid_by_seat(spot), min(spot.setup.purses)
         return sum(

@@ -12,7 +12,7 @@ from yokohama.poker.record import HandRecord
 from yokohama.poker.table import Setup
 from yokohama.poker.variants import VARIANTS
 from yokohama.settings import MatchSettings
-from yokohama.statistics.luck import RAW, match_estimator
+from yokohama.statistics.luck import RAW, estimator, match_estimator
 from yokohama.statistics.scoreboard import Summary
 from yokohama.statistics.sums import summarise
 
@@ -82,10 +82,15 @@ class Scores:
     """Some bots' winnings in chips, in one heat. Each rotation has a run of places in the lists."""
 
     def __init__(
-        self, settings: MatchSettings, names: Sequence[str], deals: list[MatchDeal], rotations: int
+        self,
+        settings: MatchSettings,
+        names: Sequence[str],
+        deals: list[MatchDeal],
+        rotations: int,
+        own: estimator.Estimator | None = None,
     ) -> None:
         self._deals, keys = len(deals), [deal.luck_key for deal in deals]
-        self._estimator = match_estimator(settings.rules, len(deals[0].seating), keys)
+        self._estimator = own or match_estimator(settings.rules, len(deals[0].seating), keys)
         self._counts_games = settings.whole_games
         self._raw = {name: [0] * len(deals) * rotations for name in names}
         self._adjusted = {name: [0.0] * len(deals) * rotations for name in names}
