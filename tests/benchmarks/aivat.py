@@ -16,7 +16,7 @@ from yokohama import run_benchmark, run_match
 
 SIMPLE = {bot.__name__.lower(): bot for bot in BOTS}
 UNLIKE = "shark", "mixer", "caller", "tenth", "valuer", "overstabber"  # the last three off the tree
-HOUSE = "expert", "profiler", "shark", "mixer", "caller", "maniac"
+HOUSE = "expert", "profiler", "shark", "planner", "rock", "mixer", "caller", "maniac"
 
 
 def margin(interval):

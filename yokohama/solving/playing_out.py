@@ -67,11 +67,11 @@ class Playout:
 
     def _payoff(self, node: int) -> float:
         ending, lost = self._nodes[node, _GROUP], self._nodes[node, _LOST]
-        chips = lost * self._scale
+        chips = float(lost * self._scale)
         if lost < self._standing:
             chips = self._least
         elif lost == self._depth or chips > self._purse:
             chips = self._purse
         if ending == _SHOWDOWN:
-            return chips * self._win
+            return float(chips * self._win)
         return -chips if ending == _FIRST_FOLDED else chips

@@ -119,7 +119,8 @@ class AcpcSpec(ProgramSpec):
         if acpc_game.differences(game, table) or seats not in (None, game["seats"]):
             raise WrongTable(
                 f"{self.label} is started with another game than this table's",
-                f"give --acpc-game {shlex.quote(str(path))}, and bots for its {game['seats']} seats",
+                f"give --acpc-game {shlex.quote(str(path))}, and bots for its "
+                f"{game['seats']} seats",
             )
 
 

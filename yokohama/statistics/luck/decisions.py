@@ -14,6 +14,7 @@ Each difference is measured on the same sampled deals before and after. They are
 regard to the cards that really came, so their number changes the noise but never the mean.
 """
 
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -104,7 +105,7 @@ class Judge:
             return self._opening
         left = [card for card in DECK if card not in board + cards]
         count = min(_MOST_BOARDS, max(_LEAST_BOARDS, round(_BOARDS * pot)))
-        to_come: list[Cards] = [()]
+        to_come: Sequence[Cards] = [()]
         if len(board) == 4:
             to_come = [(card,) for card in rng.sample(left, min(count, len(left)))]
         elif len(board) == 3:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from heapq import nsmallest
+from heapq import nlargest, nsmallest
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from attrs import asdict
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 EXAMPLES = 3  # hands of each group
 WORST = 10
+_SLIGHT = 0.05  # big blinds: a lesser loss is not listed
 
 
 class CostGroup(TypedDict):
@@ -32,7 +33,7 @@ class Costs:
     def __init__(self, hands: int) -> None:
         self._gains: dict[tuple[str, str], list[float]] = defaultdict(lambda: [0.0] * hands)
         self._counts: Counter[tuple[str, str]] = Counter()
-        self._losses: list[Decision] = []  # the greatest so far, at most one from a hand
+        self._worst: list[Mistake] = []  # at most one from a hand
 
     def add(self, decisions: Sequence["Decision"]) -> None:
         """Those of one hand."""
@@ -41,8 +42,11 @@ class Costs:
             for group in zip(("streets", "positions", "decisions"), names):
                 self._gains[group][spot.setup.number - 1] += gain
                 self._counts[group] += 1
-        losses = nsmallest(1, (each for each in decisions if each.gain <= -1), _gain)
-        self._losses = nsmallest(WORST, self._losses + losses, _gain)
+        least = self._worst[-1].big_blinds if len(self._worst) == WORST else _SLIGHT
+        losses = [each for each in decisions if -each.gain > least * each.spot.big_blind]
+        # The expert's own choice can lose by its values too, but there is nothing to learn from it.
+        mistakes = [each for each in map(_mistake, losses) if each.move != each.instead]
+        self._worst = worst_of(self._worst + worst_of(mistakes)[:1])
 
     def groups(self) -> list[CostGroup]:
         return [
@@ -60,11 +64,11 @@ class Costs:
 
     def worst(self) -> list[dict[str, Any]]:
         """The fields of each Mistake, with hands numbered within the heat."""
-        return [asdict(_mistake(each)) for each in self._losses]
+        return list(map(asdict, self._worst))
 
 
-def _gain(decision: "Decision") -> float:
-    return decision.gain
+def worst_of(mistakes: list[Mistake]) -> list[Mistake]:
+    return nlargest(WORST, mistakes, lambda each: each.big_blinds)
 
 
 def _kind(spot: NextMove, move: Move) -> str:

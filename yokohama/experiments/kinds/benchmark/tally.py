@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from heapq import nlargest, nsmallest
+from heapq import nsmallest
 from typing import Any
 
 from yokohama.experiments import verdicts
-from yokohama.experiments.kinds.benchmark.costs import EXAMPLES, WORST, CostGroup
+from yokohama.experiments.kinds.benchmark.costs import EXAMPLES, CostGroup, worst_of
 from yokohama.experiments.kinds.benchmark.result import Benchmark, Cost, Mistake
 from yokohama.experiments.kinds.rates.layout import HeatLayout
 from yokohama.experiments.kinds.rates.rates import Rates
@@ -60,7 +60,7 @@ class BenchmarkTally(RateTally):
         worst = [
             Mistake(**each | {"hand": each["hand"] + before}) for each in heat.summary["worst"]
         ]
-        self._worst = nlargest(WORST, self._worst + worst, lambda each: each.big_blinds)
+        self._worst = worst_of(self._worst + worst)
 
     def result(self) -> Benchmark:
         rates = self.rates
