@@ -14,7 +14,7 @@ from yokohama.solving.tree import RIVER, Array
 _UNSORTED = 0xFFFF
 
 
-class Deals(NamedTuple):
+class WeightedDeals(NamedTuple):
     """Arrays by deal, as a Playout takes them. On average the weights add up to 1."""
 
     hands: Array  # the opponent's
@@ -41,7 +41,9 @@ class Runouts:
         unseen, missing = 50 - len(known), 5 - len(known)
         self._no_clash = comb(unseen - 2, missing) / comb(unseen, missing)
 
-    def deals(self, hand: int, player: int, other: Array, most: int, offset: float) -> Deals:
+    def deals(
+        self, hand: int, player: int, other: Array, most: int, offset: float
+    ) -> WeightedDeals:
         """The deals in which `player` holds `hand`, against a range with the weights `other`.
 
         If there are over `most`, so many are sampled at even steps from `offset`, which must be
@@ -63,4 +65,6 @@ class Runouts:
         self._buckets[new, RIVER] = nearest(self._points.take(new, axis=0), self._centres)
         buckets = self._buckets.take(places, axis=0).reshape(-1, 8)
         wins = np.sign(scores[:, 0] - scores[:, 1]).astype(np.int8)
-        return Deals(hands, buckets, wins, weights * (scores[:, 1 - player] > 0) / self._no_clash)
+        return WeightedDeals(
+            hands, buckets, wins, weights * (scores[:, 1 - player] > 0) / self._no_clash
+        )

@@ -31,7 +31,7 @@ from yokohama.poker.record import HandRecord
 from yokohama.poker.table import Action
 from yokohama.solving.hands import PLACE_OF, possible
 from yokohama.solving.playing_out import Playout
-from yokohama.solving.runouts import Deals, Runouts
+from yokohama.solving.runouts import Runouts, WeightedDeals
 from yokohama.solving.strategy import Strategy, paid_by_seat
 from yokohama.solving.tree import Array, spot_of
 
@@ -114,7 +114,9 @@ class Judge:
             to_come = [pair for each in shuffles for pair in zip(each[::2], each[1::2])][:count]
         return Runouts(self._strategy.buckets, board, to_come)
 
-    def _gain(self, state: HandState, spot: NextMove, move: Move | None, deals: Deals) -> float:
+    def _gain(
+        self, state: HandState, spot: NextMove, move: Move | None, deals: WeightedDeals
+    ) -> float:
         """The first player's, from the bot's `move` and any reply, or else from the opponent's."""
         before = self.value(spot, deals)
         if move is None:
@@ -125,7 +127,7 @@ class Judge:
             return self._over_replies(after, spot_of(after), deals) - before
         return self._value_after(state, spot, move, deals) - before
 
-    def _over_replies(self, state: HandState, spot: NextMove, deals: Deals) -> float:
+    def _over_replies(self, state: HandState, spot: NextMove, deals: WeightedDeals) -> float:
         moves, chances = self._strategy.answer(spot)
         by_move = chances[deals.hands].T * deals.weights
         return sum(
@@ -134,7 +136,9 @@ class Judge:
             if weights.any()
         )
 
-    def _value_after(self, state: HandState, spot: NextMove, move: Move, deals: Deals) -> float:
+    def _value_after(
+        self, state: HandState, spot: NextMove, move: Move, deals: WeightedDeals
+    ) -> float:
         paid = paid_by_seat(spot)
         if isinstance(move, Fold):
             lost = paid[spot.seat] * float(deals.weights.sum())
@@ -145,7 +149,7 @@ class Judge:
             return max(paid) * float((deals.weights * deals.wins).sum())
         return self.value(spot_of(after), deals)
 
-    def value(self, spot: NextMove, deals: Deals) -> float:
+    def value(self, spot: NextMove, deals: WeightedDeals) -> float:
         """What the first player nets from the whole hand, if both play on by the strategy."""
         _, buckets, wins, weights = deals
         paid, purse = paid_by_seat(spot), min(spot.setup.purses)
