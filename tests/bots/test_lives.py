@@ -198,6 +198,20 @@ def test_a_run_that_mostly_imports_says_so(capsys):
     assert capsys.readouterr().err.count("@yokohama.shared") == 1
 
 
+def test_a_bot_that_shares_what_is_slow_is_not_told_to(capsys):
+    top = """
+        import time, yokohama
+        class SlowToHash(dict):
+            __module__ = "collections"
+            def __reduce_ex__(self, _): return time.sleep(0.5) or "model"
+        @yokohama.shared
+        def load(): return SlowToHash()
+    """
+    Path("b.py").write_text(bot(top=top, body="def __init__(self): load()"))
+    run_match(["b.py", "caller"], 8, heat_size=2, workers=1)
+    assert "@yokohama.shared" not in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("draw", ["random.random()", "numpy.random.rand()"])
 def test_global_generators_are_seeded_and_left_as_they_were(draw):
     Path("b.py").write_text(bot(f"Call() if {draw} < 0.7 else Fold()", "import random, numpy"))

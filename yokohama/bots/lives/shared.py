@@ -94,6 +94,7 @@ class Shared(NotState):
         call = self, _key(arguments, keywords), *map(id, owner)
         if life and call in life.shared_results:
             return life.shared_results[call].value
+        started, seconds_before = perf_counter(), life.shared_seconds if life else 0.0
         key = self._key_in_any_life(life, owner, arguments, keywords)
         with _lock:
             result = self._results.get(key)
@@ -108,6 +109,7 @@ class Shared(NotState):
             if result.classes:
                 result = result._replace(value=_with_present_classes(result))
             life.shared_results[call] = result._replace(owner=owner)
+            life.shared_seconds = seconds_before + perf_counter() - started
         return result.value
 
     def _key_in_any_life(
@@ -138,11 +140,11 @@ class Shared(NotState):
 
     def _make(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> SharedResult:
         """With random numbers of its own, as which life asks first is a matter of scheduling."""
-        scope, started, lifes_random = shown(), perf_counter(), random.getstate()
+        scope, lifes_random = shown(), random.getstate()
         uses: dict[str, Use] = {}
         if not isinstance(scope, LifeScope):
             return SharedResult(self._function.__name__, self._function(*arguments, **keywords), {})
-        note, seconds_before = scope.note, scope.shared_seconds
+        note = scope.note
 
         def note_use(path: str, use: Use) -> None:
             if use is Use.WRITTEN:
@@ -157,7 +159,7 @@ class Shared(NotState):
                 value = self._function(*arguments, **keywords)
         finally:
             random.setstate(lifes_random)
-            scope.note, scope.shared_seconds = note, seconds_before + perf_counter() - started
+            scope.note = note
         files = {path: (use, stamp_of(path)) for path, use in uses.items()}
         classes = _compared_classes(value, _own_modules(scope))
         return SharedResult(self._function.__name__, value, files, classes)
