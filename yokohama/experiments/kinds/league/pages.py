@@ -90,7 +90,7 @@ def _heat_map(result: League, pairings: dict[str, dict[str, Pairing]]) -> HeatMa
 def _handouts(
     tally: LeagueTally, result: League, pairings: dict[str, dict[str, Pairing]]
 ) -> Iterator[Handout]:
-    """Yardsticks keep their names, unless the run is too old to say which they are."""
+    """Yardsticks keep their names, unless the run does not say which they are."""
     folder, wholes = tally.settings.folder, tally.settings.whole_names
     aliases = {each.name: "another entrant" for each in result.refused}
     for number, name in enumerate(result, 1):
