@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import threading
@@ -23,6 +24,10 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=5000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 OUR_THREADS = "yokohama", "Round", "Game", "GameEngine", "PlayerRepository"
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every collection would go through all that the tests have imported
 
 
 @pytest.fixture(autouse=True)

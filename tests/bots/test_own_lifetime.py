@@ -96,16 +96,15 @@ def test_a_run_in_python_flushes_its_files():
 def test_a_life_is_freed_before_the_next_begins():
     alive, counts = weakref.WeakSet(), []
 
-    class Cyclic(Player):
+    class Counted(Player):
         def __init__(self):
-            self.cycle = self
             alive.add(self)
             counts.append(len(alive))
 
         def next_move(self, spot):
             return Call()
 
-    run_match([Cyclic, "caller"], 40, heat_size=2, workers=1)
+    run_match([Counted, "caller"], 40, heat_size=2, workers=1)
     assert counts == [1] * 20
 
 

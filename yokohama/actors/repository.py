@@ -1,6 +1,5 @@
 """The actor that owns the players and is the only authority on their purses."""
 
-import gc
 import logging
 
 from attrs import frozen
@@ -125,8 +124,8 @@ class PlayerRepository(Actor):
 
     def release_bots(self) -> None:
         """Once the run is over, free them: the next heat makes its own, which may be large."""
-        if not all([guard.release() for guard in self._guards.values()]):  # noqa: C419
-            gc.collect()  # one is in a cycle, which could wait a long time for the collector
+        for guard in self._guards.values():
+            guard.release()
 
     def _register(self, new: NewPlayer) -> None:
         if new.key in self._guards or self._stopping:

@@ -104,10 +104,10 @@ class Guard:
         """Stop the bot as pykka does, after everything already sent."""
         self.inbox.tell(Letter(Task("on_stop", self._stop), purse, None, 0, reply))
 
-    def release(self) -> bool:
-        """After its last call, let go of the bot. Return whether that has freed it."""
+    def release(self) -> None:
+        """After its last call, let go of the bot."""
         self._leave_scope()
-        return self._instance.release()
+        self._instance.release()
 
     def receive(self, delivered: Letter | Envelope[Any]) -> None:
         letter = delivered if isinstance(delivered, Letter) else self._letter_for(delivered)

@@ -7,7 +7,6 @@ want neither. The exception is `call_many`, in which one call's fault must not c
 import copy
 import random
 import threading
-import weakref
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -84,9 +83,8 @@ class Instance:
         """Look at the bot's state between two hands. None is for a bot whose process has died."""
         return Memory(remembers=True)
 
-    def release(self) -> bool:
-        """Let go of the bot. Return whether that has freed it."""
-        return True
+    def release(self) -> None:
+        """End the life, and let go of the bot."""
 
     def open(self, purse: int, envelope: Envelope[Any]) -> None:
         """Handle what was sent through the bot's pykka ref."""
@@ -152,12 +150,8 @@ class LocalInstance(Instance):
         self._set_purse(purse)
         self.player.on_stop()
 
-    def release(self) -> bool:
-        if self.player is None:
-            return True
-        remains = weakref.ref(self.player)
+    def release(self) -> None:
         self.player, self.handlers = None, {}
-        return remains() is None
 
     def open(self, purse: int, envelope: Envelope[Any]) -> None:
         try:

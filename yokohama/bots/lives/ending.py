@@ -6,7 +6,6 @@ import io
 import os
 import sys
 import threading
-import weakref
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -22,14 +21,13 @@ _MAX_OPENED = 100_000
 _FILE: Any = io.IOBase.__base__  # of every file: far quicker to test for than the abstract class
 
 _opened: set[str] = set()  # by bots, for writing, by the names that they gave
-_found: list[weakref.ref[io.IOBase]] | None = []  # those files; None if more have been opened
+_unflushed: set[str] = set()  # the paths of those that may still be open
 
 
 def note_opened(name: str) -> None:
-    global _found
     if len(_opened) < _MAX_OPENED:
         _opened.add(name)
-    _found = None
+        _unflushed.add(os.path.abspath(name))
 
 
 def open_files() -> list[io.IOBase]:
@@ -45,15 +43,17 @@ def open_files() -> list[io.IOBase]:
 
 
 def flush_bots_files() -> None:
-    """Looking for them goes through every object in the process, so it is seldom done again."""
-    global _found
-    files = _found
-    if files is None:
-        files = _found = list(map(weakref.ref, _bots_files()))
-    for reference in files:
-        if (file := reference()) is not None:
-            with suppress(Exception):
-                file.flush()
+    """Finding them goes through every object in the process, so first see if any is still open."""
+    if _unflushed:
+        import psutil
+
+        paths = set(map(os.path.realpath, _unflushed.copy()))
+        _unflushed.clear()
+        _unflushed.update(paths & {each.path for each in psutil.Process().open_files()})
+        if _unflushed:
+            for file in _bots_files():
+                with suppress(Exception):
+                    file.flush()
 
 
 def close_bots_files() -> None:

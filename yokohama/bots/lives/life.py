@@ -104,10 +104,10 @@ class Life(LocalInstance):
             self._in_scope(lambda: self._compare(is_last))
         return memory
 
-    def release(self) -> bool:
+    def release(self) -> None:
         self._code = None
         self._fingerprinter = Fingerprinter()
-        return LocalInstance.release(self)
+        LocalInstance.release(self)
 
     def _compare(self, is_last: bool) -> None:
         memory, is_first = self._memory, not self._memory.looks

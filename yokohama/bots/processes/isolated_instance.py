@@ -127,9 +127,8 @@ class IsolatedInstance(RemoteInstance):
         except (BotError, msgspec.ValidationError):
             return Memory(remembers=True)
 
-    def release(self) -> bool:
+    def release(self) -> None:
         self._end_process()
-        return True
 
     def _end_process(self) -> None:
         process, self._process = self._process, None

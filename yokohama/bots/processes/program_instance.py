@@ -78,10 +78,9 @@ class ProgramInstance(RemoteInstance):
             self._program.end(self.farewell, self.timeout)
             self._pass_on_prints()
 
-    def release(self) -> bool:
+    def release(self) -> None:
         if self._program:
             self._program.kill()
-        return True
 
     def call(self, purse: int, message: Any) -> Move | None:
         program, kind = self._program, type(message)
