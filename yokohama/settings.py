@@ -25,6 +25,17 @@ MAX_RAISES = 255  # on a street of limit betting
 MAX_SIZES = 20  # that a responder tries
 STREET_NAMES = "preflop", "flop", "turn", "river"
 MAX_SETTINGS = 256  # in a sweep, whose sums grow with the square of this
+BENCHMARK_VERSION = 1  # a new one is due whenever its opponent's play or its table changes
+_BENCHMARK_TERMS = {
+    "variant": "holdem",
+    "betting": "no-limit",
+    "seats": 2,
+    "blinds": (50, 100),
+    "ante": 0,
+    "big_blinds": 100,
+    "duplicate": False,
+    "until_decided": False,
+}
 
 
 class Loading(NamedTuple):
@@ -109,7 +120,7 @@ class RuleSettings:
         return VARIANTS[self.variant].forced_bets(stakes)
 
     def stakes_given(self, blinds: object, ante: int) -> Stakes:
-        """The variant's own, in so far as these do not replace them."""
+        """The given blinds and ante or, without blinds, the variant's own."""
         own = VARIANTS[self.variant].stakes
         if blinds is None:
             return self.stakes_of(Level(own.small_blind, own.big_blind, ante or own.ante))
@@ -152,7 +163,7 @@ class Settings(RuleSettings):
         return Loading(self.isolate, self.memory_mb, self.load_timeout, self, *allowed, secrets)
 
     def all_stakes(self) -> list[Stakes]:
-        """Those that a hand can be played for, but for doublings of them."""
+        """The stakes that a hand can be played for, leaving out doublings of them."""
         return []
 
 
@@ -250,7 +261,7 @@ class MatchSettings(Settings):
 
     @property
     def most_lost(self) -> float:
-        """By a player in one hand, in big blinds."""
+        """The most that a player can lose in one hand, in big blinds."""
         chips = STRUCTURES[self.betting].most_lost(self.stakes, self.rules, self.purse)
         return chips / self.stakes.unit
 
@@ -266,6 +277,24 @@ class ComparisonSettings(MatchSettings):
     @property
     def shares_streams(self) -> bool:
         return not self.own_streams  # even without duplicates, each version plays every deal
+
+
+@frozen(kw_only=True)
+class BenchmarkSettings(MatchSettings):
+    seats: int = 2
+    blinds: Any = (50, 100)
+    duplicate: bool = False  # AIVAT has already taken off the luck that duplicates would
+    benchmark_version: int = BENCHMARK_VERSION
+
+    def __attrs_post_init__(self) -> None:
+        MatchSettings.__attrs_post_init__(self)
+        check_range("benchmark_version", self.benchmark_version, 1, BENCHMARK_VERSION)
+        for name, fixed in _BENCHMARK_TERMS.items():
+            if getattr(self, name) != fixed:
+                raise InputError(
+                    f"the benchmark is the same for every bot: leave out {name}, or play a match "
+                    "against expert"
+                )
 
 
 @frozen(kw_only=True)

@@ -17,6 +17,7 @@ from yokohama.experiments.config import Config, read_config
 from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import run_plan
 from yokohama.experiments.kinds import KINDS
+from yokohama.experiments.kinds.benchmark.result import Benchmark
 from yokohama.experiments.kinds.comparison.result import Comparison
 from yokohama.experiments.kinds.exploit.result import Exploitation
 from yokohama.experiments.kinds.league.grades import GRADES, write_grades
@@ -87,6 +88,19 @@ def run_match(
 
 
 @naming_keywords()
+def run_benchmark(
+    bot: BotLike, hands: int | None = None, *, seed: str | int | None = None, **options: Any
+) -> Benchmark:
+    """Score a bot against `expert`, at 50/100 and 100 big blinds, over 10,000 hands unless told.
+
+    `options` and errors are as for a match, but the game cannot be changed. The result has the
+    `score` in bb/100, its `ci95`, and an estimate of what the bot's decisions cost.
+    """
+    options |= {} if hands is None else {"hands": hands}
+    return cast(Benchmark, _run("benchmark", [bot], Config({}), 1, seed, options))
+
+
+@naming_keywords()
 def run_comparison(
     new: BotLike,
     old: BotLike,
@@ -99,7 +113,8 @@ def run_comparison(
 ) -> Comparison:
     """Have two versions play the same opponents on the same deals, and say where they differ.
 
-    They share `hands`. `options` and errors are as for a match, and `copies` is of opponents.
+    `new` and `old` share the `hands`, against the bots in `against`, each entered `copies` times.
+    `options` and errors are as for `run_match`. The result has the difference and its interval.
     """
     file = _match_config(hands, options)
     bots = [new, old, *file.players, *as_entries(against)]
@@ -119,7 +134,8 @@ def run_sweep(
 ) -> Sweep:
     """Play every combination of the values in `vary`, and then the best on fresh deals.
 
-    Each plays `hands`. The rest is as for a comparison.
+    `vary` gives the values of each of the bot's parameters, and each combination plays `hands`.
+    The other arguments and the errors are as for `run_comparison`. The result ranks them.
     """
     file = _match_config(hands, options)
     bots = [bot, *file.players, *as_entries(against)]
@@ -154,7 +170,9 @@ def run_league(
     """Rank the bots in a folder, with `bots` as yardsticks, over `hands` for each pairing.
 
     With `reuse`, a stored league, only pairings with a new or changed entrant are played. The
-    standings are written to `csv`. `options` are `rank_by`, and those of a match.
+    standings are written to `csv`. `options` are `rank_by`, and those of a match. An entrant that
+    cannot play is listed in the result's `refused`. Raises InputError for other bad input, and
+    Interrupted on Ctrl-C.
     """
     file = _match_config(hands, options)
     parameters: Parameters | None = options.pop("parameters", None)

@@ -74,6 +74,8 @@ def check_bot(
 
     A bot that declares `stateless` is also held to that. `settings` are those of the rules, the
     timeouts and isolation. An entrant of the folder `league` is confined as it would be there.
+    It tries about `spots` spots, and returns what it found. Raises InputError for a bad setting, or
+    a bot that does not load.
     """
     check_range("spots", spots, 1, MAX_SPOTS)
     chosen = structure(settings, Settings)
@@ -96,7 +98,7 @@ def check_bot(
 
 
 def _program(entry: Entry, league: str) -> tuple[dict[str, Any], str] | None:
-    """If it is a program, its own table and its caveat."""
+    """A program's own table and its caveat, or None for a bot that is no program."""
     opened = open_submission(entry.bot, league)
     try:
         spec = find_spec(opened.bot if opened else entry.bot)
