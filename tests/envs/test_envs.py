@@ -33,7 +33,7 @@ def test_pettingzoos_own_tests_pass(game):
 
 
 @games
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # of other tests' bots
 def test_gymnasiums_own_check_passes(game):
     check_env(gymnasium.make("yokohama/Poker-v0", render_mode="ansi", **game).unwrapped)
 

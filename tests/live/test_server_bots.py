@@ -30,13 +30,14 @@ def test_a_bot_may_answer_with_a_mix():
 
 def test_an_isolated_bot_runs_on_stop_when_it_is_removed():
     bot = write_bot("return Call()", extra="def on_stop(self): open('stopped', 'w').close()")
-    with serve("--bot", bot, "--pace", 0.01, "--isolate", "--memory", 500) as server:
+    with serve("--bot", bot, "--pace", 0.01, "--isolate", "--keep-output", "kept") as server:
         with guests(server.url, "Ann") as [ann]:
             ann.seat("add-bot", "mine")
             ann.until("game-over", calling)
             ann.send(message_type="disconnect")
-            wait_until(Path("stopped").exists)
-        wait_until(lambda: len(psutil.Process(server.process.pid).children()) == 1)  # the reaper
+            wait_until(lambda: list(Path().glob("kept/*/*/stopped")))
+        children = psutil.Process(server.process.pid).children
+        wait_until(lambda: len(children(recursive=True)) == 1)  # the warm parent
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it sets another process's limit")

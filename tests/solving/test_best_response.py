@@ -34,6 +34,8 @@ def values(point, player, pot, pairs, is_best, before=0, bets=(0, 0)):
         for card in set(DECK) - set(point.board):
             share = 1 / (48 - len(point.board))
             left = {(a, b): w * share for (a, b), w in pairs.items() if card not in a + b}
+            if not any(left.values()):  # one of them is sure to hold it
+                continue
             later = values(point.after(card), player, pot, left, is_best, before + bets[0])
             for ours, value in later.items():
                 found[ours] += value
