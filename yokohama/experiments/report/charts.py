@@ -163,7 +163,7 @@ def _spells(name: str, totals: HandTotals) -> list[tuple[int, str]]:
 def _mark_all(axes: Any, spells: Sequence[tuple[int, str]], end: int) -> None:
     for (start, opponents), stop in zip(spells, [*(hand for hand, _ in spells[1:]), end]):
         if start:
-            axes.axvline(start, color="#888", linewidth=0.6, linestyle=":")
+            axes.axvline(start, color="#555", linewidth=0.9, linestyle=":")
         if stop - start > end / 25:  # so that names do not overlap
             where = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "top"}
             [label] = short_names([opponents], 24)
