@@ -203,3 +203,13 @@ def test_other_spots_are_refused(table, words):
         hand.apply(Call())
     with pytest.raises(InputError, match=words):
         hand.spot().solve(POLAR)
+
+
+def test_a_solution_and_its_points_are_shown_as_the_commands_table(river):
+    for shown in str(river), river._repr_html_():
+        assert "The first player, on" in shown and "Worth" in shown and "value is 91.1" in shown
+    facing = river.after(AllIn())
+    for shown in str(facing), facing._repr_html_():
+        assert "The second player, on" in shown and "Fold" in shown and "value is" not in shown
+    over = facing.after(Fold())
+    assert str(over) == repr(over) and over._repr_html_() is None

@@ -47,10 +47,11 @@ def solve(
 
     from yokohama.cards.card import parse_cards
     from yokohama.cards.matchup import read_range_or_file
+    from yokohama.cli.table import rule_for
     from yokohama.compiled import advise_if_slow
     from yokohama.progress import progress_bar
     from yokohama.records.files import HTML, check_writable, replacing
-    from yokohama.solving import page
+    from yokohama.solving import page, summary
     from yokohama.solving.solve import solve as solved
     from yokohama.text import say
 
@@ -83,10 +84,7 @@ def solve(
     if json:
         print(dumps(_as_dict(solution, point) | {"path": str(path)}))
         return
-    _print_table(point)
-    short = ", which is short of the target" if solution.exploitability > aim else ""
-    print(f"The first player's value is {solution.value:,.2f} of the pot of {pot:,}.")
-    print(f"It is exploitable for {solution.exploitability:.2%} of the pot{short}.")
+    print(summary.as_text(point, rule_for(sys.stdout)), summary.outcome(solution, aim), sep="\n\n")
     say(f"Wrote {path}", sys.stdout)
 
 
@@ -107,25 +105,6 @@ def _number(option: str, text: str) -> float:
 def _sizes(option: str, text: str) -> list[float]:
     words = text.lower().replace(",", " ").replace(";", " ").split()
     return [_number(option, word) for word in words if word not in ("all-in", "allin", "none")]
-
-
-def _print_table(point: "Point") -> None:
-    import sys
-
-    from yokohama.cli.table import show_table
-    from yokohama.experiments.text_tables import TextTable
-    from yokohama.solving.solution import PLAYERS
-    from yokohama.solving.summary import by_kind
-
-    assert point.turn is not None
-    board = " ".join(point.board)
-    print(f"The {PLAYERS[point.turn]} player, on {board}, with {point.pot:,} in the pot:\n")
-    rows = [
-        [name, f"{hands:.1f}", *(f"{chance:.0%}" for chance in chances), f"{worth:,.1f}"]
-        for name, hands, chances, worth in by_kind(point)
-    ]
-    headings = ["Hand", "Weight", *(name.capitalize() for name in point.names), "Worth"]
-    show_table(TextTable(headings, rows), sys.stdout)
 
 
 def _as_dict(solution: "Solution", point: "Point") -> dict[str, Any]:

@@ -1,17 +1,12 @@
 """Tables of text, for the terminal and the report alike."""
 
 from collections.abc import Callable, Sequence
-from itertools import starmap
 from typing import Any, NamedTuple
 
-from rich.cells import cell_len
-
+from yokohama.columns import aligned
 from yokohama.experiments.labels import origin, unclear_names
 from yokohama.experiments.results import Standing
 from yokohama.statistics.moments import Interval
-from yokohama.text import printable
-
-GAP = "   "  # between columns
 
 
 class TextTable(NamedTuple):
@@ -21,15 +16,7 @@ class TextTable(NamedTuple):
 
     def as_text(self, rule: str = "─") -> str:
         """In aligned columns, with `rule` under the headings. Nothing is cut to fit."""
-        rows = [list(map(printable, row)) for row in (self.headings, *self.rows)]
-        widths = [max(map(cell_len, column)) for column in zip(*rows)]
-
-        def padded(at: int, cell: str) -> str:
-            padding = " " * (widths[at] - cell_len(cell))
-            return cell + padding if at < self.texts else padding + cell
-
-        heading, *lines = [GAP.join(starmap(padded, enumerate(row))).rstrip() for row in rows]
-        return "\n".join([heading, rule * (sum(widths) + len(GAP) * (len(widths) - 1)), *lines])
+        return aligned(*self, rule)
 
 
 class Column(NamedTuple):

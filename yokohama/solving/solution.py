@@ -106,6 +106,16 @@ class Point:
     def __repr__(self) -> str:
         return f"Point(board={self.board}, pot={self.pot}, turn={self.turn}, moves={self.moves})"
 
+    def __str__(self) -> str:
+        from yokohama.solving import summary  # which imports this module
+
+        return repr(self) if self.turn is None else summary.as_text(self)
+
+    def _repr_html_(self) -> str | None:
+        from yokohama.solving import summary
+
+        return None if self.turn is None else summary.as_html(self)
+
     def _play(self, move: Move) -> "Point":
         player, children = self._actor(), self._tree.children(self.node)
         moves = self.moves
@@ -198,6 +208,16 @@ class Solution(Point):
 
     def __repr__(self) -> str:
         return f"Solution(value={self.value:.3f}, exploitability={self.exploitability:.5f})"
+
+    def __str__(self) -> str:
+        from yokohama.solving import summary
+
+        return f"{super().__str__()}\n\n{summary.outcome(self)}"
+
+    def _repr_html_(self) -> str | None:
+        from yokohama.solving import summary
+
+        return None if self.turn is None else summary.as_html(self, summary.outcome(self))
 
 
 def names_at(tree: Tree, node: int) -> list[str]:
