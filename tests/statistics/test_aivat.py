@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from yokohama.players.expert import Expert
 
-from yokohama import Bet, Call, Fold, Player, Range, parse_cards, run_benchmark, run_match
+from yokohama import AllIn, Bet, Call, Fold, Player, Range, parse_cards, run_benchmark, run_match
 from yokohama.cards.card import DECK, mask_of
 from yokohama.messages.hand_state import HandState
 from yokohama.poker import variants
@@ -128,3 +128,23 @@ def test_by_simulation_it_agrees_with_a_longer_match_for_bets_off_the_tree():
     chips = [hand.adjusted_net[hand.players.index("Folder")] for hand in hands]
     margin = 3 * np.std(chips) / math.sqrt(len(chips))  # at 50/100, chips a hand are bb/100
     assert abs(np.mean(chips) - truth.bb_per_100) < margin < -truth.bb_per_100 / 2
+
+
+def test_the_error_of_the_sampled_boards_is_not_shared_by_a_whole_heat():
+    """It would not shrink with the hands, as the interval does."""
+
+    class Shover(Player):
+        def next_move(self, spot):
+            return AllIn()
+
+    run_benchmark(Shover, hands=2, seed=1, on_hand=(played := []).append)
+    [record] = [each.record for each in played if each.players[1] == "Shover"]
+
+    def gains(numbers, seed):
+        judge = Judge(shipped(), Chance.from_seed(str(seed)))
+        again = (record._replace(setup=record.setup._replace(number=number)) for number in numbers)
+        return [judge.decisions(each, 1)[0].gain for each in again]
+
+    heats = np.array([gains(range(50, 450, 50), seed) for seed in range(6)])
+    if_independent = math.sqrt(heats.var(axis=1, ddof=1).mean() / heats.shape[1])
+    assert heats.mean(axis=1).std(ddof=1) < 2 * if_independent

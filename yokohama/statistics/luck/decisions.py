@@ -35,8 +35,9 @@ from yokohama.solving.runouts import Runouts, WeightedDeals
 from yokohama.solving.strategy import Strategy, paid_by_seat
 from yokohama.solving.tree import Array, spot_of
 
-# Sorting a board's hands is the slow part, so a heat's hands share their boards before the flop.
-_OPENING_BOARDS = 150
+# Sorting a board's hands is the slow part, so a few hands share their boards before the flop. They
+# share those boards' error too, which an interval over hands cannot see: so they must be few.
+_OPENING_BOARDS, _HANDS_SHARING = 150, 25
 # Larger pots get more samples. These are for each big blind at stake.
 _BOARDS, _DEALS = 0.4, 20
 _LEAST_BOARDS, _MOST_BOARDS, _LEAST_DEALS = 2, 46, 200
@@ -56,13 +57,13 @@ class Judge:
 
     def __init__(self, strategy: Strategy, chance: Chance) -> None:
         self._strategy, self._playout, self._chance = strategy, Playout(strategy), chance
-        rng = chance.at("boards").rng()
-        boards = [tuple(rng.sample(DECK, 5)) for _ in range(_OPENING_BOARDS)]
-        self._opening = Runouts(strategy.buckets, (), boards)
+        self._opening = self._opening_for(1)
 
     def decisions(self, record: HandRecord, seat: int) -> list[Decision]:
         """Those of `seat`. Their gains add up to the estimate of the hand."""
         setup, seen = record.setup, record.dealt[0] + record.dealt[1] + record.board
+        if setup.number % _HANDS_SHARING == 0:
+            self._opening = self._opening_for(setup.number)
         deck = Deck(seen + tuple(card for card in DECK if card not in seen), self._chance)
         hand = variants.new_hand(setup, deck)
         hand.advance()
@@ -99,6 +100,12 @@ class Judge:
             state.apply(move)
             is_counted = spot.seat == seat and state.hand.board == board
         return found
+
+    def _opening_for(self, number: int) -> Runouts:
+        """The boards that are shared from hand `number` on."""
+        rng = self._chance.at("boards", number).rng()
+        boards = [tuple(rng.sample(DECK, 5)) for _ in range(_OPENING_BOARDS)]
+        return Runouts(self._strategy.buckets, (), boards)
 
     def _runouts(self, board: Cards, cards: Cards, pot: float, rng: Random) -> Runouts:
         if not board:
