@@ -1,18 +1,26 @@
 """The benchmark's bias, coverage, saving and time, and the house bots' scores.
 
 python aivat.py seeds [SEEDS] [HANDS] [BOT ...]   bias against a long match, coverage and saving
-python aivat.py scores [HANDS] [BOT ...]          the table of docs/benchmark.md
+python aivat.py scores [HANDS] [BOT ...]          the docs' table, and coverage by resampling
 python aivat.py time                              `benchmark shark` with its defaults
 """
 
+import random
 import statistics
 import subprocess
 import sys
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from simple_bots import BOTS
 
-from yokohama import run_benchmark, run_match
+from yokohama import load_run, run_benchmark, run_match
+from yokohama.records.method import METHOD
+from yokohama.settings import BenchmarkSettings
+from yokohama.statistics.luck import RAW
+from yokohama.statistics.scoreboard import Scoreboard
+from yokohama.statistics.sums import summarise
 
 SIMPLE = {bot.__name__.lower(): bot for bot in BOTS}
 UNLIKE = "shark", "mixer", "caller", "tenth", "valuer", "overstabber"  # the last three off the tree
@@ -43,11 +51,29 @@ def over_seeds(name, seeds, hands):
     )
 
 
+def coverage(chips, hands, trials=400):
+    """Of runs whose hands are drawn from `chips`, so that the true mean is known."""
+    rng, truth, covered = random.Random(1), statistics.fmean(chips), 0
+    for _ in range(trials):
+        board = Scoreboard([["bot"]], 1, 2, BenchmarkSettings(), METHOD)
+        for _ in range(hands // 500):
+            sums = summarise([rng.choices(chips, k=500)])
+            board.add(0, {"deals": 500, "estimates": {RAW: sums, board.best: sums}, "squares": [0]})
+        low, high = board.estimate({"bot": 1}).interval
+        covered += low <= truth <= high
+    return covered / trials
+
+
 def score(name, hands):
-    result = run_benchmark(SIMPLE.get(name, name), hands, seed=1)
-    saving = (result.plain_hands or 0) / hands
+    with TemporaryDirectory() as folder:
+        result = run_benchmark(SIMPLE.get(name, name), hands, seed=1, out=Path(folder, "run"))
+        played = load_run(result.path).hands()
+        chips = [hand.adjusted_net[hand.players.index(result.bot)] for hand in played]
     print(
-        f"| `{name}` | {result.score:+.0f} ± {margin(result.ci95):.0f} | {saving:.0f} |", flush=True
+        f"| `{name}` | {result.score:+.0f} ± {margin(result.ci95):.0f} | "
+        f"{(result.plain_hands or 0) / hands:.1f} | covers {coverage(chips, 2000):.1%} at 2,000 "
+        f"hands, {coverage(chips, 10_000):.1%} at 10,000",
+        flush=True,
     )
 
 

@@ -32,7 +32,7 @@ from yokohama.poker.table import Action
 from yokohama.solving.hands import PLACE_OF, possible
 from yokohama.solving.playing_out import Playout
 from yokohama.solving.runouts import Runouts, WeightedDeals
-from yokohama.solving.strategy import Strategy, paid_by_seat
+from yokohama.solving.strategy import Answer, Strategy, paid_by_seat
 from yokohama.solving.tree import Array, spot_of
 
 # Sorting a board's hands is the slow part, so a heat's hands share their boards before the flop.
@@ -59,6 +59,7 @@ class Judge:
         rng = chance.at("boards").rng()
         boards = [tuple(rng.sample(DECK, 5)) for _ in range(_OPENING_BOARDS)]
         self._opening = Runouts(strategy.buckets, (), boards)
+        self._last: dict[object, Answer] = {}
 
     def decisions(self, record: HandRecord, seat: int) -> list[Decision]:
         """Those of `seat`. Their gains add up to the estimate of the hand."""
@@ -93,7 +94,7 @@ class Judge:
                 elif found:
                     found[-1] = found[-1]._replace(gain=found[-1].gain + gain)
             if spot.seat != seat:
-                moves, chances = self._strategy.answer(spot)
+                moves, chances = self._answer(spot)
                 if move not in moves or not (other := other * chances[:, moves.index(move)]).any():
                     break  # a fault took the opponent's move, so it counts as if it had played on
             state.apply(move)
@@ -128,13 +129,20 @@ class Judge:
         return self._value_after(state, spot, move, deals) - before
 
     def _over_replies(self, state: HandState, spot: NextMove, deals: WeightedDeals) -> float:
-        moves, chances = self._strategy.answer(spot)
+        moves, chances = self._answer(spot)
         by_move = chances[deals.hands].T * deals.weights
         return sum(
             self._value_after(state, spot, move, deals._replace(weights=weights.copy()))
             for move, weights in zip(moves, by_move)
             if weights.any()
         )
+
+    def _answer(self, spot: NextMove) -> Answer:
+        """The last is kept, because a reply is asked for again to narrow the range."""
+        key = spot.history, spot.board, spot.setup
+        if key not in self._last:
+            self._last = {key: self._strategy.answer(spot)}
+        return self._last[key]
 
     def _value_after(
         self, state: HandState, spot: NextMove, move: Move, deals: WeightedDeals
