@@ -68,7 +68,7 @@ def test_a_planted_fault_is_found_where_it_is():
     result = run_benchmark(FoldsAces, 200, seed=1, workers=1)
     assert (result.streets[0].name, result.decisions[0].name) == ("hole", "fold")
     folds = [each for each in result.worst if each.move == "fold" and "A" in each.cards]
-    assert len(folds) > 5 and all(each.instead != each.move for each in result.worst)
+    assert len(folds) >= 3 and all(each.instead != each.move for each in result.worst)
 
 
 def test_the_bot_is_asked_only_about_the_hands_that_it_plays():

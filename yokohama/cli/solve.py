@@ -85,7 +85,7 @@ def solve(
         return
     _print_table(point)
     short = ", which is short of the target" if solution.exploitability > aim else ""
-    print(f"The first player's value is {solution.value:,.2f} of the pot of {pot:,}.")
+    print(f"The first player's value is {solution.value:z,.2f} of the pot of {pot:,}.")
     print(f"It is exploitable for {solution.exploitability:.2%} of the pot{short}.")
     say(f"Wrote {path}", sys.stdout)
 
@@ -121,7 +121,7 @@ def _print_table(point: "Point") -> None:
     board = " ".join(point.board)
     print(f"The {PLAYERS[point.turn]} player, on {board}, with {point.pot:,} in the pot:\n")
     rows = [
-        [name, f"{hands:.1f}", *(f"{chance:.0%}" for chance in chances), f"{worth:,.1f}"]
+        [name, f"{hands:.1f}", *(f"{chance:.0%}" for chance in chances), f"{worth:z,.1f}"]
         for name, hands, chances, worth in by_kind(point)
     ]
     headings = ["Hand", "Weight", *(name.capitalize() for name in point.names), "Worth"]

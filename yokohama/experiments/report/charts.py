@@ -113,7 +113,7 @@ def winnings(totals: HandTotals, unit: str, estimate: str, players: int) -> Char
             for points, colour in zip(lines.values(), COLOURS):
                 columns = list(zip(*points))
                 axes.plot(columns[0], columns[column], color=colour, linewidth=1.2)
-            axes.set(title=title.capitalize(), xlabel="Hands played", xlim=(0, None))
+            axes.set(title=title[:1].upper() + title[1:], xlabel="Hands played", xlim=(0, None))
             axes.axhline(0, color="#555", linewidth=0.8)
             axes.xaxis.set_major_locator(MaxNLocator(3 if is_narrow else 4, integer=True))
             axes.xaxis.set_major_formatter(StrMethodFormatter(_THOUSANDS))

@@ -26,11 +26,11 @@ class Aivat(Estimator):
         from yokohama.solving.strategy import shipped
         from yokohama.statistics.luck.decisions import Judge
 
-        self._bot, self._judge = bot, Judge(shipped(), chance)
+        self._bot, self.judge = bot, Judge(shipped(), chance)
         self.decisions: list[Decision] = []  # of the latest hand
 
     def adjusted_net(self, record: HandRecord) -> tuple[float, ...]:
         seat = record.setup.names.index(self._bot)
-        self.decisions = self._judge.decisions(record, seat)
+        self.decisions = self.judge.decisions(record, seat)
         gain = sum(each.gain for each in self.decisions)
         return (0.0 - gain, gain + 0.0) if seat else (gain + 0.0, 0.0 - gain)

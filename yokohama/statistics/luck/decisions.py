@@ -40,6 +40,7 @@ _OPENING_BOARDS = 150
 # Larger pots get more samples. These are for each big blind at stake.
 _BOARDS, _DEALS = 0.4, 20
 _LEAST_BOARDS, _MOST_BOARDS, _LEAST_DEALS = 2, 46, 200
+_CLOSE_POT, _CLOSE_DEALS = 80, 2000  # a close look samples as many boards as for that pot
 _PLAIN: dict[str, Move] = {"fold": Fold(), "check": Check(), "call": Call()}
 
 
@@ -49,6 +50,8 @@ class Decision(NamedTuple):
     spot: NextMove
     move: Move
     gain: float
+    state: HandState  # before the move
+    other: Array  # the weights of the opponent's range
 
 
 class Judge:
@@ -90,7 +93,7 @@ class Judge:
                 gain = self._gain(state, spot, move if spot.seat == seat else None, deals)
                 gain = -gain if player else gain
                 if spot.seat == seat:
-                    found.append(Decision(spot, move, gain))
+                    found.append(Decision(spot, move, gain, state.copy(), other))
                 elif found:
                     found[-1] = found[-1]._replace(gain=found[-1].gain + gain)
             if spot.seat != seat:
@@ -100,6 +103,15 @@ class Judge:
             state.apply(move)
             is_counted = spot.seat == seat and state.hand.board == board
         return found
+
+    def close_look(self, decision: Decision) -> float:
+        """Its gain again, from many fresh samples. The greatest losses are often partly noise."""
+        spot, move, _, state, other = decision
+        rng = self._chance.at("close look", spot.setup.number).rng()
+        runouts = self._runouts(spot.board, spot.cards, _CLOSE_POT, rng)
+        player, place = int(spot.seat == spot.button), PLACE_OF[mask_of(spot.cards)]
+        deals = runouts.deals(place, player, other, _CLOSE_DEALS, rng.random())
+        return self._gain(state, spot, move, deals) * (-1 if player else 1)
 
     def _runouts(self, board: Cards, cards: Cards, pot: float, rng: Random) -> Runouts:
         if not board:

@@ -1,7 +1,7 @@
 """Sorts a heat's decisions by street, position and kind, and keeps the worst."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from heapq import nlargest, nsmallest
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -20,55 +20,67 @@ EXAMPLES = 3  # hands of each group
 WORST = 10
 _SLIGHT = 0.05  # big blinds: a lesser loss is not listed
 
+GroupKey = tuple[str, str]  # a CostGroup's `by` and `name`
+
 
 class CostGroup(TypedDict):
     by: str  # the field of the result that it goes in
     name: str
     count: int
     sums: Sums  # of what it gained in each hand
-    examples: list[tuple[float, int]]  # chips, and the hand's number in the heat
+    examples: list[tuple[float, int]]  # the big blinds lost, and the hand's number in the heat
 
 
 class Costs:
-    def __init__(self, hands: int) -> None:
-        self._gains: dict[tuple[str, str], list[float]] = defaultdict(lambda: [0.0] * hands)
-        self._counts: Counter[tuple[str, str]] = Counter()
-        self._worst: list[Mistake] = []  # at most one from a hand
+    """`close_look` measures a decision's gain again, and is kept for those that seem the worst."""
+
+    def __init__(self, hands: int, close_look: Callable[["Decision"], float]) -> None:
+        self._close_look = close_look
+        self._gains: dict[GroupKey, list[float]] = defaultdict(lambda: [0.0] * hands)
+        self._counts: Counter[GroupKey] = Counter()
+        self._suspects: dict[GroupKey, list[Decision]] = defaultdict(list)
 
     def add(self, decisions: Sequence["Decision"]) -> None:
         """Those of one hand."""
-        for spot, move, gain in decisions:
-            names = str(spot.street), spot.position, _kind(spot, move)
-            for group in zip(("streets", "positions", "decisions"), names):
-                self._gains[group][spot.setup.number - 1] += gain
-                self._counts[group] += 1
-        least = self._worst[-1].big_blinds if len(self._worst) == WORST else _SLIGHT
-        losses = [each for each in decisions if -each.gain > least * each.spot.big_blind]
-        # The expert's own choice can lose by its values too, but there is nothing to learn from it.
-        mistakes = [each for each in map(_mistake, losses) if each.move != each.instead]
-        self._worst = worst_of(self._worst + worst_of(mistakes)[:1])
+        for each in decisions:
+            for key in _keys(each):
+                self._gains[key][each.spot.setup.number - 1] += each.gain
+                self._counts[key] += 1
+                if each.gain < 0:
+                    suspects = [*self._suspects[key], each]
+                    self._suspects[key] = nsmallest(EXAMPLES, suspects, lambda one: one.gain)
 
-    def groups(self) -> list[CostGroup]:
-        return [
-            {
+    def summary(self) -> dict[str, Any]:
+        """The heat's `costs`, and the fields of its `worst`. Hands are numbered within the heat."""
+        suspects = {id(each): each for group in self._suspects.values() for each in group}.values()
+        found = [(_mistake(each, self._close_look(each)), _keys(each)) for each in suspects]
+        # The expert's own choice can lose by its values too, but there is nothing to learn from it.
+        found = [(m, keys) for m, keys in found if m.big_blinds > _SLIGHT and m.move != m.instead]
+
+        def group(key: GroupKey) -> CostGroup:
+            (by, name), own = key, worst_of([each for each, keys in found if key in keys])
+            return {
                 "by": by,
                 "name": name,
-                "count": self._counts[by, name],
-                "sums": summarise([gains]),
-                "examples": nsmallest(
-                    EXAMPLES, ((g, n) for n, g in enumerate(gains, 1) if g <= -1)
-                ),
+                "count": self._counts[key],
+                "sums": summarise([self._gains[key]]),
+                "examples": [(each.big_blinds, each.hand) for each in own[:EXAMPLES]],
             }
-            for (by, name), gains in self._gains.items()
-        ]
 
-    def worst(self) -> list[dict[str, Any]]:
-        """The fields of each Mistake, with hands numbered within the heat."""
-        return list(map(asdict, self._worst))
+        worst = worst_of([each for each, _ in found])
+        return {"costs": list(map(group, self._counts)), "worst": list(map(asdict, worst))}
 
 
 def worst_of(mistakes: list[Mistake]) -> list[Mistake]:
-    return nlargest(WORST, mistakes, lambda each: each.big_blinds)
+    """The greatest first, with at most one from a hand."""
+    by_hand = {each.hand: each for each in sorted(mistakes, key=lambda each: each.big_blinds)}
+    return nlargest(WORST, by_hand.values(), lambda each: each.big_blinds)
+
+
+def _keys(decision: "Decision") -> list[GroupKey]:
+    spot = decision.spot
+    names = str(spot.street), spot.position, _kind(spot, decision.move)
+    return list(zip(("streets", "positions", "decisions"), names))
 
 
 def _kind(spot: NextMove, move: Move) -> str:
@@ -89,10 +101,10 @@ def _in_words(spot: NextMove, move: Move) -> str:
     return kind
 
 
-def _mistake(decision: "Decision") -> Mistake:
+def _mistake(decision: "Decision", gain: float) -> Mistake:
     from yokohama.solving.strategy import shipped  # NumPy is slow to import
 
-    spot, move, gain = decision
+    spot, move = decision.spot, decision.move
     moves, chances = shipped().answer_with(spot, [spot.cards])
     return Mistake(
         hand=spot.setup.number,

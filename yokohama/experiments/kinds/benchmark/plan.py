@@ -38,7 +38,8 @@ class BenchmarkPlan(RatePlan):
             self.layout.heat(recorder.heat.index),
         )
         deals = shuffle_deals(self.settings, chance, 2, count)
-        aivat, costs = Aivat(names[0], chance.at("luck")), Costs(count)
+        aivat = Aivat(names[0], chance.at("luck"))
+        costs = Costs(count, aivat.judge.close_look)
         scores = Scores(self.settings, names, deals, 1, aivat)
 
         def score(record: HandRecord) -> tuple[float, ...] | None:
@@ -48,7 +49,7 @@ class BenchmarkPlan(RatePlan):
 
         recorder.score = score
         self.play_table(recorder, self.places(names), deals, ticker(recorder, progress, count))
-        return recorder.close({**scores.summary(), "costs": costs.groups(), "worst": costs.worst()})
+        return recorder.close({**scores.summary(), **costs.summary()})
 
     def _require_the_frozen_strategy(self) -> None:
         from yokohama.solving.strategy import shipped  # NumPy is slow to import

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from heapq import nsmallest
+from heapq import nlargest
 from typing import Any
 
 from yokohama.experiments import verdicts
-from yokohama.experiments.kinds.benchmark.costs import EXAMPLES, CostGroup, worst_of
+from yokohama.experiments.kinds.benchmark.costs import EXAMPLES, CostGroup, GroupKey, worst_of
 from yokohama.experiments.kinds.benchmark.result import Benchmark, Cost, Mistake
 from yokohama.experiments.kinds.rates.layout import HeatLayout
 from yokohama.experiments.kinds.rates.rates import Rates
@@ -21,8 +21,6 @@ from yokohama.statistics.scoreboard import ALPHA, Summary
 
 # The hash of the opponent's strategy, by the benchmark's version.
 STRATEGIES = {1: "9c8eec078d9c2032f94d5adc5bf10160a47bca72a6e582460106b9616b646778"}
-
-GroupKey = tuple[str, str]  # a CostGroup's `by` and `name`
 
 
 class BenchmarkSummary(Summary):
@@ -55,8 +53,8 @@ class BenchmarkTally(RateTally):
             key = group["by"], group["name"]
             self._counts[key] += group["count"]
             self._moments[key].add(heat.summary["deals"], group["sums"])
-            found = [(chips, hand + before) for chips, hand in group["examples"]]
-            self._examples[key] = nsmallest(EXAMPLES, self._examples[key] + found)
+            found = [(lost, hand + before) for lost, hand in group["examples"]]
+            self._examples[key] = nlargest(EXAMPLES, self._examples[key] + found)
         worst = [
             Mistake(**each | {"hand": each["hand"] + before}) for each in heat.summary["worst"]
         ]
