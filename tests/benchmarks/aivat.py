@@ -86,7 +86,7 @@ if __name__ == "__main__":
             over_seeds(name, *numbers, *(100, 1000)[len(numbers) :])
     elif mode == "scores":
         for name in names or HOUSE:
-            score(name, *numbers or [10_000])
+            score(name, *numbers or [12_000])
     else:
         began = time.perf_counter()
         command = "-m yokohama benchmark shark --seed 1 --no-store"

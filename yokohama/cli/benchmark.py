@@ -12,7 +12,7 @@ _SHARED = {name: each for name, each in playing.EVERY_RUN.items() if name not in
 def benchmark(
     bot: Annotated[str, Argument(metavar="BOT", help=f"It is {options.BOT}, or NAME=BOT.")],
     hands: Annotated[
-        int | None, Option(metavar="N", help="Hands to play (default 10,000).")
+        int | None, Option(metavar="N", help="Hands to play (default 12,000).")
     ] = None,
     **shared: Any,
 ) -> None:

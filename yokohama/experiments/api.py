@@ -91,7 +91,7 @@ def run_match(
 def run_benchmark(
     bot: BotLike, hands: int | None = None, *, seed: str | int | None = None, **options: Any
 ) -> Benchmark:
-    """Score a bot against `expert`, at 50/100 and 100 big blinds, over 10,000 hands unless told.
+    """Score a bot against `expert`, at 50/100 and 100 big blinds, over 12,000 hands unless told.
 
     `options` and errors are as for a match, but the game cannot be changed. The result has the
     `score` in bb/100, its `ci95`, and an estimate of what the bot's decisions cost.
