@@ -61,7 +61,7 @@ class RateKind(Kind[S, T, R]):
 
 
 def games_won(result: RateResult) -> list[Column]:
-    """A column, if its bots play for whole games."""
+    """The column of games won, or none unless the bots play for whole games."""
 
     def share(each: RateStanding) -> str:
         return f"{each.games_won:.0%} of {each.games:,}" if each.games else ""
@@ -82,7 +82,10 @@ def rates_chart(result: RateResult) -> Chart:
         RAW.capitalize(): [(each.raw_bb_per_100, each.raw_ci95) for each in played],
     }
     names, unit = [each.name for each in played], result.unit
-    return charts.intervals(names, series, f"Won, in {unit.name}", factor=unit.factor)
+    out_of = sum(bool(each.hands) for each in result.standings)
+    return charts.intervals(
+        names, series, f"Won, in {unit.name}", factor=unit.factor, out_of=out_of
+    )
 
 
 def rates_method(rates: Rates, ranked: str = "bot", *, gives_names: bool = True) -> Iterator[str]:
