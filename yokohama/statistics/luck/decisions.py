@@ -32,7 +32,7 @@ from yokohama.poker.table import Action
 from yokohama.solving.hands import PLACE_OF, possible
 from yokohama.solving.playing_out import Playout
 from yokohama.solving.runouts import Runouts, WeightedDeals
-from yokohama.solving.strategy import Strategy, paid_by_seat
+from yokohama.solving.strategy import Answer, Strategy, paid_by_seat
 from yokohama.solving.tree import Array, spot_of
 
 # Sorting a board's hands is the slow part, so a few hands share their boards before the flop. They
@@ -41,6 +41,7 @@ _OPENING_BOARDS, _HANDS_SHARING = 150, 25
 # Larger pots get more samples. These are for each big blind at stake.
 _BOARDS, _DEALS = 0.4, 20
 _LEAST_BOARDS, _MOST_BOARDS, _LEAST_DEALS = 2, 46, 200
+_CLOSE_POT, _CLOSE_DEALS = 80, 2000  # a close look samples as many boards as for that pot
 _PLAIN: dict[str, Move] = {"fold": Fold(), "check": Check(), "call": Call()}
 
 
@@ -50,6 +51,8 @@ class Decision(NamedTuple):
     spot: NextMove
     move: Move
     gain: float
+    state: HandState  # before the move
+    other: Array  # the weights of the opponent's range
 
 
 class Judge:
@@ -58,6 +61,7 @@ class Judge:
     def __init__(self, strategy: Strategy, chance: Chance) -> None:
         self._strategy, self._playout, self._chance = strategy, Playout(strategy), chance
         self._opening = self._opening_for(1)
+        self._last: dict[object, Answer] = {}
 
     def decisions(self, record: HandRecord, seat: int) -> list[Decision]:
         """Those of `seat`. Their gains add up to the estimate of the hand."""
@@ -90,11 +94,11 @@ class Judge:
                 gain = self._gain(state, spot, move if spot.seat == seat else None, deals)
                 gain = -gain if player else gain
                 if spot.seat == seat:
-                    found.append(Decision(spot, move, gain))
+                    found.append(Decision(spot, move, gain, state.copy(), other))
                 elif found:
                     found[-1] = found[-1]._replace(gain=found[-1].gain + gain)
             if spot.seat != seat:
-                moves, chances = self._strategy.answer(spot)
+                moves, chances = self._answer(spot)
                 if move not in moves or not (other := other * chances[:, moves.index(move)]).any():
                     break  # a fault took the opponent's move, so it counts as if it had played on
             state.apply(move)
@@ -106,6 +110,15 @@ class Judge:
         rng = self._chance.at("boards", number).rng()
         boards = [tuple(rng.sample(DECK, 5)) for _ in range(_OPENING_BOARDS)]
         return Runouts(self._strategy.buckets, (), boards)
+
+    def close_look(self, decision: Decision) -> float:
+        """Its gain again, from many fresh samples. The greatest losses are often partly noise."""
+        spot, move, _, state, other = decision
+        rng = self._chance.at("close look", spot.setup.number).rng()
+        runouts = self._runouts(spot.board, spot.cards, _CLOSE_POT, rng)
+        player, place = int(spot.seat == spot.button), PLACE_OF[mask_of(spot.cards)]
+        deals = runouts.deals(place, player, other, _CLOSE_DEALS, rng.random())
+        return self._gain(state, spot, move, deals) * (-1 if player else 1)
 
     def _runouts(self, board: Cards, cards: Cards, pot: float, rng: Random) -> Runouts:
         if not board:
@@ -135,13 +148,20 @@ class Judge:
         return self._value_after(state, spot, move, deals) - before
 
     def _over_replies(self, state: HandState, spot: NextMove, deals: WeightedDeals) -> float:
-        moves, chances = self._strategy.answer(spot)
+        moves, chances = self._answer(spot)
         by_move = chances[deals.hands].T * deals.weights
         return sum(
             self._value_after(state, spot, move, deals._replace(weights=weights.copy()))
             for move, weights in zip(moves, by_move)
             if weights.any()
         )
+
+    def _answer(self, spot: NextMove) -> Answer:
+        """The last is kept, because a reply is asked for again to narrow the range."""
+        key = spot.history, spot.board, spot.setup
+        if key not in self._last:
+            self._last = {key: self._strategy.answer(spot)}
+        return self._last[key]
 
     def _value_after(
         self, state: HandState, spot: NextMove, move: Move, deals: WeightedDeals
