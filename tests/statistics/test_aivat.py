@@ -124,7 +124,7 @@ class Folder(Player):
 def test_by_simulation_it_agrees_with_a_longer_match_for_bets_off_the_tree():
     truth = run_match([Folder, Expert], 1500, blinds=(50, 100), seed=1, workers=1)["Folder"]
     hands = []
-    run_benchmark(Folder, 600, seed=1, on_hand=hands.append)
+    run_benchmark(Folder, 1000, seed=1, on_hand=hands.append)
     chips = [hand.adjusted_net[hand.players.index("Folder")] for hand in hands]
     margin = 3 * np.std(chips) / math.sqrt(len(chips))  # at 50/100, chips a hand are bb/100
     assert abs(np.mean(chips) - truth.bb_per_100) < margin < -truth.bb_per_100 / 2
