@@ -281,7 +281,7 @@ class ComparisonSettings(MatchSettings):
 
 @frozen(kw_only=True)
 class BenchmarkSettings(MatchSettings):
-    hands: int = 12_000  # which score the shark to within 10 bb/100
+    hands: int = 12_000  # which score the shark to within about 10 bb/100
     seats: int = 2
     blinds: Any = (50, 100)
     duplicate: bool = False  # AIVAT has already taken off the luck that duplicates would
