@@ -213,3 +213,12 @@ def test_a_solution_and_its_points_are_shown_as_the_commands_table(river):
         assert "The second player, on" in shown and "Fold" in shown and "value is" not in shown
     over = facing.after(Fold())
     assert str(over) == repr(over) and over._repr_html_() is None
+
+
+@pytest.mark.parametrize("progress", [None, False, lambda *_: None])
+def test_a_terminal_shows_a_bar_unless_progress_is_given(progress, monkeypatch, capsys):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setattr("yokohama.progress.DELAY_SECONDS", -1)
+    solve(DRY, POLAR, pot=100, purse=100, progress=progress)
+    assert ("Solving" in capsys.readouterr().err) == (progress is None)

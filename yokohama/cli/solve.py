@@ -49,10 +49,10 @@ def solve(
     from yokohama.cards.matchup import read_range_or_file
     from yokohama.cli.table import rule_for
     from yokohama.compiled import advise_if_slow
-    from yokohama.progress import progress_bar
     from yokohama.records.files import HTML, check_writable, replacing
     from yokohama.solving import page, summary
     from yokohama.solving.solve import solve as solved
+    from yokohama.solving.solve import solving_bar
     from yokohama.text import say
 
     path = Path(out or f"solution-{''.join(parse_cards(board))}.html")
@@ -64,12 +64,11 @@ def solve(
     sizes: dict[str, Any] = {"bets": _sizes("--bets", bets), "raises": _sizes("--raises", raises)}
     limits: dict[str, Any] = {"seconds": seconds, "threads": threads, "memory": memory}
     began = time.monotonic()
-    with progress_bar() as progress:
+    with solving_bar(aim) as show:
 
         def watch(done: int, reached: float) -> None:
             advise_if_slow(time.monotonic() - began)
-            # Exploitability falls about as the iterations to the power of 1.5.
-            progress("Solving", (aim / max(reached, aim, 1e-9)) ** (2 / 3), 1)
+            show(done, reached)
 
         solution = solved(
             board, ranges, pot=pot, purse=purse, target=aim, progress=watch, **sizes, **limits

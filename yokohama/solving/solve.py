@@ -5,9 +5,10 @@ import math
 import os
 import random
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 from yokohama.cards.card import Cards, CardsLike, mask_of, parse_cards
 from yokohama.cards.ranges import Range
@@ -17,6 +18,7 @@ from yokohama.messages.mix import Mix
 from yokohama.messages.moves import Bet, Call, Move
 from yokohama.messages.views import NextMove
 from yokohama.poker.table import MAX_CHIPS, Action
+from yokohama.progress import progress_bar
 from yokohama.schema import check_range
 from yokohama.solving import hands
 from yokohama.solving.cfr import MAX_THREADS, Solver, Watcher
@@ -42,7 +44,7 @@ def solve(
     threads: int | None = None,
     seconds: float | None = None,
     memory: int = MEMORY,
-    progress: Watcher | None = None,
+    progress: Watcher | Literal[False] | None = None,
 ) -> Solution:
     """Solve heads-up no-limit hold'em from the start of the flop, the turn or the river.
 
@@ -50,7 +52,7 @@ def solve(
     what each has left. `bets` and `raises` are fractions of the pot, and all-in is always there.
     It stops when the exploitability is within `target`, a share of the pot, or after about
     `seconds`. `threads` defaults to every core. `progress` is called now and then with the
-    iterations and the exploitability so far.
+    iterations and the exploitability so far, in place of a progress bar. False shows nothing.
 
     Raises InputError for a bad argument, or a tree that needs more than `memory` megabytes.
     """
@@ -64,8 +66,19 @@ def solve(
     root = after_the_flop(len(cards), pot, purse)
     tree = grow(root, 0, lambda spot: totals_for(spot, sizes[spot.to_call > 0]))
     solver = _solver(tree, cards, weights, pot, memory)
-    reached = solver.improve(target, began + seconds, threads, progress)
+    with solving_bar(target) if progress is None else nullcontext(progress or None) as watch:
+        reached = solver.improve(target, began + seconds, threads, watch)
     return Solution(solver, (solver.value(threads) + 0.5) * pot, reached)
+
+
+@contextmanager
+def solving_bar(target: float) -> Iterator[Watcher]:
+    """A progress bar for a solve that stops at `target`."""
+    with progress_bar() as show:
+        # Exploitability falls about as the iterations to the power of 1.5.
+        yield lambda _, reached: show(
+            "Solving", (target / max(reached, target, 1e-9)) ** (2 / 3), 1
+        )
 
 
 def solve_spot(
