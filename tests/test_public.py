@@ -8,6 +8,7 @@ import inspect
 import re
 import subprocess
 import sys
+import tomllib
 from collections import Counter
 from enum import IntEnum, StrEnum
 from functools import partial
@@ -192,6 +193,12 @@ def test_help_names_every_variant_and_betting_structure():
     helps = {p.name: p.help for p in typer.main.get_command(app).commands["match"].params}
     for option, names in ("variant", VARIANTS), ("betting", STRUCTURES):
         assert set(names) <= set(re.findall(r"[\w-]+", helps[option]))
+
+
+def test_a_wheel_has_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = (path.parent.relative_to(ROOT) for path in ROOT.glob("yokohama/**/__init__.py"))
+    assert {".".join(folder.parts) for folder in folders} <= set(listed)
 
 
 def test_help_loads_nothing_heavy():
