@@ -49,7 +49,8 @@ def times_needed(gap: Estimate, tail: float) -> float:
     """How many times the hands would shrink a finite margin to the mean."""
     times = max(1.0, (gap.seen / gap.mean) ** 2, gap.unseen / gap.mean)
     error = gap.by_heats / _quantile(tail, gap.heat_freedom)
-    # More heats also bring more degrees of freedom, so there is no formula.
+    # More heats also bring more degrees of freedom, so step up from what endless ones would need.
+    times = max(times, (_quantile(tail, 1e9) * error / gap.mean) ** 2)
     while _quantile(tail, (gap.heat_freedom + 1) * times - 1) * error > gap.mean * times**0.5:
         times *= 1.02
     return times
