@@ -2,6 +2,7 @@
 
 import re
 import signal
+import socket
 from contextlib import ExitStack, closing
 
 import pytest
@@ -73,3 +74,11 @@ def test_pages_say_so_when_the_web_server_answers_but_its_repository_hangs(new_p
             each.send_signal(signal.SIGCONT)
         expect(table).to_contain_text("Add a bot")
         expect(projector).to_have_text("Contest")
+
+
+def test_a_request_that_is_under_way_as_the_server_stops_is_dropped_quietly():
+    with socket.socket() as slow, serve("contest") as server, client(server.url) as http:
+        slow.connect(("127.0.0.1", int(server.url.rpartition(":")[2])))
+        slow.sendall(b"POST /host HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\nto")
+        http.get("/health")  # by when the server has begun to read the other
+    assert server.output.splitlines()[-1].startswith("Serving at")

@@ -82,6 +82,8 @@ class WebServer:
         return self
 
     def __exit__(self, *_: object) -> None:
+        # Uvicorn cancels the requests that are still under way, and logs each as a crash.
+        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)
         self._server.should_exit = True
         if self._thread:
             self._thread.join(3)
