@@ -18,7 +18,7 @@ from support.commands import ROOT
 
 from yokohama.cli import app
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def run_console(block):
@@ -82,4 +82,13 @@ def test_links_lead_somewhere():
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M)
             anchors = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
-            assert anchor in anchors, page.name
+            assert anchor in anchors, (page.name, target, anchor)
+
+
+def test_the_pages_that_the_source_names_exist():
+    files = [*ROOT.glob("yokohama/**/*.py"), *ROOT.glob("yokohama/static/*.html"), *PAGES]
+    named = {
+        path for file in files for path in re.findall(r"docs/[\w/-]+\.md", file.read_text("utf-8"))
+    }
+    assert named
+    assert not [path for path in named if not (ROOT / path).exists()]

@@ -158,7 +158,7 @@ def surface():
 
 def words_in_docs():
     """Every name and option that is written as code, whole: `--output` does not give `--out`."""
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
     text = "\n".join(p.read_text("utf-8") for p in pages if p.stem not in FOR_MAINTAINERS)
     code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))
     return set(re.findall(r"(?<![\w-])--?[a-z][\w-]*|\w+", code))
@@ -176,7 +176,7 @@ def test_the_public_surface_is_as_pinned():
 
 
 def test_the_docs_list_every_public_name_and_option():
-    reference = (ROOT / "docs/reference.md").read_text()
+    reference = (ROOT / "docs/reference/public.md").read_text()
     assert not [name for m in MODULES for name in m.__all__ if f"`{name}`" not in reference]
     options = {flag for line in surface() for flag in re.findall(r" (--[\w-]+)$", line)}
     assert not options - words_in_docs()

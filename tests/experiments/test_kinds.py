@@ -1,4 +1,4 @@
-"""A kind of run that the package does not have, added as docs/contributing.md says."""
+"""A kind of run that the package does not have, added as docs/design/contributing.md says."""
 
 import shutil
 import sqlite3

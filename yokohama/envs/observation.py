@@ -1,4 +1,4 @@
-"""What one seat knows, as numbers from 0 to 1. docs/learning.md has the layout."""
+"""What one seat knows, as numbers from 0 to 1. docs/guides/learning.md has the layout."""
 
 import numpy as np
 from numpy.typing import NDArray
