@@ -28,6 +28,7 @@ from yokohama.poker.streams import SharedRandom
 from yokohama.runtime.actor import Envelope, is_stop, refuse
 from yokohama.runtime.base import Runtime
 from yokohama.runtime.inbox import Tell
+from yokohama.runtime.running import Call
 from yokohama.runtime.watchdog import Abandoned, LeftBehind
 from yokohama.text import encodable
 
@@ -115,18 +116,18 @@ class Guard:
             self._take(letter)
         elif letter.reply is None and type(letter.message) is not Task:
             self._held.append(letter)
-        elif self._held:
-            self._take_with_held(letter)
         else:
-            self._take(letter)
+            self._take_with_held(letter)
 
     def _take_with_held(self, last: Letter) -> None:
         """Notices that nobody waits for go to the bot's process with the next letter that is."""
-        assert self._held
+        assert self._held is not None
         letters, self._held = [*self._held, last], []
         for letter in letters:
             if type(letter.message) is not Task and not self._is_barred(letter):
-                self._instance.send_ahead(letter.purse, letter.message, letter.rng_address)
+                self._instance.send_ahead(
+                    letter.purse, letter.message, letter.rng_address, letter.number, letter.step
+                )
         for letter in letters:
             self._take(letter)
 
@@ -156,6 +157,11 @@ class Guard:
                 self._backlog = Backlog(_method(self._letter), left)
             self._conclude(None, self._timed_out(explain.late_at(left.stack), left.thread_time))
         self._deliver_missed()
+
+    def under_way(self) -> Call:
+        letter = self._letter
+        when = letter.number, letter.step
+        return Call(self._instance, _method(letter), *when, letter.purse, letter.rng_address)
 
     def printed(self, text: str) -> None:
         if text and self._instance.keeps_prints:

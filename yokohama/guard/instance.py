@@ -88,7 +88,9 @@ class Instance:
     def open(self, purse: int, envelope: Envelope[Any]) -> None:
         """Handle what was sent through the bot's pykka ref."""
 
-    def send_ahead(self, purse: int, message: Any, address: int) -> None:
+    def send_ahead(
+        self, purse: int, message: Any, address: int, number: int | None, step: int
+    ) -> None:
         """This call will follow those sent ahead already, unless one of them makes it needless."""
 
     def call(self, purse: int, message: Any) -> Move | Mix | None:

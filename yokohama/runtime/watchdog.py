@@ -25,7 +25,7 @@ from functools import partial
 from typing import NamedTuple, Protocol
 from weakref import WeakKeyDictionary, WeakSet
 
-from yokohama.runtime import capture, kept_thread
+from yokohama.runtime import capture, kept_thread, running
 
 abandoned_threads: WeakSet[threading.Thread] = WeakSet()  # left in a call, and never used again
 
@@ -58,6 +58,9 @@ class Guarded(Protocol):
 
     def overran(self, left: LeftBehind) -> None:
         """The loop has left the call behind. Runs first on the new thread."""
+
+    def under_way(self) -> running.Call | None:
+        """The call, for the bot's own code to ask about."""
 
     def printed(self, text: str) -> None:
         """The call wrote to standard output or standard error."""
@@ -133,6 +136,7 @@ class WatchedLoop:
         """Return whether the thread is fit to use again."""
         try:
             capture.claim_thread(self._printed)
+            running.finder.set(self._under_way)
             if first:
                 first()
             self._loop()
@@ -141,7 +145,15 @@ class WatchedLoop:
         except BaseException as error:
             self._fail(error)
         capture.claim_thread(None)
+        running.finder.set(lambda: None)
         return True
+
+    def _under_way(self) -> running.Call | None:
+        if threading.current_thread() not in abandoned_threads:
+            for call in self.calls.copy():
+                if guard := call.guard:
+                    return guard.under_way()
+        return None
 
     def _printed(self, text: str) -> bool:
         if (thread := threading.current_thread()) is not self.thread:

@@ -31,14 +31,16 @@ from yokohama.guard.instance import Batch, Equipment, Mailbox
 from yokohama.guard.scope import shown
 from yokohama.guard.wire import Wire, read_many, read_wants, write_move
 from yokohama.messages import LeaveGame
-from yokohama.player import QUESTIONS
+from yokohama.player import METHODS, QUESTIONS
 from yokohama.poker.plain import to_json
 from yokohama.poker.streams import NO_ADDRESS, SharedRandom
+from yokohama.runtime import running
 from yokohama.runtime.actor import Envelope, answered_here, is_stop
 from yokohama.text import encodable, printable
 
 _FILES_IN_A_REPLY = 2000
 _TRACEBACKS_IN_A_REPLY = 20
+_METHODS = {"construct": "__init__", "start": "on_start", "stop": "on_stop"}  # by request
 _read_request = msgspec.json.Decoder(Request).decode
 
 
@@ -102,7 +104,7 @@ class BotServer:
         self._files: list[tuple[str, str]] = []  # used, and not yet told to the engine
 
     def answer(self, request: Request) -> Reply:
-        reply = Reply(request.id, None, 0.0)
+        self._request, reply = request, Reply(request.id, None, 0.0)
         try:
             reply.result = getattr(self, request.method)(request.purse, request.argument)
             while self._envelopes:
@@ -149,6 +151,7 @@ class BotServer:
         code.scope.enter()  # it stays shown, as no other bot is here
         mailbox = Mailbox(self._put, lambda: self._stopped)
         equipment = Equipment(name, shared if shares_streams else rng, self._logged, mailbox)
+        running.finder.set(self._under_way)
         self._life.construct(purse, equipment)
 
     def start(self, purse: int, _: None) -> None:
@@ -160,9 +163,9 @@ class BotServer:
         self._life.stop(purse)
 
     def call(self, purse: int, order: list[Any]) -> object:
-        data, address = order
+        data, address, _, _ = order
         self._cursor.move_to(address)
-        message = self._wire.read(data)
+        self._message = message = self._wire.read(data)
         if self._is_leaving and type(message) in QUESTIONS:  # it was sent before that was known
             return write_move(LeaveGame())
         move = self._life.call(purse, message)
@@ -189,6 +192,14 @@ class BotServer:
 
     def look(self, _: int, is_last: bool) -> object:
         return self._life.look(is_last)
+
+    def _under_way(self) -> running.Call:
+        request = self._request
+        if request.method != "call":
+            return running.Call(self._life, _METHODS.get(request.method, ""), purse=request.purse)
+        _, address, number, step = request.argument
+        method = METHODS[type(self._message)]
+        return running.Call(self._life, method, number, step, request.purse, address)
 
     def _as_the_users(self, text: str) -> str:
         """With the paths of the user's own files in place of those of their private copies."""

@@ -18,6 +18,7 @@ from yokohama.messages.answers import copy_move
 from yokohama.messages.mix import Mix
 from yokohama.player import QUESTIONS
 from yokohama.poker.streams import NO_ADDRESS, SharedRandom
+from yokohama.runtime import running
 from yokohama.runtime.actor import stop_request
 
 START_SECONDS = 60  # for the warm parent to import Yokohama
@@ -77,10 +78,12 @@ class IsolatedInstance(RemoteInstance):
             self._channel.call("stop", purse, None, self._timeout, self.load_timeout)
             self._channel.hang_up()  # now, so that a table's processes end together
 
-    def send_ahead(self, purse: int, message: Any, address: int) -> None:
+    def send_ahead(
+        self, purse: int, message: Any, address: int, number: int | None, step: int
+    ) -> None:
         is_wanted = type(message) in self.wants or type(message) in QUESTIONS
         if is_wanted and self._channel and self._channel.is_open:
-            order = self._wire.write(message), address if self._cursor else NO_ADDRESS
+            order = self._wire.write(message), address if self._cursor else NO_ADDRESS, number, step
             self._ahead.append((message, self._channel.request("call", purse, order)))
 
     def send(self, purse: int, message: Any) -> Move | Mix | None:
@@ -89,7 +92,9 @@ class IsolatedInstance(RemoteInstance):
         while self._ahead and self._ahead[0][0] is not message:
             self._ahead.popleft()
         if not self._ahead:
-            self.send_ahead(purse, message, self._cursor.address if self._cursor else NO_ADDRESS)
+            address = self._cursor.address if self._cursor else NO_ADDRESS
+            call = running.current() or running.Call(self, "")
+            self.send_ahead(purse, message, address, call.number, call.step)
         answer = self._result(self._ahead.popleft()[1], self._timeout, self.load_timeout)
         try:
             return None if answer is None else read_move(answer)
