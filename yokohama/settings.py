@@ -23,7 +23,7 @@ MEMORY_MB = 2048
 RETRIES = 2
 MAX_RAISES = 255  # on a street of limit betting
 MAX_SIZES = 20  # that a responder tries
-STREET_NAMES = "preflop", "flop", "turn", "river"
+STREET_NAMES = "hole", "flop", "turn", "river"
 MAX_SETTINGS = 256  # in a sweep, whose sums grow with the square of this
 BENCHMARK_VERSION = 1  # a new one is due whenever its opponent's play or its table changes
 _BENCHMARK_TERMS = {
@@ -394,7 +394,7 @@ class ExploitSettings(MatchSettings):
                 f"{variant.title} gets the best response of all: give no first street or sizes"
             )
         if self.from_street is not None:
-            street = self.from_street.strip().lower().replace("-", "").replace("hole", "preflop")
+            street = self.from_street.strip().lower().replace("-", "").replace("preflop", "hole")
             check_choice("from_street", street, STREET_NAMES)
             object.__setattr__(self, "from_street", street)
         if self.sizes is not None:

@@ -30,8 +30,8 @@ def test_an_mit_bot_lives_for_whole_games_and_its_wins_are_counted():
     assert [text.count(" H") for text in logs().values()] == [7] * 6 and result.hands == 42
     nets = [sum(hand.net[hand.players.index("mitbot")] for hand in game) for game in games]
     won = sum(1 if net > 0 else 0.5 * (net == 0) for net in nets) / 6
-    assert 0 < won < 1 and (result["mitbot"].games, result["mitbot"].games_won) == (6, won)
-    assert result["Mixer"].games_won == pytest.approx(1 - won)
+    assert 0 < won < 1 and (result["mitbot"].games, result["mitbot"].game_win_rate) == (6, won)
+    assert result["Mixer"].game_win_rate == pytest.approx(1 - won)
     assert "games of 7 rounds, so hands are rounded up" in result.verdict
     assert load_run("run").result == result and resume("run", hands=43).hands == 56
 
@@ -50,7 +50,7 @@ def test_one_run_has_one_length_of_game():
     bots = [mit(folder=f"class/{name}", rounds=n) for name, n in zip("abc", (3, 3, 900))]
     assert "a for 3 and c for 900" in refusal("match", bots[0], bots[2], "--big-blinds", 200)
     result = run_league("class", hands=2, allow_read=CLIENT, out="run", csv="g", **MIT_TABLE)
-    assert Path("g").read_text().splitlines()[0].endswith(",games_won")
+    assert Path("g").read_text().splitlines()[0].endswith(",game_win_rate")
     assert result.hands == 6 and "games of 900 rounds" in result.refused[0].reason
     assert run_league("class", hands=2, reuse="run").played_pairings == 0
 

@@ -30,15 +30,15 @@ def stored(tmp_path_factory):
 
 def test_the_opponent_is_frozen(stored):
     digest = "9c8eec078d9c2032f94d5adc5bf10160a47bca72a6e582460106b9616b646778"
-    assert (stored.version, stored.strategy, shipped().digest) == (1, digest, digest)
+    assert (stored.version, stored.strategy_hash, shipped().digest) == (1, digest, digest)
     assert "Caller scores" in str(stored) and "on benchmark 1" in str(stored)
 
 
 def test_the_parts_add_up_to_the_score_which_is_the_mean_of_the_stored_hands(stored):
     assert stored.ci95[0] < stored.score < stored.ci95[1] and "An estimate" in str(stored)
-    for costs in stored.streets, stored.positions, stored.decisions:
+    for costs in stored.streets, stored.positions, stored.moves:
         assert sum(each.bb_per_100 for each in costs) == pytest.approx(stored.score)
-    assert {each.name for each in stored.decisions} <= {"check", "limp", "call", "call an all-in"}
+    assert {each.name for each in stored.moves} <= {"check", "limp", "call", "call an all-in"}
     run = load_run(stored.path)
     hands = {hand.id: hand for hand in run.hands()}
     chips = sum(hand.adjusted_net[hand.players.index("Caller")] for hand in hands.values())
@@ -66,9 +66,9 @@ class FoldsAces(Expert):
 
 def test_a_planted_fault_is_found_where_it_is():
     result = run_benchmark(FoldsAces, 200, seed=1, workers=1)
-    assert (result.streets[0].name, result.decisions[0].name) == ("hole", "fold")
+    assert (result.streets[0].name, result.moves[0].name) == ("hole", "fold")
     folds = [each for each in result.worst if each.move == "fold" and "A" in each.cards]
-    assert len(folds) >= 3 and all(each.instead != each.move for each in result.worst)
+    assert len(folds) >= 3 and all(each.expert_move != each.move for each in result.worst)
 
 
 def test_the_bot_is_asked_only_about_the_hands_that_it_plays():
@@ -86,7 +86,8 @@ def test_the_bot_is_asked_only_about_the_hands_that_it_plays():
 def test_json_and_a_bot_that_is_the_expert_itself():
     found = as_json("benchmark", "expert", "--hands", 4, "--no-store", "--set", "bot.resolve=false")
     assert found["kind"] == "benchmark" and found["bot"] == "Expert" and found["version"] == 1
-    assert {"score", "ci95", "streets", "positions", "decisions", "worst"} <= found.keys()
+    assert {each["name"] for each in found["standings"]} == {"Expert", "Opponent"}
+    assert {"score", "ci95", "streets", "positions", "moves", "worst"} <= found.keys()
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def any_move(spot, rng):
 def test_the_shipped_strategy_is_the_one_that_the_docs_command_makes():
     strategy, docs = shipped(), (ROOT / "docs/guides/expert.md").read_text("utf-8")
     assert strategy.digest == "9c8eec078d9c2032f94d5adc5bf10160a47bca72a6e582460106b9616b646778"
-    command = "yokohama train --depth {depth} --deals {deals} --seed {seed}"
+    command = "yokohama train --big-blinds {depth} --deals {deals} --seed {seed}"
     assert command.format(**strategy.stored.about) in docs and strategy.digest in docs
     assert (ROOT / "yokohama/solving/expert.npz").stat().st_size <= 8_000_000
 

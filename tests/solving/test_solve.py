@@ -108,7 +108,7 @@ def test_what_is_not_in_the_tree_is_named(turn, ask, words):
         ({"threads": 0}, "threads must be"),
         ({"seconds": 0}, "seconds must be"),
         ({"board": "Td 9d 6h", "ranges": ["any", "any"]}, "MB.*fewer sizes"),
-        ({"board": TURN, "ranges": RANGES, "memory": 5}, "limit on memory is 5"),
+        ({"board": TURN, "ranges": RANGES, "memory_mb": 5}, "limit on memory is 5"),
         ({"purse": 10**9, "raises": [0.1, 0.2, 0.3]}, "fewer or larger sizes"),
     ],
 )

@@ -74,7 +74,7 @@ def test_both_builds_learn_the_same_and_seeds_differ():
 
 
 def test_the_command_trains_what_expert_then_plays_and_guards_its_files():
-    command = "train", "--depth", 3, "--out", "new/short.npz"
+    command = "train", "--big-blinds", 3, "--out", "new/short.npz"
     assert "50,000 deals" in yokohama(*command, "--deals", 1).stdout
     options = "--big-blinds", 3, "--hands", 100, "--no-store"
     played = as_json(
@@ -86,7 +86,7 @@ def test_the_command_trains_what_expert_then_plays_and_guards_its_files():
         assert "another training" in refusal(*command)
     Path("notes.txt").write_text("mine")
     assert "left alone" in refusal("train", "--out", "notes.txt")
-    assert "--depth must be from 2" in refusal("train", "--depth", 1)
+    assert "--big-blinds must be from 2" in refusal("train", "--big-blinds", 1)
 
 
 def test_fewer_deals_than_a_checkpoint_has_had_are_refused(trained):

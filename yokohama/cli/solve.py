@@ -62,7 +62,7 @@ def solve(
         _number("--target", target),
     )
     sizes: dict[str, Any] = {"bets": _sizes("--bets", bets), "raises": _sizes("--raises", raises)}
-    limits: dict[str, Any] = {"seconds": seconds, "threads": threads, "memory": memory}
+    limits: dict[str, Any] = {"seconds": seconds, "threads": threads, "memory_mb": memory}
     began = time.monotonic()
     with solving_bar(aim) as show:
 

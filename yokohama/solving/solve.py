@@ -43,7 +43,7 @@ def solve(
     target: float = TARGET,
     threads: int | None = None,
     seconds: float | None = None,
-    memory: int = MEMORY,
+    memory_mb: int = MEMORY,
     progress: Watcher | Literal[False] | None = None,
 ) -> Solution:
     """Solve heads-up no-limit hold'em from the start of the flop, the turn or the river.
@@ -54,7 +54,7 @@ def solve(
     `seconds`. `threads` defaults to every core. `progress` is called now and then with the
     iterations and the exploitability so far, in place of a progress bar. False shows nothing.
 
-    Raises InputError for a bad argument, or a tree that needs more than `memory` megabytes.
+    Raises InputError for a bad argument, or a tree that needs more than `memory_mb` megabytes.
     """
     began, cards = time.monotonic(), parse_cards(board)
     if not 3 <= len(cards) <= 5:
@@ -65,7 +65,7 @@ def solve(
     weights = _weights(ranges, cards)
     root = after_the_flop(len(cards), pot, purse)
     tree = grow(root, 0, lambda spot: totals_for(spot, sizes[spot.to_call > 0]))
-    solver = _solver(tree, cards, weights, pot, memory)
+    solver = _solver(tree, cards, weights, pot, memory_mb)
     with solving_bar(target) if progress is None else nullcontext(progress or None) as watch:
         reached = solver.improve(target, began + seconds, threads, watch)
     return Solution(solver, (solver.value(threads) + 0.5) * pot, reached)
@@ -90,7 +90,7 @@ def solve_spot(
     target: float = TARGET,
     threads: int | None = 1,
     seconds: float | None = None,
-    memory: int = MEMORY,
+    memory_mb: int = MEMORY,
 ) -> Mix:
     """What `NextMove.solve` does."""
     began, (seats, _) = time.monotonic(), _two_players(spot)
@@ -105,7 +105,7 @@ def solve_spot(
     if not weights[1 - seats.index(spot.seat)][hands.possible(mask_of(spot.cards))].any():
         raise InputError("your cards and the board rule out all of the opponent's range: widen it")
     sizes = _sizes("bets", bets), _sizes("raises", raises)
-    return solved(spot, weights, sizes, target, began + seconds, threads, memory).mix(spot.cards)
+    return solved(spot, weights, sizes, target, began + seconds, threads, memory_mb).mix(spot.cards)
 
 
 def solved(
@@ -115,7 +115,7 @@ def solved(
     target: float,
     deadline: float = math.inf,
     threads: int = 1,
-    memory: int = MEMORY,
+    memory_mb: int = MEMORY,
 ) -> Point:
     """A spot's point in a solve of its street, whose tree has the bets that were really made."""
     seats, made = _two_players(spot)
@@ -131,7 +131,9 @@ def solved(
         return sorted({*kept, real.total, max(real.total, usual[-1])})
 
     tree = grow(root, seats[0], totals)
-    solver = _solver(tree, spot.board, weights, spot_of(root).pot - int(tree.paid[0].sum()), memory)
+    solver = _solver(
+        tree, spot.board, weights, spot_of(root).pot - int(tree.paid[0].sum()), memory_mb
+    )
     solver.improve(target, deadline, threads, must_measure=False)
     return Point(solver, 0, spot.board, solver.weights).after(*map(move_of, made))
 
@@ -168,11 +170,11 @@ def _two_players(spot: NextMove) -> tuple[list[int], list[Action]]:
     return [seat for seat in order if spot.seats[seat].state != "folded"], made
 
 
-def _solver(tree: Tree, board: Cards, weights: list[Array], pot: int, memory: int) -> Solver:
+def _solver(tree: Tree, board: Cards, weights: list[Array], pot: int, memory_mb: int) -> Solver:
     for name, each in zip(PLAYERS, weights):
         if not each.any():
             raise InputError(f"the {name} range has no hand that the board leaves: widen it")
-    return Solver(tree, board, weights, pot, _whole("memory", memory, 10**7))
+    return Solver(tree, board, weights, pot, _whole("memory_mb", memory_mb, 10**7))
 
 
 def _weights(ranges: Any, board: Cards) -> list[Array]:

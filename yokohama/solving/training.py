@@ -72,7 +72,7 @@ def train(out: Path, depth: int, deals: int, seed: str, progress: Progress) -> S
     `deals` is rounded up to whole batches. Raises InputError, or RunError if a file cannot be
     written.
     """
-    check_range("--depth", depth, 2, MAX_DEPTH)
+    check_range("--big-blinds", depth, 2, MAX_DEPTH)
     check_range("--deals", deals, 1, MAX_DEALS)
     seed, batches, checkpoint = seed_text(seed), -(-deals // BATCH), checkpoint_of(out)
     with _alone(out):
@@ -102,7 +102,7 @@ def train(out: Path, depth: int, deals: int, seed: str, progress: Progress) -> S
 def _check_it_can_go_on(done: Training, depth: int, seed: str, batches: int, path: Path) -> None:
     if (done.depth, done.seed) != (depth, seed):
         raise InputError(
-            f"{path} is of a training with --depth {done.depth} and --seed {done.seed}: "
+            f"{path} is of a training with --big-blinds {done.depth} and --seed {done.seed}: "
             "give those to carry on, or change --out"
         )
     if done.done > batches:

@@ -55,7 +55,11 @@ class Costs:
         suspects = {id(each): each for group in self._suspects.values() for each in group}.values()
         found = [(_mistake(each, self._close_look(each)), _keys(each)) for each in suspects]
         # The expert's own choice can lose by its values too, but there is nothing to learn from it.
-        found = [(m, keys) for m, keys in found if m.big_blinds > _SLIGHT and m.move != m.instead]
+        found = [
+            (m, keys)
+            for m, keys in found
+            if m.big_blinds_lost > _SLIGHT and m.move != m.expert_move
+        ]
 
         def group(key: GroupKey) -> CostGroup:
             (by, name), own = key, worst_of([each for each, keys in found if key in keys])
@@ -64,7 +68,7 @@ class Costs:
                 "name": name,
                 "count": self._counts[key],
                 "sums": summarise([self._gains[key]]),
-                "examples": [(each.big_blinds, each.hand) for each in own[:EXAMPLES]],
+                "examples": [(each.big_blinds_lost, each.hand) for each in own[:EXAMPLES]],
             }
 
         worst = worst_of([each for each, _ in found])
@@ -73,14 +77,14 @@ class Costs:
 
 def worst_of(mistakes: list[Mistake]) -> list[Mistake]:
     """The greatest first, with at most one from a hand."""
-    by_hand = {each.hand: each for each in sorted(mistakes, key=lambda each: each.big_blinds)}
-    return nlargest(WORST, by_hand.values(), lambda each: each.big_blinds)
+    by_hand = {each.hand: each for each in sorted(mistakes, key=lambda each: each.big_blinds_lost)}
+    return nlargest(WORST, by_hand.values(), lambda each: each.big_blinds_lost)
 
 
 def _keys(decision: "Decision") -> list[GroupKey]:
     spot = decision.spot
     names = str(spot.street), spot.position, _kind(spot, decision.move)
-    return list(zip(("streets", "positions", "decisions"), names))
+    return list(zip(("streets", "positions", "moves"), names))
 
 
 def _kind(spot: NextMove, move: Move) -> str:
@@ -112,8 +116,8 @@ def _mistake(decision: "Decision", gain: float) -> Mistake:
         cards=_text(spot.cards),
         board=_text(spot.board),
         move=_in_words(spot, move),
-        instead=_in_words(spot, moves[chances[0].argmax()]),
-        big_blinds=-gain / spot.big_blind,
+        expert_move=_in_words(spot, moves[chances[0].argmax()]),
+        big_blinds_lost=-gain / spot.big_blind,
     )
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from attrs import evolve
+
 from yokohama.bots.entries import Bot, BotLike, Entry, as_entries, enter
 from yokohama.bots.parameters import Parameters, checked, with_parameters
 from yokohama.errors import InputError, WrongTable
@@ -20,7 +22,7 @@ IN_TERMINAL = 5  # of the worst decisions
 _COSTS_NOTE = (
     "This part is an estimate. Each decision is compared with the expert's own play of the same "
     "cards, supposing that the expert played the rest of the hand. The streets add up to the "
-    "score, and so do the positions and the kinds of decision."
+    "score, and so do the positions and the kinds of move."
 )
 _WORST_NOTE = (
     "Estimated in the same way, against the expert's whole range and not the cards that it held. "
@@ -51,6 +53,8 @@ class BenchmarkKind(RateKind[BenchmarkSettings, BenchmarkTally, Benchmark]):
                 f"{error.cause}, and the benchmark is no-limit hold'em at 50/100 with purses of "
                 "10,000: build it for that, or play a match against expert"
             ) from None
+        if expert.name != "Expert":  # the bot has that name, and "Expert-2" would pass for its copy
+            expert = evolve(expert, name="Opponent")
         # The opponent is frozen, so no parameter can name it.
         return checked([*with_parameters([bot], parameters, roles=("bot",)), expert])
 
@@ -92,7 +96,7 @@ class BenchmarkKind(RateKind[BenchmarkSettings, BenchmarkTally, Benchmark]):
             sections.append(Section("Its worst decisions", _worst(result), note=_WORST_NOTE))
         frozen = (
             f"This is version {result.version} of the benchmark. Its opponent is the house bot "
-            f"expert, whose strategy's hash begins with {result.strategy[:16]}."
+            f"expert, whose strategy's hash begins with {result.strategy_hash[:16]}."
         )
         return ReportPart(
             title=f"{labels(result.standings)[result.bot]} on benchmark {result.version}",
@@ -103,7 +107,7 @@ class BenchmarkKind(RateKind[BenchmarkSettings, BenchmarkTally, Benchmark]):
 
 
 def _named_costs(result: Benchmark) -> dict[str, Cost]:
-    groups = {"street": result.streets, "position": result.positions, "move": result.decisions}
+    groups = {"street": result.streets, "position": result.positions, "move": result.moves}
     return {f"{by}: {each.name}": each for by, costs in groups.items() for each in costs}
 
 
@@ -124,7 +128,14 @@ def _costs(result: Benchmark) -> TextTable:
 
 def _worst(result: Benchmark, most: int | None = None) -> TextTable:
     rows = [
-        [str(each.hand), each.cards, each.board, each.move, each.instead, f"{each.big_blinds:.1f}"]
+        [
+            str(each.hand),
+            each.cards,
+            each.board,
+            each.move,
+            each.expert_move,
+            f"{each.big_blinds_lost:.1f}",
+        ]
         for each in result.worst[:most]
     ]
     headings = ["Hand", "Cards", "Board", "Its move", "Expert's", "Big blinds lost"]

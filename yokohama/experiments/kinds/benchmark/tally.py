@@ -75,12 +75,12 @@ class BenchmarkTally(RateTally):
             plain_hands=rates.plain_hands({own.name: 1}),
             bot=own.name,
             version=self._version,
-            strategy=STRATEGIES[self._version],
+            strategy_hash=STRATEGIES[self._version],
             score=own.bb_per_100,
             ci95=own.ci95,
             streets=self._costs("streets"),
             positions=self._costs("positions"),
-            decisions=self._costs("decisions"),
+            moves=self._costs("moves"),
             worst=tuple(self._worst),
         )
 

@@ -21,7 +21,7 @@ def write_grades(result: League, path: str | PathLike[str]) -> None:
     def whole(name: str) -> str:
         return inert(result.whole_names.get(name, name))
 
-    columns = [*COLUMNS, *["games_won"] * any(each.games for each in result.standings)]
+    columns = [*COLUMNS, *["game_win_rate"] * any(each.games for each in result.standings)]
     with (
         replacing(Path(path), GRADES, "--csv") as draft,
         draft.open("w", encoding="utf-8-sig", newline="") as file,
@@ -35,7 +35,7 @@ def write_grades(result: League, path: str | PathLike[str]) -> None:
                 *(rate and round(rate, 3) for rate in rates),
                 *(each.hands, each.faults, round(each.fault_share or 0, 5)),
                 *(str(each.flagged).lower(), inert(each.source or "")),
-                *("", each.games_won and round(each.games_won, 5)),
+                *("", each.game_win_rate and round(each.game_win_rate, 5)),
             ]
             writer.writerow(dict(zip(columns, values)))
         for refusal in result.refused:

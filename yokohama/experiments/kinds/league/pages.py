@@ -119,7 +119,7 @@ def _handout(
         f"{unit.show(own.bb_per_100)} {unit.name} (95% interval {unit.span(own.ci95)})."
     )
     if own.games:
-        verdict += f" It won {own.games_won:.0%} of its {own.games:,} games."
+        verdict += f" It won {own.game_win_rate:.0%} of its {own.games:,} games."
     if own.remembers:
         verdict += f" It remembers, and was made afresh every {result.life_hands:,} hands."
     if own.flagged:

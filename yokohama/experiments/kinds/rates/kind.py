@@ -64,7 +64,7 @@ def games_won(result: RateResult) -> list[Column]:
     """The column of games won, or none unless the bots play for whole games."""
 
     def share(each: RateStanding) -> str:
-        return f"{each.games_won:.0%} of {each.games:,}" if each.games else ""
+        return f"{each.game_win_rate:.0%} of {each.games:,}" if each.games else ""
 
     return [Column("Games won", share)] * any(each.games for each in result.standings)
 

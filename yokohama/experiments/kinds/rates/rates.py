@@ -75,7 +75,7 @@ class Rates:
         won = self.board.games_won.get(name, ())
         return self._tally.standing_fields(name) | {
             "games": len(won) or None,
-            "games_won": sum(won) / len(won) if won else None,
+            "game_win_rate": sum(won) / len(won) if won else None,
             "bb_per_100": best and best.mean,
             "ci95": best and self.board.rate_interval(best),
             "raw_bb_per_100": raw and raw.mean,

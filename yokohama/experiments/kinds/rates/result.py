@@ -18,7 +18,7 @@ class RateStanding(Standing):
     hands: int
     # With a bot for MIT's engine: its lives, and the share of them that it ended ahead.
     games: int | None = field(default=None, repr=False)
-    games_won: float | None = field(default=None, repr=False)
+    game_win_rate: float | None = field(default=None, repr=False)
 
 
 @frozen
