@@ -82,6 +82,13 @@ def test_it_cannot_change_what_it_may_read(code, secret):
     assert (after.st_mode, after.st_mtime_ns) == (before.st_mode, before.st_mtime_ns)
 
 
+@pytest.mark.parametrize("mode", ["O_RDONLY", "O_ACCMODE"])
+def test_it_cannot_empty_a_file_by_opening_it(mode, secret, kernel):
+    code = f"open('own', 'w'); print('ok'); os.open({str(secret)!r}, os.{mode} | os.O_TRUNC)"
+    printed, fault = attempt(code, allow_read=secret.parent)
+    assert printed == "ok" and fault and secret.read_text() == "hidden"
+
+
 @pytest.mark.parametrize("name", ["run.sqlite", "rival.py", ".env", "runs/old", "match.toml"])
 def test_its_folder_lacks_runs_hidden_files_and_other_bots(name, tmp_path):
     Path("hero/runs").mkdir(parents=True)

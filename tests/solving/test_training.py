@@ -89,6 +89,13 @@ def test_the_command_trains_what_expert_then_plays_and_guards_its_files():
     assert "--big-blinds must be from 2" in refusal("train", "--big-blinds", 1)
 
 
+def test_a_new_training_does_not_replace_a_finished_strategy(trained):
+    OUT.write_bytes(trained.read_bytes())
+    with pytest.raises(InputError, match="has no checkpoint"):
+        train(OUT, 1, seed="2")
+    assert OUT.read_bytes() == trained.read_bytes()
+
+
 def test_fewer_deals_than_a_checkpoint_has_had_are_refused(trained):
     with pytest.raises(InputError, match="150000 deals already"):
         train(trained, 1)

@@ -79,6 +79,11 @@ def train(out: Path, depth: int, deals: int, seed: str, progress: Progress) -> S
         if checkpoint.exists():
             training = Training.load(checkpoint)
             _check_it_can_go_on(training, depth, seed, batches, checkpoint)
+        elif out.exists() and out.stat().st_size:
+            raise InputError(
+                f"{out} is a finished strategy, and has no checkpoint to carry on from: "
+                "change --out, or delete it to train afresh"
+            )
         else:
             steps = count(1)
             buckets = clustering.work_out(

@@ -10,7 +10,12 @@ from functools import cache
 from typing import Any
 
 from yokohama.bots.processes.protocol import Rights
-from yokohama.bots.processes.sandbox.system_calls import SCOPES_SIGNALS, call, libc
+from yokohama.bots.processes.sandbox.system_calls import (
+    SCOPES_SIGNALS,
+    SCOPES_TRUNCATING,
+    call,
+    libc,
+)
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _PATH_RULE, _PORT_RULE = 1, 2
@@ -19,7 +24,7 @@ _MAKE_DEVICES, _MOVE, _TRUNCATE, _CONTROL_DEVICES = 1 << 6 | 1 << 11, 1 << 13, 1
 _OF_A_FILE = _EXECUTE | _WRITE | _READ | _TRUNCATE | _CONTROL_DEVICES
 _BIND, _CONNECT = 1, 2
 _ABSTRACT_SOCKETS, _SIGNALS = 1, 2
-SCOPES_TRUNCATING, SCOPES_PORTS = 3, 4  # the versions that first do
+SCOPES_PORTS = 4  # the version that first does
 
 # Called hundreds of times as a life starts, so its types are declared once. A failure only denies.
 _ARGUMENTS = *[ctypes.c_long] * 3, ctypes.c_char_p, ctypes.c_long

@@ -57,7 +57,7 @@ def _say_shortcomings(version: int, has_filter: bool) -> None:
     if os.environ.get(supervisor.IS_WORKER):
         return
     free = {
-        "empty your files": version < landlock.SCOPES_TRUNCATING,
+        "empty your files": not has_filter and version < system_calls.SCOPES_TRUNCATING,
         "use the network, if it is an ACPC or MIT program": version < landlock.SCOPES_PORTS,
         "use the network, change files' modes, and leave a process behind": not has_filter,
         "signal your processes": not has_filter and version < system_calls.SCOPES_SIGNALS,

@@ -40,7 +40,7 @@ _NUMBERS = {
         sendto 44 206, setpgid 109 154, setpriority 141 140, setsid 112 157, setxattr 188 5,
         setxattrat 463 463, shmat 30 196, shmctl 31 195, shmget 29 194, socket 41 198,
         socketpair 53 199, tgkill 234 131, tkill 200 130, truncate 76 45, unshare 272 97,
-        utime 132 -1, utimensat 280 88, utimes 235 -1""",
+        utime 132 -1, utimensat 280 88, utimes 235 -1, open 2 -1, openat 257 56, openat2 437 437""",
     )
 }
 _ALLOW, _FAIL = 0x7FFF0000, 0x50000  # the second plus an errno, of which 0 reports success
@@ -54,7 +54,7 @@ _OVERRIDE_FILE_MODES = 1 << 1  # the capability with which root reads other user
 _FAST_OPEN = 0x20000000  # a send with this flag connects, unseen by Landlock
 _SET_OWNER, _SET_OWNER_EXTENDED = 8, 15  # of fcntl: they name a process to be signalled
 _IOCTLS = 0x8901, 0x8902, 0x40086602, 0x401C5820  # the same for sockets, and files' flags
-SCOPES_SIGNALS = 6  # the version of Landlock that does
+SCOPES_TRUNCATING, SCOPES_SIGNALS = 3, 6  # the versions of Landlock that first do
 
 libc = ctypes.CDLL(None, use_errno=True) if sys.platform == "linux" else None
 
@@ -150,8 +150,14 @@ def _rules(rights: Rights, own: int) -> Iterator[_Rule]:
         yield _Rule("fchmodat fchmodat2", _ALLOW, ((2, 0o7722, 0o700),))
     yield _Rule("chmod fchmod fchmodat fchmodat2 chown fchown fchownat lchown", _PRETEND)
     yield _Rule("futimesat utime utimensat utimes", _PRETEND)
-    if rights.version < 3:
+    if rights.version < SCOPES_TRUNCATING:
         yield _Rule("truncate", _DENY)
+        # O_TRUNC empties a file even if it is not opened for writing, which is all Landlock checks.
+        for mode in os.O_RDONLY, os.O_ACCMODE:
+            flags = os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC
+            yield _Rule("open", _DENY, ((1, *flags),))
+            yield _Rule("openat", _DENY, ((2, *flags),))
+        yield _Rule("openat2", _FAIL + errno.ENOSYS)  # whose flags a filter cannot see
     if rights.version < SCOPES_SIGNALS:
         yield from (_Rule("kill", _ALLOW, ((0, _ALL, to & _ALL),)) for to in (0, own, -own))
         yield _Rule("tgkill", _ALLOW, ((0, _ALL, own),))
