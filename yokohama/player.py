@@ -1,10 +1,11 @@
 """The class that bots subclass."""
 
+import inspect
 import random
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from yokohama import logs
 from yokohama.messages import (
@@ -22,6 +23,7 @@ from yokohama.messages import (
     UpdatePurse,
 )
 from yokohama.messages.mix import Mix
+from yokohama.runtime import running
 from yokohama.runtime.actor import LazyActor
 
 QUESTIONS: dict[type, str] = {NextMove: "next_move", NextDraw: "next_draw"}
@@ -36,6 +38,7 @@ HOOKS: dict[type, str] = {
     Status: "on_status",
 }
 METHODS = QUESTIONS | HOOKS
+CALLED = *METHODS.values(), "next_moves", "on_start", "on_stop", "on_receive", "on_failure"
 
 
 class _LazyLog:
@@ -56,12 +59,22 @@ class _LazyLog:
         return getattr(self._logger, name)
 
 
+class _PurseByCall:
+    """Finds the purse while a life's hands overlap. Otherwise the bot's own attribute hides it."""
+
+    def __get__(self, bot: object, _: object = None) -> int:
+        if bot is None or (call := running.current()) is None:
+            raise AttributeError("this thread is in none of the bot's hands: read spot.purse")
+        return call.purse
+
+
 class Player(LazyActor):
     """A poker bot. Subclass it and write `next_move`.
 
     The constructor is yours, and need not call this one: `name`, `purse`, `rng` and `log` are
-    set before it runs. One bot's methods are called one at a time, off the main thread. Any
-    hook may return `LeaveGame()`; other values are ignored.
+    set before it runs. One bot's methods are called off the main thread, and one at a time unless
+    it is `stateless` and the run has a `concurrency`. Any of them may be `async def`. Any hook may
+    return `LeaveGame()`; other values are ignored.
     """
 
     stateless: ClassVar[bool] = False
@@ -71,6 +84,8 @@ class Player(LazyActor):
         {"name", "purse", "rng", "log", "actor_urn", "actor_inbox", "actor_stopped", "_actor_ref"}
     )
 
+    _IS_ASYNC: ClassVar[bool] = False
+
     name: str
     purse: int
     """Your chips that are not in the pot, as of the message being handled."""
@@ -78,6 +93,15 @@ class Player(LazyActor):
     """Your own stream of random numbers, which the run's seed repeats."""
     log: Any
     """A structlog logger, bound to this player, game and hand."""
+
+    if not TYPE_CHECKING:
+        purse = _PurseByCall()
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if "next_moves" in vars(cls) and not overrides(cls, "next_move"):
+            cls.next_move = as_batch_of_one  # type: ignore[method-assign]
+        cls._IS_ASYNC = any(is_async(getattr(cls, m)) for m in CALLED if overrides(cls, m))
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
@@ -90,7 +114,10 @@ class Player(LazyActor):
         """Return Bet, Call, Check, Fold, AllIn, a Mix of them, RequestStatus or LeaveGame."""
 
     def next_moves(self, spots: Sequence[NextMove]) -> Sequence[Move | Mix]:
-        """What `next_move` would answer at each spot. Override it if many at once are quicker."""
+        """What `next_move` would answer at each spot. Override it if many at once are quicker.
+
+        It may then stand in for `next_move`. It must not draw from `rng`: return a Mix instead.
+        """
         return [self.next_move(spot) for spot in spots]
 
     def next_draw(self, spot: NextDraw) -> Move | Mix:
@@ -140,6 +167,29 @@ def equip(
 
 def overrides(cls: type[Player], method: str) -> bool:
     return getattr(cls, method) is not getattr(Player, method)
+
+
+def as_batch_of_one(self: Player, spot: NextMove) -> Move | Mix:
+    """The `next_move` of a bot that defines only `next_moves`."""
+    return self.next_moves([spot])[0]
+
+
+def is_async(function: Any) -> bool:
+    return any(map(inspect.iscoroutinefunction, (function, inspect.unwrap(function))))
+
+
+def is_house_class(cls: type) -> bool:
+    return cls.__module__.startswith("yokohama.players.")
+
+
+def takes_batches(cls: type[Player]) -> bool:
+    """True if the bot's own `next_moves` speaks for it: no subclass has changed how it moves."""
+    for base in cls.__mro__:
+        if "next_moves" in vars(base):
+            return not (base is Player or is_house_class(base) or overrides(cls, "on_receive"))
+        if "next_move" in vars(base):
+            break
+    return cls.next_move is as_batch_of_one
 
 
 def notices_wanted(cls: type[Player]) -> frozenset[type]:

@@ -21,6 +21,7 @@ TIMEOUT_SECONDS = 5.0
 LOAD_SECONDS = 60.0
 MEMORY_MB = 2048
 RETRIES = 2
+MAX_CONCURRENCY = 4096
 MAX_RAISES = 255  # on a street of limit betting
 MAX_SIZES = 20  # that a responder tries
 STREET_NAMES = "hole", "flop", "turn", "river"
@@ -224,6 +225,7 @@ class MatchSettings(Settings):
     blinds: Any = None  # as "50/100" or (50, 100)
     ante: int = 0
     unit: str = "bb"
+    concurrency: int = 1  # how many hands each worker may have under way. It changes none of them
     own_streams: bool = False  # of a stored run in which each bot drew numbers of its own
     extended: bool = False  # by `resume`, after its results could be seen
     # What its bots for other engines expect.
@@ -236,6 +238,7 @@ class MatchSettings(Settings):
         check_range("hands", self.hands, 1, MAX_HANDS)
         check_range("big_blinds", self.big_blinds, 1, 1_000_000)
         check_range("heat_size", self.heat_size, 1, 1_000_000)
+        check_range("concurrency", self.concurrency, 1, MAX_CONCURRENCY)
         check_choice("unit", self.unit, ("bb", "mbb"))
         check_range("ante", self.ante, 0, MAX_CHIPS)
         if self.blinds is not None:
@@ -267,16 +270,12 @@ class MatchSettings(Settings):
 
     @property
     def shares_streams(self) -> bool:
-        return self.duplicate and not self.own_streams
+        return not self.own_streams
 
 
 @frozen(kw_only=True)
 class ComparisonSettings(MatchSettings):
     seats: int = 2
-
-    @property
-    def shares_streams(self) -> bool:
-        return not self.own_streams  # even without duplicates, each version plays every deal
 
 
 @frozen(kw_only=True)
@@ -360,6 +359,8 @@ class ExactMatchSettings(MatchSettings):
         MatchSettings.__attrs_post_init__(self)
         if not _is_small(self):
             raise InputError("exact values are for Kuhn and Leduc: set the variant, or play it out")
+        if self.concurrency != 1:
+            raise InputError("exact values need few hands: leave out --concurrency")
         object.__setattr__(self, "hands", min(self.hands, self.heat_size))  # as examples
 
 
@@ -382,6 +383,8 @@ class ExploitSettings(MatchSettings):
             raise InputError(f"exploit is heads-up: for {self.seats} seats, play a match")
         if self.until_decided:
             raise InputError("exploit plays all its hands: leave out until_decided")
+        if self.concurrency != 1:
+            raise InputError("exploit asks its bot in batches already: leave out --concurrency")
         if self.hands is None:
             object.__setattr__(self, "hands", 40_000 if self.is_small else 3000)
         check_range("hands", self.hands, 1, MAX_HANDS)

@@ -1,9 +1,9 @@
 """What a Game and its Rounds are given."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
-from attrs import frozen
+from attrs import define, frozen
 
 from yokohama.errors import IllegalMove
 from yokohama.guard.faults import Recorder
@@ -21,6 +21,21 @@ class Watcher(Protocol):
     def refused(self, error: IllegalMove) -> None: ...
 
 
+@define
+class Allowance:
+    """How many hands a Game may have under way at once. Another thread shares these out."""
+
+    notify: Callable[[], None]  # tells that thread that the Game has started
+    hands: int = 0
+    ended: int = 0  # how many of its hands have
+    wake: Callable[[], None] | None = None  # set as the Game starts: has it look at `hands` again
+
+    def change(self, hands: int) -> None:
+        before, self.hands = self.hands, hands
+        if hands > before and self.wake:
+            self.wake()
+
+
 @frozen
 class Context:
     """What all the tables of a run share."""
@@ -32,6 +47,7 @@ class Context:
     restores_purses: bool = False
     action_seconds: float = 0  # a table waits this long after a hand for each action in it
     watcher: Watcher | None = None
+    allowance: Allowance | None = None  # if the run has one game, whose hands may overlap
 
 
 class Dealer(Protocol):

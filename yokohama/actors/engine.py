@@ -7,7 +7,7 @@ from typing import Protocol
 
 from yokohama import logs
 from yokohama.actors.context import Context, Dealer
-from yokohama.actors.game import Game
+from yokohama.actors.game import Game, OverlappingGame
 from yokohama.actors.repository import Availability, Borrow, Close, Loan, Poll
 from yokohama.runtime.actor import Actor
 from yokohama.runtime.inbox import Tell
@@ -60,5 +60,6 @@ class GameEngine(Actor):
         if loan.players:
             names = [player.name for player in loan.players]
             logs.emit(logging.INFO, "game_started", game=loan.game, players=names)
-            game = Game(self._context, loan.game, loan.players, dealer, self._repository, clock)
+            kind = OverlappingGame if self._context.allowance else Game
+            game = kind(self._context, loan.game, loan.players, dealer, self._repository, clock)
             self.runtime.start(game)

@@ -1,11 +1,12 @@
 """The actor that runs one table: it seats its players, starts a Round per hand, and lets go."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from attrs import frozen
 
-from yokohama.actors.context import Context, Dealer
+from yokohama.actors.context import Allowance, Context, Dealer
 from yokohama.actors.repository import Depart, Release
 from yokohama.actors.round import Left, Round, Voided
 from yokohama.guard.faults import Fault
@@ -69,15 +70,20 @@ class Game(Actor):
         self._repository(Release(self._number))
 
     def _next_hand(self) -> None:
+        if not self._deal():
+            self._end()
+
+    def _deal(self) -> bool:
+        """Start a Round, unless the dealer has no more hands."""
         if self._leaving:
             self._report_leavers()
         deal = self._dealer.next_hand(self._number, self._seated)
         if deal is None:
-            self._end()
-            return
+            return False
         setup, deck = deal
         players = list(map(self._players.__getitem__, setup.names))
         self.runtime.start(Round(self._context, self.hand_over, players, new_hand(setup, deck)))
+        return True
 
     def _publish(self, record: HandRecord) -> None:
         self._last = record
@@ -134,3 +140,37 @@ class Game(Actor):
         self._report_leavers()
         self._repository(Release(self._number))
         self.retire()
+
+
+class OverlappingGame(Game):
+    """A match's game, with as many Rounds at once as it is allowed. It publishes them in order."""
+
+    _allowance: Allowance
+
+    def on_start(self) -> None:
+        assert self._context.allowance
+        self._allowance = self._context.allowance
+        self._early: dict[int, HandRecord] = {}  # by number: those that wait for an earlier hand
+        self._under_way = self._published = 0
+        self._has_more = True
+        self._allowance.wake = partial(self.tell, NextHand())
+        self._allowance.notify()
+        super().on_start()
+
+    def _next_hand(self) -> None:
+        if self._unheard:  # it has been woken before its first hand, or after its last
+            return
+        while self._has_more and self._under_way < self._allowance.hands:
+            self._has_more = self._deal()
+            self._under_way += self._has_more
+        if not self._has_more and not self._under_way:
+            self._end()
+
+    def _publish(self, record: HandRecord) -> None:
+        self._under_way -= 1
+        self._allowance.ended += 1
+        self._early[record.setup.number] = record
+        while self._published + 1 in self._early:
+            self._published += 1
+            self._repository(self._early.pop(self._published))
+        self._next_hand()

@@ -9,13 +9,14 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from yokohama.bots.interleaving import why_in_order
 from yokohama.bots.manifest import Manifest
 from yokohama.bots.spec import Spec
 from yokohama.bots.specs.digest import class_digest
 from yokohama.errors import InputError
 from yokohama.guard.instance import Instance
 from yokohama.guard.wire import write_wants
-from yokohama.player import Player, notices_wanted
+from yokohama.player import Player, is_house_class, notices_wanted
 from yokohama.settings import Loading
 from yokohama.text import suggest
 
@@ -38,6 +39,8 @@ class Profile(Struct, frozen=True):
     takes_any_parameter: bool = False
     digest: str = ""  # of its code, if only the class can tell that
     is_stateless: bool = False
+    in_order: str = "is a program"  # why the hands of a life cannot overlap, if they cannot
+    is_house_bot: bool = False  # which never waits, so its calls need not overlap
 
     def check_parameters(self, given: Mapping[str, Any]) -> None:
         """Raises InputError unless its constructor takes these."""
@@ -63,6 +66,8 @@ class Terms(NamedTuple):
     # Where no deal recurs, the copies of an entry may share modules. They are given one dict.
     together: dict[Hashable, Any] | None = None
     is_threaded: bool = False  # whether its calls may overlap those of other bots
+    overlaps: bool = False  # whether other lives are called while its calls wait
+    hands_at_once: int = 1
     title: str = "life"  # names the folder for its output, if that is kept
 
 
@@ -105,6 +110,10 @@ class Launcher(ABC, Generic[S]):
         """Whether it promises that no move depends on an earlier hand."""
         return self.profile.is_stateless
 
+    def interleaves(self, terms: Terms) -> bool:
+        """Whether many calls to this life are to be under way at once."""
+        return terms.hands_at_once > 1 and not self.profile.is_house_bot
+
     def output_folder(self, name: str, terms: Terms) -> str | None:
         """Where to keep what a life has written, if the user wants it kept."""
         if self.loading.keep_output is None:
@@ -129,7 +138,8 @@ def profile_of(cls: type[Player], *, is_made: bool, needs_digest: bool) -> Profi
     takes_any = any(each.kind is each.VAR_KEYWORD for each in listed)
     digest = class_digest(cls) if needs_digest else ""
     wants = write_wants(notices_wanted(cls))
-    return Profile(cls.__name__, wants, parameters, takes_any, digest, cls.stateless is True)
+    promises = cls.stateless is True, why_in_order(cls), is_house_class(cls)
+    return Profile(cls.__name__, wants, parameters, takes_any, digest, *promises)
 
 
 def _is_numeric(parameter: inspect.Parameter) -> bool:

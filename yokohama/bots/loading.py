@@ -16,12 +16,11 @@ from yokohama.bots.files import INSTALLED
 from yokohama.errors import InputError, LoadError
 from yokohama.guard.explain import is_ours, remedy
 from yokohama.guard.scope import Scope, importing_threads, show_caller
-from yokohama.player import METHODS, Player
+from yokohama.player import CALLED, Player
 from yokohama.runtime import capture, kept_thread
 from yokohama.runtime.watchdog import Abandoned, abandoned_threads, raise_in
 from yokohama.text import clip, describe, suggest
 
-_CALLED = *METHODS.values(), "on_start", "on_stop", "on_receive", "on_failure"
 _TOOLS = "best_hand", "equity", "preflop_top", "draw_strength", "showdown", "new_hand", "shared"
 
 
@@ -109,12 +108,10 @@ def check_class(cls: object) -> type[Player]:
     if inspect.isabstract(cls):
         missing = min(cls.__abstractmethods__)
         raise InputError(f"{cls.__name__} has no {missing} method: add def {missing}(self, spot)")
-    for method in _CALLED:
-        function = getattr(cls, method)
-        if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+    for method in CALLED:
+        if inspect.isasyncgenfunction(getattr(cls, method)):
             raise InputError(
-                f"{cls.__name__}.{method} is async, so calling it would not run it: make it a "
-                "plain def, which may call asyncio.run"
+                f"{cls.__name__}.{method} has a yield, so it would not run: use return"
             )
     return cls
 

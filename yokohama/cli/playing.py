@@ -46,6 +46,7 @@ MATCH: dict[str, tuple[Any, Any]] = {
         Annotated[str | None, Option(metavar="NAME", help="Show bb/100 (bb) or mbb/hand (mbb).")],
         None,
     ),
+    "concurrency": (options.Concurrency, None),
     "heat_size": (
         Annotated[
             int | None,
@@ -89,7 +90,7 @@ GROUPS = {
     "Luck": "seed no_duplicate heat_size",
     "The bots": "sets copies timeout load_timeout strict pdb",
     "Other people's bots": "isolate memory allow_read allow_network keep_output no_sandbox",
-    "Where it plays": "workers cluster runtime",
+    "Where it plays": "concurrency workers cluster runtime",
     "What it shows and keeps": "out no_store json watch unit log_level log_format",
 }
 

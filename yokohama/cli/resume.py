@@ -11,6 +11,7 @@ def resume(
         int | None, Option(metavar="N", help="Extend a match, comparison or league to N.")
     ] = None,
     csv: options.Csv = None,
+    concurrency: options.Concurrency = None,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
     strict: options.Strict = False,
@@ -25,4 +26,5 @@ def resume(
     from yokohama.experiments import resuming
 
     play = partial(resuming.resume, file, hands=hands, csv=csv, workers=workers, cluster=cluster)
+    play = partial(play, **options.given(concurrency=concurrency))
     present(play, as_json=json, strict=strict, log_level=log_level, log_format=log_format)

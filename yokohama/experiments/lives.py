@@ -46,12 +46,15 @@ _collector = _Collector()
 class Lives:
     """Writes what it sees to the heat's `remembering`, `stateless` and `loading_seconds`."""
 
-    def __init__(self, heat: Heat, settings: Settings) -> None:
-        self._heat, self._timeout = heat, settings.timeout
+    def __init__(
+        self, heat: Heat, settings: Settings, births: dict[str, str] | None = None, **terms: Any
+    ) -> None:
+        """The games of a heat are given the same `births`. `terms` are for every life."""
+        self._heat, self._timeout, self._terms = heat, settings.timeout, terms
         self._is_threaded = settings.runtime == "threaded"
         self._living: list[Instance] = []
         self._watched: list[tuple[str, Instance]] = []  # not yet known to remember, or not to
-        self._births: dict[str, str] = {}  # by bot
+        self._births = {} if births is None else births  # by bot
         self._together: dict[Hashable, Any] = {}
 
     def begin(self, bot: Bot, game: int, hands: int) -> Instance:
@@ -65,6 +68,7 @@ class Lives:
         return self._begin(bot, together=self._together, title=f"heat-{self._heat.index + 1}")
 
     def _begin(self, bot: Bot, **terms: Any) -> Instance:
+        terms |= self._terms
         self._living.append(bot.instance(self._timeout, is_threaded=self._is_threaded, **terms))
         return self._living[-1]
 
@@ -72,11 +76,12 @@ class Lives:
     def playing(self, chance: Chance) -> Iterator[None]:
         """Seeds `numpy.random`. Afterwards, every life that was begun has been ended."""
         started, loading = perf_counter(), sum(self._heat.loading_seconds.values())
-        seed, callers = chance.keys(1)[0], self._is_threaded and random.getstate()
+        is_alone = not self._terms.get("overlaps")  # or others would draw its numbers again
+        seed, callers = chance.keys(1)[0], is_alone and self._is_threaded and random.getstate()
         try:
             if callers:  # on threads, bots that were given in Python have no `random` of their own
                 random.seed(seed)
-            with numpy_random.seeded(seed):
+            with numpy_random.seeded(seed, restores=is_alone):
                 yield
         finally:
             if callers:
@@ -86,7 +91,7 @@ class Lives:
             self._living, self._watched, self._together = [], [], {}
             flush_bots_files()
         loading = sum(self._heat.loading_seconds.values()) - loading
-        _collector.collect_if_due(loading, perf_counter() - started)
+        _collector.collect_if_due(loading, (perf_counter() - started) * is_alone)
 
     def watching(self, dealer: Dealer) -> Dealer:
         """The same dealer, but looking at the lives between some of its hands."""

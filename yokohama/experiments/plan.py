@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from time import perf_counter
 
 from yokohama.bots.entries import Bot
@@ -47,6 +48,25 @@ class Plan(ABC):
 
     def ready_heat(self, index: int) -> Heat:
         raise NotImplementedError
+
+    def heats_at_once(self) -> int:
+        """How many heats one process needs to have its `concurrency` in flight."""
+        return 1
+
+    def overlapping(self, indexes: Sequence[int]) -> AbstractContextManager[None]:
+        """Meanwhile exactly these heats will be played, in order, so they may begin early."""
+        return nullcontext()
+
+    def overlaps(self) -> bool:
+        return False
+
+    def could_overlap(self) -> bool:
+        """True if its hands are played in turn, and a `concurrency` might help."""
+        return False
+
+    def limit_on_overlap(self) -> str:
+        """Why fewer decisions can be in flight than the user asked for, if that is so."""
+        return ""
 
     def play_heat(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
         """`play`, and add what has been learnt of the bots' files and of state that lasts."""

@@ -32,6 +32,7 @@ class HeatRecorder:
         self, index: int, keeps: bool, on_hand: OnHand | None = None, hands_before: int = 0
     ) -> None:
         self.heat = Heat(index)
+        self.hands_ahead = 0  # that have ended out of turn, in this heat or later ones
         self.score: Score | None = None
         self.shows_hands = keeps or bool(on_hand)
         self._keeps = keeps

@@ -24,6 +24,7 @@ from yokohama.experiments.tallied import tally_stored
 from yokohama.keywords import naming_keywords
 from yokohama.records.files import check_writable
 from yokohama.records.store import Extent, Store
+from yokohama.schema import structure
 
 
 @sigterm.as_interrupt()
@@ -34,7 +35,8 @@ def resume(
     """Finish an interrupted run or, with `hands`, extend any but a tournament to that many.
 
     Give its `bots` again if they were classes, or have moved. Raises InputError if one has changed.
-    `options` are those that say where a run is played and who watches. Returns the whole result.
+    `options` are `concurrency`, and those that say where a run is played and who watches. Returns
+    the whole result.
     """
     if (csv := options.pop("csv", None)) is None:
         return _resume(path, bots, copies, options)
@@ -50,6 +52,7 @@ def _resume(
 ) -> Result:
     run_options = take_run_options(options)
     hands, parameters = options.pop("hands", None), options.pop("parameters", None)
+    changed = {"concurrency": options.pop("concurrency")} if "concurrency" in options else {}
     if options:
         raise InputError(f"a resumed run keeps its settings: leave out {', '.join(options)}")
     with Store(Path(path)) as store:
@@ -57,6 +60,7 @@ def _resume(
         kind, settings, tally = tally_stored(store)
         if hands is not None and kind.extension(store, settings, hands)[0] == settings:
             hands = None
+    structure(header.settings | changed, type(settings))  # which checks it
     if tally.is_finished() and hands is None:
         return evolve(tally.result(), path=Path(path))
     if tally.is_finished() and tally.heats < tally.planned:
@@ -78,20 +82,22 @@ def _resume(
         require_unchanged(store, entered)
     with Store(Path(path), writing=True) as store:
         if hands is not None:
-            return _extend(store, entered, hands, run_options)
+            return _extend(store, entered, hands, run_options, changed)
         # Tallied again, because another process may have added heats while the bots loaded.
         kind, settings, tally = tally_stored(store)
-        plan = kind.plan(header.seed, entered, settings)
+        plan = kind.plan(header.seed, entered, evolve(settings, **changed))
         return run_plan(plan, run_options, Resumed(store, tally, store.add))
 
 
-def _extend(store: Store, bots: list[Bot], hands: int, options: RunOptions) -> Result:
+def _extend(
+    store: Store, bots: list[Bot], hands: int, options: RunOptions, changed: dict[str, Any]
+) -> Result:
     kind, settings, before = tally_stored(store)
     longer, whole_heats = kind.extension(store, settings, hands)
     tally = tally_stored(store, longer, whole_heats).tally
     extension = Extension(store, longer, Extent(tally.heats, tally.hands), before.heats)
     as_it_was = evolve(before.result(), path=store.path)
-    plan = kind.plan(store.header.seed, bots, longer)
+    plan = kind.plan(store.header.seed, bots, evolve(longer, **changed))
     try:
         result = run_plan(plan, options, Resumed(store, tally, extension.add))
     except Interrupted:

@@ -44,6 +44,20 @@ class BotError(YokohamaError):
         self.is_final = is_final
 
 
+class Cancelled(BotError):
+    """An async call was cancelled at its timeout. `where` is the traceback of that."""
+
+    def __init__(self, seconds: float, where: str) -> None:
+        detail = f"no answer within {seconds:g} s, so it was cancelled"
+        super().__init__("timeout", detail, encodable(_both_ends(where)), "cancelled")
+
+
+class WrongCount(BotError):
+    def __init__(self, moves: int, spots: int) -> None:
+        detail = f"next_moves gave {moves} moves for {spots} spots: give one for each"
+        super().__init__("exception", detail, "", "too few or too many moves")
+
+
 class Printed:
     """What one call prints. Of a long text it keeps both ends, and says how much is left out.
 
@@ -67,6 +81,8 @@ class Printed:
 
 
 def from_exception(error: BaseException) -> BotError:
+    if type(error) is Cancelled or type(error) is WrongCount:
+        return error
     try:
         trace = traceback.TracebackException.from_exception(error)
         trace.stack = _bots_frames(trace.stack)

@@ -15,7 +15,7 @@ cdef object Substitute
 cdef class Guard:
     cdef readonly double time_limit, started
     cdef readonly object inbox
-    cdef object _runtime, _name, _recorder, _game, _printed, _late_at, _backlog, _missed
+    cdef object _runtime, _name, _recorder, _game, _printed, _late_at, _backlog, _missed, _flight
     cdef double _timeout, _thread_time, _read_at, _late_call_ended
     cdef Instance _instance
     cdef Scope _scope

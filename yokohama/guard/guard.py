@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 from yokohama import native
 from yokohama.guard import explain
 from yokohama.guard.backlog import MAX_MISSED, Backlog
-from yokohama.guard.explain import BotError, Printed
+from yokohama.guard.explain import BotError, Cancelled, Printed
 from yokohama.guard.faults import BENCHED, BotRecorder, Fault, Remark
-from yokohama.guard.instance import Equipment, Instance, Mailbox
+from yokohama.guard.flight import Flight
+from yokohama.guard.instance import Equipment, Instance, Mailbox, Outcome
 from yokohama.guard.policy import LOADING, Policy, State
 from yokohama.guard.protocol import Heard, Letter, PlayerRef
 from yokohama.guard.scope import Scope
@@ -25,10 +26,10 @@ from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.notices import StartGame
 from yokohama.player import METHODS
 from yokohama.poker.streams import SharedRandom
+from yokohama.runtime import capture, running
 from yokohama.runtime.actor import Envelope, is_stop, refuse
 from yokohama.runtime.base import Runtime
 from yokohama.runtime.inbox import Tell
-from yokohama.runtime.running import Call
 from yokohama.runtime.watchdog import Abandoned, LeftBehind
 from yokohama.text import encodable
 
@@ -86,9 +87,12 @@ class Guard:
         self._missed: deque[Letter] = deque()  # from a backlog, and yet to be delivered
         self._held: list[Letter] | None = [] if instance.sends_ahead and can_wait else None
         self._late_call_ended = math.inf  # set by the thread that was left behind
+        self._flight: Flight | None = None
+        if instance.is_interleaved:
+            self._flight = Flight(runtime, self.inbox, instance, timeout, self._skip, self._landed)
 
         mailbox = Mailbox(self._put, self.inbox.stopped)
-        equipment = Equipment(name, rng, self._logged, mailbox, self._allow)
+        equipment = Equipment(name, rng, self._logged, mailbox, self._allow, timeout)
         construct = Task("__init__", partial(instance.construct, equipment=equipment))
         for task in construct, Task("on_start", instance.start):
             self.inbox.tell(Letter(task, purse, None, 0, None))
@@ -110,8 +114,12 @@ class Guard:
         self._leave_scope()
         self._instance.release()
 
-    def receive(self, delivered: Letter | Envelope[Any]) -> None:
-        letter = delivered if isinstance(delivered, Letter) else self._letter_for(delivered)
+    def receive(self, delivered: Letter | Envelope[Any] | Flight) -> None:
+        if self._flight is not None and self._flight.takes(delivered, self._game):
+            return
+        letter: Letter = (
+            delivered if isinstance(delivered, Letter) else self._letter_for(delivered)  # type: ignore[arg-type]
+        )
         if self._held is None:
             self._take(letter)
         elif letter.reply is None and type(letter.message) is not Task:
@@ -125,9 +133,8 @@ class Guard:
         letters, self._held = [*self._held, last], []
         for letter in letters:
             if type(letter.message) is not Task and not self._is_barred(letter):
-                self._instance.send_ahead(
-                    letter.purse, letter.message, letter.rng_address, letter.number, letter.step
-                )
+                when = self._game, letter.number, letter.step
+                self._instance.send_ahead(letter.purse, letter.message, letter.rng_address, when)
         for letter in letters:
             self._take(letter)
 
@@ -158,10 +165,12 @@ class Guard:
             self._conclude(None, self._timed_out(explain.late_at(left.stack), left.thread_time))
         self._deliver_missed()
 
-    def under_way(self) -> Call:
+    def under_way(self) -> running.Call:
         letter = self._letter
-        when = letter.number, letter.step
-        return Call(self._instance, _method(letter), *when, letter.purse, letter.rng_address)
+        when = self._game, letter.number, letter.step
+        return running.Call(
+            self._instance, _method(letter), *when, letter.purse, letter.rng_address
+        )
 
     def printed(self, text: str) -> None:
         if text and self._instance.keeps_prints:
@@ -198,11 +207,28 @@ class Guard:
             raise Abandoned from None
         letter.guard = None
         self._leave_scope()
-        if native.monotonic() - self.started > self.time_limit:
+        if native.monotonic() - self.started > self.time_limit and type(failure) is not Cancelled:
             late, where = self._late_at  # the watchdog cannot see a call that holds the GIL
             move = None
             failure = self._timed_out(where if late is letter else "", time.thread_time())
         self._conclude(move, failure)
+
+    def _skip(self, letter: Letter) -> bool:
+        """Answer a letter in flight, if the bot has no hook for it or is not to be called."""
+        is_wanted = letter.is_question() or type(letter.message) in self._instance.wants
+        if is_wanted and not self._is_barred(letter):
+            return False
+        self._answer_for_bot(letter)
+        return True
+
+    def _landed(self, letter: Letter, outcome: Outcome, printed: str) -> None:
+        self._letter = letter
+        if printed:
+            self.printed(printed)
+        if isinstance(outcome, BotError):
+            self._conclude(None, outcome)
+        else:
+            self._conclude(outcome, None)
 
     def _conclude(self, move: Move | Mix | None, failure: BotError | None) -> None:
         """Record what the last call left behind, and answer its letter."""
@@ -342,8 +368,13 @@ class Guard:
         self.started = native.monotonic() + seconds
 
     def _logged(self, level: str, event: dict[str, Any]) -> None:
-        self.printed(explain.log_line(level, event))
-        event.update(game=self._game, hand=self._letter.number)
+        line, call = explain.log_line(level, event), running.current()
+        if call and call.life is self._instance and (call.number or call.batch) and self._flight:
+            capture.taken(line)  # by the call's own sink
+            event.update(game=self._game, hand=call.number)
+        else:
+            self.printed(line)
+            event.update(game=self._game, hand=self._letter.number)
 
     def _put(self, envelope: Envelope[Any]) -> None:
         if is_stop(envelope):

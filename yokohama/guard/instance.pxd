@@ -6,9 +6,11 @@ from yokohama.guard.scope cimport Scope
 from yokohama.messages.moves cimport LeaveGame
 from yokohama.messages.views cimport NextDraw, NextMove
 
+cdef object CoroutineType
+
 cdef class Instance:
     cdef readonly frozenset wants
-    cdef readonly Scope scope
+    cdef public Scope scope
     cdef public double load_timeout
 
     cpdef call(self, purse, message)
@@ -18,8 +20,13 @@ cdef class Instance:
 cdef class LocalInstance(Instance):
     cdef public object player
     cdef readonly dict handlers
+    cdef readonly set on_loop
+    cdef readonly double timeout
+    cdef public bint closes_loop
+    cdef object _loop, _sink
 
     cpdef call(self, purse, message)
+    cpdef answer(self, message)
     cpdef call_many(self, batch, double seconds)
     cdef _set_purse(self, purse)
 

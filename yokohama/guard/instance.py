@@ -5,26 +5,37 @@ want neither. The exception is `call_many`, in which one call's fault must not c
 """
 
 import copy
+import math
 import random
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from contextvars import copy_context
+from functools import partial
+from types import CoroutineType
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from yokohama import native
-from yokohama.guard.explain import BotError, from_exception, raised, timed_out
+from yokohama.guard.explain import BotError, Cancelled, WrongCount, from_exception, timed_out
 from yokohama.guard.memory import Memory
+from yokohama.guard.protocol import Letter
 from yokohama.guard.scope import Scope
 from yokohama.logs import Listener
 from yokohama.messages.answers import copy_move
 from yokohama.messages.mix import Mix
 from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.views import NextDraw, NextMove
-from yokohama.player import HOOKS, METHODS, Player, equip, overrides
+from yokohama.player import HOOKS, METHODS, Player, as_batch_of_one, equip, is_async, overrides
 from yokohama.poker.streams import SharedRandom
+from yokohama.runtime import capture, running
 from yokohama.runtime.actor import Envelope, open_envelope
 from yokohama.runtime.watchdog import Abandoned
 from yokohama.settings import LOAD_SECONDS
 from yokohama.text import describe
+
+if TYPE_CHECKING:
+    from yokohama.runtime.event_loop import EventLoop
+
+_CANCELLING_SECONDS = 0.1  # that an overlapping call has to end in, once it is cancelled
 
 
 class Mailbox(NamedTuple):
@@ -43,6 +54,7 @@ class Equipment(NamedTuple):
     mailbox: Mailbox | None = None
     # For an instance that makes many calls in one: it gives that call so many more seconds.
     allow: Callable[[float], None] | None = None
+    timeout: float = math.inf  # after which an async call is cancelled
 
 
 class Batch(NamedTuple):
@@ -53,7 +65,8 @@ class Batch(NamedTuple):
     rng_addresses: Sequence[int] = ()  # one for each, or none to leave the bot's stream as it is
 
 
-Outcome = Move | Mix | BotError | None  # of one call in a Batch
+Outcome = Move | Mix | BotError | None  # of one call among many
+Answered = tuple[int | None, Outcome, str]  # a hand's number, its call's outcome, and its prints
 
 
 class Instance:
@@ -62,6 +75,8 @@ class Instance:
     is_remote = False  # if so, it keeps its own time, and raises BotError for a fault
     can_be_benched = True
     keeps_prints = True
+    is_interleaved = False  # if so, the calls of its hands are made by `exchange`
+    takes_batches = False  # if so, an exchange in this process runs the bot's code itself
     sends_ahead = False  # if so, it saves time to be told of several calls before the first
 
     def __init__(self, wants: frozenset[type], scope: Scope | None = None) -> None:
@@ -89,9 +104,20 @@ class Instance:
         """Handle what was sent through the bot's pykka ref."""
 
     def send_ahead(
-        self, purse: int, message: Any, address: int, number: int | None, step: int
+        self, purse: int, message: Any, address: int, when: tuple[int, int | None, int]
     ) -> None:
-        """This call will follow those sent ahead already, unless one of them makes it needless."""
+        """This call will follow those sent ahead already, unless one of them makes it needless.
+
+        `when` is its game, hand and step.
+        """
+
+    def exchange(self, game: int, letters: Sequence[Letter], seconds: float) -> list[Answered]:
+        """Begin these calls, each of another hand, and wait up to `seconds` for any call to end.
+
+        Returns those that have ended or run out of time since the last exchange. Raises BotError
+        if every call under way is lost.
+        """
+        raise NotImplementedError
 
     def call(self, purse: int, message: Any) -> Move | Mix | None:
         """A copy of the move for a question. For a notice, LeaveGame or None."""
@@ -128,13 +154,18 @@ class LocalInstance(Instance):
     def __init__(self, wants: frozenset[type], scope: Scope | None = None) -> None:
         Instance.__init__(self, wants, scope)
         self.handlers: dict[type, Callable[[Any], object]] = {}  # by the type of message
+        self.on_loop: set[type] = set()  # the types whose handlers run on the event loop
         self.player: Any = None
+        self.timeout = math.inf
+        self.closes_loop = False  # when the last life of its class ends
+        self._loop: EventLoop | None = None
+        self._sink: Callable[[str], bool] | None = None  # for its tasks' prints
 
     def adopt(
         self, player: Player, purse: int, equipment: Equipment, more: Mapping[str, object]
     ) -> None:
         """Give a bot what it is promised before its constructor runs, and `more` attributes."""
-        self.player = player
+        self.player, self.timeout = player, equipment.timeout
         self._set_purse(purse)
         equip(player, equipment.name, equipment.rng, equipment.listener)
         for name, value in more.items():
@@ -145,27 +176,35 @@ class LocalInstance(Instance):
 
     def start(self, purse: int) -> None:
         self._set_purse(purse)
-        self.player.on_start()
+        self.run(self.player.on_start)
 
     def stop(self, purse: int) -> None:
         self._set_purse(purse)
-        self.player.on_stop()
+        self.run(self.player.on_stop, self.timeout)
 
     def release(self) -> None:
-        self.player, self.handlers = None, {}
+        loop, self.player, self.handlers, self._loop = self._loop, None, {}, None
+        if loop:
+            loop.leave(closes=self.closes_loop)
 
     def open(self, purse: int, envelope: Envelope[Any]) -> None:
         try:
-            open_envelope(self.player, envelope)
+            self.run(partial(open_envelope, self.player, envelope))
         except BaseException as error:
             self._report(error)
             raise
 
     def call(self, purse: int, message: Any) -> Move | Mix | None:
-        kind = type(message)
         self._set_purse(purse)
+        return self.answer(message)
+
+    def answer(self, message: Any) -> Move | Mix | None:
+        """As `call`, but it leaves the purse alone."""
+        kind = type(message)
         try:
             returned = self.handlers[kind](message)
+            if type(returned) is CoroutineType:  # from a method that did not look async
+                returned = self._run_on_loop(partial(_same, returned), self.timeout)
         except BaseException as error:
             self._report(error)
             raise
@@ -178,18 +217,57 @@ class LocalInstance(Instance):
         if not overrides(type(self.player), "next_moves") or set(map(type, spots)) != {NextMove}:
             return Instance.call_many(self, batch, seconds)
         self._set_purse(batch.purses[0])
-        if batch.rng_addresses:
-            self._move_stream(batch.rng_addresses[0])
         try:
-            moves: list[Outcome] = [copy_move(each) for each in self.player.next_moves(list(spots))]
+            moves = self.answer_batch(spots, seconds)
+        except WrongCount as error:
+            return [error] * len(spots)
         except (Exception, SystemExit):  # asked one at a time, only the spots at fault are lost
             return Instance.call_many(self, batch, started + seconds - native.monotonic())
-        if len(moves) != len(spots):
-            detail = f"next_moves gave {len(moves)} moves for {len(spots)} spots: give one for each"
-            return [raised(detail, "", "too few or too many moves")] * len(spots)
         return (
             moves if native.monotonic() - started <= seconds else [timed_out(seconds)] * len(spots)
         )
+
+    def answer_batch(self, spots: Sequence[NextMove], seconds: float) -> list[Outcome]:
+        """A copy of each move of `next_moves`. Raises WrongCount, and what the bot raises."""
+        player, rng = self.player, self.player.rng
+        if not self.is_interleaved:  # whose own `rng` knows when it is in a batch
+            native.set_attribute(player, "rng", _NO_RANDOM)
+        try:
+            returned = self.run(partial(player.next_moves, list(spots)), seconds)
+            moves: list[Outcome] = [copy_move(each) for each in returned]
+        finally:
+            native.set_attribute(player, "rng", rng)
+        if len(moves) != len(spots):
+            raise WrongCount(len(moves), len(spots))
+        return moves
+
+    def run(self, function: Callable[[], Any], seconds: float = math.inf) -> Any:
+        """Call some of the bot's code: on its event loop, if any of its methods is async."""
+        return self._run_on_loop(function, seconds) if self.player._IS_ASYNC else function()
+
+    def _run_on_loop(self, function: Callable[[], Any], seconds: float) -> Any:
+        from yokohama.runtime import event_loop  # asyncio is slow to import
+
+        loop = self._loop = self._loop or event_loop.join(type(self.player))
+        context, work = copy_context(), event_loop.Work(function)
+        if not self.is_interleaved:  # so that a task which outlasts the call speaks for no other
+            call, self._sink = running.current(), capture.sink.get()
+            context.run(running.finder.set, partial(_same, call))
+            context.run(capture.sink.set, self._sink and self._take_print)
+        patience = _CANCELLING_SECONDS if self.is_interleaved else math.inf
+        try:
+            loop.run(work, context, seconds, patience, self.load_timeout)
+        finally:
+            self._sink = None
+        if work.ended - work.started > seconds:
+            raise Cancelled(seconds, from_exception(work.error).traceback if work.error else "")
+        if work.error:
+            raise work.error
+        return work.value
+
+    def _take_print(self, text: str) -> bool:
+        sink = self._sink
+        return sink is None or sink(text)
 
     def _move_stream(self, address: int) -> None:
         if isinstance(rng := getattr(self.player, "rng", None), SharedRandom):
@@ -201,15 +279,51 @@ class LocalInstance(Instance):
     def find_handlers(self) -> None:
         takes_all = overrides(type(self.player), "on_receive")
         for kind, method in METHODS.items():
-            self.handlers[kind] = getattr(self.player, "on_receive" if takes_all else method)
+            handler = getattr(self.player, "on_receive" if takes_all else method)
+            if getattr(handler, "__func__", None) is as_batch_of_one:
+                handler = self._answer_as_batch
+            elif self.player._IS_ASYNC and self._belongs_on_loop(kind, method):
+                handler = partial(self._handle_on_loop, handler)
+                self.on_loop.add(kind)
+            self.handlers[kind] = handler
+
+    def _belongs_on_loop(self, kind: type, method: str) -> bool:
+        """A plain `next_move` would block the loop, and so could not overlap with itself."""
+        return kind in HOOKS or not self.is_interleaved or is_async(getattr(self.player, method))
+
+    def _handle_on_loop(self, handler: Callable[[Any], object], message: Any) -> Any:
+        if type(message) in HOOKS and type(message) not in self.wants:
+            return None
+        return self._run_on_loop(partial(handler, message), self.timeout)
+
+    def _answer_as_batch(self, spot: NextMove) -> Outcome:
+        return self.answer_batch([spot], self.timeout)[0]
 
     def _report(self, error: BaseException) -> None:
         """Tell pykka's `on_failure`. The first exception stays the fault."""
-        if not isinstance(error, Abandoned):
+        if not isinstance(error, Abandoned | Cancelled):
+            told = type(error), error, error.__traceback__
             try:
-                self.player.on_failure(type(error), error, error.__traceback__)
+                self.run(partial(self.player.on_failure, *told), self.timeout)
             except Exception as another:
                 error.add_note(f"Then on_failure raised {describe(another)}")
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+def refuse_to_draw(*_: object) -> NoReturn:
+    raise RuntimeError(
+        "next_moves cannot draw from self.rng, as a batch has no one stream: return a Mix"
+    )
+
+
+class _NoRandom(random.Random):
+    random = getrandbits = getstate = refuse_to_draw
+
+
+_NO_RANDOM = _NoRandom(0)
 
 
 def copy_player(player: Player) -> Player:

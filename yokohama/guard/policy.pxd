@@ -2,4 +2,4 @@ cdef class Policy:
     cdef readonly object state, reason
     cdef readonly bint is_clear
     cdef bint _can_be_benched
-    cdef object _crashes
+    cdef object _crashes, _counted

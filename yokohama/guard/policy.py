@@ -10,6 +10,10 @@ dropped. A run waits for it off the clock, so the next hand finds the bot ready.
 wait, so there the bot is BEHIND until the call ends. A call that outlasts the grace period is
 stopped. The constructor and `on_start` have the load timeout as their limit, and no grace period.
 
+An async call is cancelled at its timeout. Where a stateless bot's hands overlap, nothing waits for
+a late call: it is stopped, and the bot plays on, since none of its moves depends on that hand. A
+fault in a batch costs every hand in the batch, and counts as one crash if it is one.
+
 A bot is in one State at a time:
 
     PLAYING -> BEHIND    a call is late, at a table that cannot wait
@@ -33,6 +37,7 @@ from yokohama.guard.explain import BotError
 from yokohama.player import QUESTIONS
 
 STRIKES = 3  # crashes in a row, in one method
+BATCH_GRACE_SECONDS = 2.0  # after which a late batch loses its thread, or its process
 LOADING = "__init__", "on_start"
 
 
@@ -50,6 +55,7 @@ class Policy:
         """Without `can_be_benched`, crashes are not counted: the instance counts its own."""
         self._can_be_benched = can_be_benched
         self._crashes: Counter[str] = Counter()  # in a row, by method
+        self._counted: BotError | None = None  # the last crash, which may cost several hands
         self.enter(State.PLAYING)
 
     def enter(self, state: State, reason: str = "") -> None:
@@ -90,6 +96,9 @@ class Policy:
         if failure.kind != "crash" or not self._can_be_benched:
             self.succeeded(method)
             return ""
+        if failure is self._counted:
+            return ""
+        self._counted = failure
         self._crashes[method] += 1
         self.enter(self.state, self.reason)
         if self._crashes[method] < STRIKES:

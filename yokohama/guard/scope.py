@@ -7,6 +7,7 @@ same scope may overlap, and those in different scopes take turns.
 
 import threading
 import time
+from contextvars import ContextVar
 
 from yokohama.errors import InputError
 
@@ -48,6 +49,10 @@ class _ProcessState:
 
 CALLER = Scope()  # the program that called Yokohama, with any bots that it gave as classes
 _state = _ProcessState(CALLER)
+
+
+# The scope of the call that this code runs in, if that call lets others be shown meanwhile.
+unheld: ContextVar[Scope | None] = ContextVar("unheld", default=None)
 
 
 def shown() -> Scope:

@@ -1,17 +1,19 @@
-"""Routes what is printed by the thread that prints it.
+"""Routes what is printed by the thread or task that prints it.
 
 `sys.stdout` belongs to the process, but a bot's prints belong to its own run. While any run is
-going, the streams are wrapped. A thread that a watched loop has claimed writes to that, and every
-other thread writes through.
+going, the streams are wrapped. Code whose context has a `sink` writes to that, and all other code
+writes through.
 """
 
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
-_local = threading.local()
+# Is offered what is printed, and says whether it took it.
+sink: ContextVar[Callable[[str], bool] | None] = ContextVar("sink", default=None)
 _lock = threading.Lock()
 _users = 0
 # Wrappers are never freed: `print` does not own the stream that it is writing to (gh-130163), so
@@ -19,14 +21,9 @@ _users = 0
 _kept: dict[tuple[str, int], object] = {}
 
 
-def claim_thread(sink: Callable[[str], bool] | None) -> None:
-    """Offer this thread's prints to `sink`, which says whether it took them."""
-    _local.sink = sink
-
-
-def _taken(text: str) -> bool:
-    sink = getattr(_local, "sink", None)
-    return sink is not None and bool(sink(text))
+def taken(text: str) -> bool:
+    take = sink.get()
+    return take is not None and bool(take(text))
 
 
 class _Stream:
@@ -34,7 +31,7 @@ class _Stream:
         self.wrapped = wrapped
 
     def write(self, text: str) -> int:
-        if isinstance(text, str) and _taken(text):
+        if isinstance(text, str) and taken(text):
             return len(text)
         return self.wrapped.write(text)  # type: ignore[no-any-return]
 
@@ -42,7 +39,7 @@ class _Stream:
         self.write("".join(lines))
 
     def close(self) -> None:
-        if not _taken(""):
+        if not taken(""):
             self.wrapped.close()
 
     def __getattr__(self, name: str) -> Any:
@@ -56,7 +53,7 @@ class _Breakpoint:
         self.wrapped = wrapped
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
-        if _taken(""):
+        if taken(""):
             raise RuntimeError("breakpoint() needs the clock off: run again with --pdb")
         self.wrapped(*args, **kwargs)
 

@@ -18,6 +18,7 @@ class Call:
 
     life: Any  # the Instance that is called
     method: str  # such as "next_move", "on_deal" or "__init__"
+    game: int = 0
     number: int | None = None  # of the hand, as its table counts; None between hands
     step: int = 0  # how many actions the hand has had
     purse: int = 0

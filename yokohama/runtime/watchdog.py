@@ -111,9 +111,9 @@ class WatchedLoop:
             if guard.can_wait and now <= stop_at:
                 if call is not self._waited_for:
                     self._waited_for = call
-                    guard.running_late(call, _stack_of(thread))
+                    guard.running_late(call, stack_of(thread))
                 continue
-            left = LeftBehind(thread, _stack_of(thread), _thread_time_of(thread), stop_at)
+            left = LeftBehind(thread, stack_of(thread), _thread_time_of(thread), stop_at)
             if self._claim(call):
                 abandoned_threads.add(thread)
                 self._left_behind[thread] = guard
@@ -135,7 +135,7 @@ class WatchedLoop:
     def _run(self, first: Callable[[], None] | None) -> bool:
         """Return whether the thread is fit to use again."""
         try:
-            capture.claim_thread(self._printed)
+            capture.sink.set(self._printed)
             running.finder.set(self._under_way)
             if first:
                 first()
@@ -144,7 +144,7 @@ class WatchedLoop:
             return False
         except BaseException as error:
             self._fail(error)
-        capture.claim_thread(None)
+        capture.sink.set(None)
         running.finder.set(lambda: None)
         return True
 
@@ -156,7 +156,7 @@ class WatchedLoop:
         return None
 
     def _printed(self, text: str) -> bool:
-        if (thread := threading.current_thread()) is not self.thread:
+        if (thread := threading.current_thread()) in abandoned_threads:
             if guard := self._left_behind.get(thread):
                 guard.printed(text)
             return True
@@ -164,10 +164,10 @@ class WatchedLoop:
             if guard := call.guard:
                 guard.printed(text)
                 return True
-        return False
+        return thread is not self.thread  # a late task or a bot's helper
 
 
-def _stack_of(thread: threading.Thread) -> traceback.StackSummary:
+def stack_of(thread: threading.Thread) -> traceback.StackSummary:
     frame = sys._current_frames().get(thread.ident or 0)
     return traceback.extract_stack(frame) if frame else traceback.StackSummary()
 

@@ -50,11 +50,11 @@ def decide(bot: AnyPlayer, spot: Spot, seed: str | int = 0) -> Any:
     A class is made afresh, with an `rng` from `seed`.
     """
     instance = started(bot, spot.setup.names[spot.seat], seed)
-    moves = {}  # as the bot returned them, by step
+    handlers, moves = instance.handlers.copy(), {}  # moves as the bot returned them, by step
 
     def ask(asked: Spot) -> object:
         step = len(asked.history)
-        moves[step] = instance.player.on_receive(asked)
+        moves[step] = handlers[type(asked)](asked)
         return moves[step]
 
     instance.handlers.update(dict.fromkeys(QUESTIONS, ask))

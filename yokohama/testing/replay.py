@@ -2,7 +2,10 @@
 
 import pdb
 import re
+import sys
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -20,7 +23,7 @@ from yokohama.guard.instance import LocalInstance
 from yokohama.guard.scope import show_caller
 from yokohama.keywords import naming_keywords
 from yokohama.messages.answers import spell
-from yokohama.player import METHODS, QUESTIONS
+from yokohama.player import METHODS, QUESTIONS, is_async
 from yokohama.poker.table import BETTING_MOVES, DISCARD
 from yokohama.records.played import PlayedHand
 from yokohama.records.store import Store
@@ -128,6 +131,17 @@ class _Debugger(pdb.Pdb):
         super().set_quit()
         raise SystemExit(0)
 
+    async def await_call(self, method: Callable[[Spot], Awaitable[object]], spot: Spot) -> object:
+        """As `runcall`, for a coroutine function."""
+        coroutine = method(spot)
+        self.reset()
+        sys.settrace(self.trace_dispatch)
+        try:
+            return await coroutine
+        finally:
+            self.quitting = True
+            sys.settrace(None)
+
     def post_mortem(self, error: Exception) -> None:
         self.reset()
         self.interaction(None, error.__traceback__)
@@ -142,7 +156,10 @@ def _debug(bot: Bot, script: Script, seat: int, seed: str | int) -> ScriptedRoun
 
     def ask(spot: Spot) -> object:
         print(spot)
-        return _Debugger().runcall(getattr(instance.player, METHODS[type(spot)]), spot)
+        method = getattr(instance.player, METHODS[type(spot)])
+        if is_async(method):
+            return instance.run(partial(_Debugger().await_call, method, spot))
+        return _Debugger().runcall(method, spot)
 
     try:
         start(instance, script.setup.names[seat], scripted.rng(seed))

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Mapping
 from copy import copy
+from functools import partial
 from typing import NamedTuple
 
 from yokohama.actors.round import FREE_STATUSES, TOO_MANY_STATUSES
@@ -122,7 +123,7 @@ def started(
         instance.player = bot
     else:
         instance.adopt(cls.__new__(cls), 0, Equipment(name, rng_for(seed)), {})
-        cls.__init__(instance.player)
+        instance.run(partial(cls.__init__, instance.player))
         instance.start(0)
     instance.find_handlers()
     return instance

@@ -22,7 +22,7 @@ from yokohama.bots.lives import numpy_random
 from yokohama.bots.lives.ending import close_bots_files, note_opened
 from yokohama.bots.lives.scopes import FileScope, LifeScope
 from yokohama.bots.manifest import Use
-from yokohama.guard.scope import show_caller, shown
+from yokohama.guard.scope import show_caller, shown, unheld
 
 _EVENTS = {"open", "os.rename", "os.remove", "sqlite3.connect", "os.chdir"}
 _SYSTEM = "/bin", "/dev", "/etc", "/lib", "/lib64", "/proc", "/run", "/sbin", "/sys", "/usr"
@@ -88,7 +88,7 @@ def _spec_of_deleted(scope: FileScope, name: str, folders: Sequence[str]) -> Mod
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     """Python calls this before each of many operations, so it must be quick and never raise."""
-    if event not in _EVENTS or not isinstance(scope := shown(), LifeScope):
+    if event not in _EVENTS or not isinstance(scope := unheld.get() or shown(), LifeScope):
         return
     try:
         if event == "os.chdir":
@@ -137,7 +137,8 @@ def _is_data(scope: LifeScope, path: str) -> bool:
     near = os.path.join(near, "")
     if path.startswith(_NOT_DATA) and (near.count(os.sep) < 3 or path.startswith(sys.prefix)):
         return False
-    return scope.calls > 0 and f"{os.sep}." not in os.path.dirname(path)[len(near) - 1 :]
+    is_in_a_call = scope.calls > 0 or scope is unheld.get()
+    return is_in_a_call and f"{os.sep}." not in os.path.dirname(path)[len(near) - 1 :]
 
 
 def install() -> None:

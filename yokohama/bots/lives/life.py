@@ -3,7 +3,8 @@
 import gc
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from time import perf_counter
@@ -11,16 +12,19 @@ from typing import Any
 
 from yokohama.bots.files import files_in, stamp_of
 from yokohama.bots.lives import hooks, numpy_random
+from yokohama.bots.lives.dispatcher import Dispatcher, RandomByCall
 from yokohama.bots.lives.fingerprint import Fingerprint, Fingerprinter
+from yokohama.bots.lives.overlapping import Overlapping
 from yokohama.bots.lives.scopes import FileScope, LifeScope, NoteFile
 from yokohama.bots.manifest import Use
 from yokohama.bots.spec import PlayerSpec
 from yokohama.errors import InputError
-from yokohama.guard.instance import Equipment, LocalInstance
+from yokohama.guard.instance import Answered, Equipment, LocalInstance
 from yokohama.guard.memory import Memory
+from yokohama.guard.protocol import Letter
 from yokohama.guard.scope import CALLER
 from yokohama.messages import StartGame
-from yokohama.player import Player
+from yokohama.player import Player, takes_batches
 from yokohama.poker.streams import SharedRandom
 
 _LARGE = 1 << 18  # bytes. A larger state is looked at only as a life begins and ends
@@ -65,6 +69,9 @@ class Life(LocalInstance):
         """Only a life whose `hands` are known is watched."""
         LocalInstance.__init__(self, wants, code.shown)
         self.ignored_text = ""  # that differs from life to life, and says nothing of the bot
+        self.overlaps = False  # as in Terms
+        self.closes_loop = isinstance(code.scope, FileScope)
+        self._dispatcher: Dispatcher | None = None
         self._code: Import | None = code
         self._parameters, self._hands = parameters, hands
         self._memory = Memory()
@@ -78,15 +85,20 @@ class Life(LocalInstance):
         self._fingerprinter.leave_out(rng)
         self._seed, numpy_position = _position(self._rng), numpy_random.position()
         cls, made = code.load(self._seed), code.spec.ready_made()
+        if self.is_interleaved:
+            equipment = equipment._replace(rng=RandomByCall(self._rng))
+            self._dispatcher, self.takes_batches = Dispatcher(self), takes_batches(cls)
         told = code.spec.told(self._hands) if self._hands else {}
         self.adopt(made or cls.__new__(cls, **self._parameters), purse, equipment, told)
         if made is None:
-            cls.__init__(self.player, **self._parameters)
+            self.run(partial(cls.__init__, self.player, **self._parameters))
         self.find_handlers()
         self._memory.loading_seconds = perf_counter() - started - code.scope.shared_seconds
         self._memory.remembers = numpy_random.position() != numpy_position
 
     def start(self, purse: int) -> None:
+        if self.overlaps and self.scope is not None:  # from the next call on
+            self.scope = Overlapping(self.scope)
         numpy_position = numpy_random.position()
         LocalInstance.start(self, purse)
         assert self._code
@@ -97,6 +109,10 @@ class Life(LocalInstance):
             self._memory.birth = born.digest.hex()
             self._first = None if StartGame in self.wants else born
 
+    def exchange(self, game: int, letters: Sequence[Letter], seconds: float) -> list[Answered]:
+        assert self._dispatcher
+        return self._dispatcher.exchange(game, letters, seconds)
+
     def look(self, is_last: bool) -> Memory:
         memory = self._memory
         if self.player is not None:
@@ -105,7 +121,9 @@ class Life(LocalInstance):
         return memory
 
     def release(self) -> None:
-        self._code = None
+        if self._dispatcher:
+            self._dispatcher.close()
+        self._code = self._dispatcher = None
         self._fingerprinter = Fingerprinter()
         LocalInstance.release(self)
 
@@ -113,7 +131,7 @@ class Life(LocalInstance):
         memory, is_first = self._memory, not self._memory.looks
         memory.looks += 1
         if is_first or is_last:
-            is_own = isinstance(self.scope, LifeScope)
+            is_own = isinstance(self._code and self._code.shown, LifeScope)
             drew = is_own and _position(random) != _position(random.Random(self._seed))
             memory.uses_global_random = drew or numpy_random.position() is not None
             memory.uses_rng = _position(self._rng) != self._seed
@@ -154,7 +172,7 @@ class Life(LocalInstance):
         return self._fingerprinter.take([self.player, *self._modules()[:modules]])
 
     def _in_scope(self, job: Callable[[], None]) -> None:
-        scope = self.scope
+        scope = self._code.shown if self._code else None
         if scope is None:
             job()
             return

@@ -43,7 +43,9 @@ class LocalLauncher(Launcher[PlayerSpec]):
         if entry not in together:
             together[entry] = self._new_import(terms.is_threaded)
         parameters = {name: self._own_copy(name, v) for name, v in terms.parameters.items()}
-        return Life(together[entry], read_wants(self.profile.wants), parameters, terms.hands)
+        life = Life(together[entry], read_wants(self.profile.wants), parameters, terms.hands)
+        life.overlaps, life.is_interleaved = terms.overlaps, self.interleaves(terms)
+        return life
 
     def carried_over(self) -> str | None:
         return self._lasting.changed() if self._lasting else None

@@ -14,8 +14,8 @@ _seed: int | None = None  # for the module, should it be imported now
 
 
 @contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Afterwards the generator is as the caller had it."""
+def seeded(seed: int, *, restores: bool = True) -> Iterator[None]:
+    """If it `restores`, afterwards the generator is as the caller had it."""
     global _seed
     module = sys.modules.get(MODULE)
     callers = module.get_state(legacy=False) if module else None
@@ -26,9 +26,9 @@ def seeded(seed: int) -> Iterator[None]:
         yield
     finally:
         _seed = outer
-        if module:
+        if restores and module:
             module.set_state(callers)
-        elif imported := sys.modules.get(MODULE):
+        elif restores and (imported := sys.modules.get(MODULE)):
             imported.seed(outer)
 
 

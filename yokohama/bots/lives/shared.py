@@ -17,11 +17,12 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 from yokohama.bots.files import Stamp, stamp_of
 from yokohama.bots.lives import numpy_random
 from yokohama.bots.lives.fingerprint import Fingerprinter, NotState
+from yokohama.bots.lives.overlapping import own_scope_held
 from yokohama.bots.lives.scopes import FileScope, LifeScope
 from yokohama.bots.lives.shared_inputs import inputs_of
 from yokohama.bots.manifest import Use
 from yokohama.errors import InputError
-from yokohama.guard.scope import shown
+from yokohama.guard.scope import shown, unheld
 from yokohama.player import Player
 from yokohama.text import describe
 
@@ -89,11 +90,14 @@ class Shared(NotState):
 
     def _result(self, owner: Values, arguments: Values, keywords: dict[str, Any]) -> Any:
         """`owner` holds the instance, for a method."""
-        scope = shown()
+        scope = unheld.get() or shown()
         life = scope if isinstance(scope, LifeScope) else None
         call = self, _key(arguments, keywords), *map(id, owner)
         if life and call in life.shared_results:
             return life.shared_results[call].value
+        if unheld.get():
+            with own_scope_held():
+                return self._result(owner, arguments, keywords)
         started, seconds_before = perf_counter(), life.shared_seconds if life else 0.0
         key = self._key_in_any_life(life, owner, arguments, keywords)
         with _lock:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import os
 import pickle
 import random
@@ -27,14 +28,15 @@ from yokohama.bots.manifest import Use
 from yokohama.bots.processes.protocol import OUTBOUND, Order, Raised, Reply, Request
 from yokohama.errors import InputError
 from yokohama.guard import explain
-from yokohama.guard.instance import Batch, Equipment, Mailbox
+from yokohama.guard.instance import Batch, Equipment, Mailbox, Outcome
+from yokohama.guard.protocol import Letter
 from yokohama.guard.scope import shown
 from yokohama.guard.wire import Wire, read_many, read_wants, write_move
 from yokohama.messages import LeaveGame
 from yokohama.player import METHODS, QUESTIONS
 from yokohama.poker.plain import to_json
 from yokohama.poker.streams import NO_ADDRESS, SharedRandom
-from yokohama.runtime import running
+from yokohama.runtime import capture, running
 from yokohama.runtime.actor import Envelope, answered_here, is_stop
 from yokohama.text import encodable, printable
 
@@ -55,8 +57,9 @@ class _Output(io.RawIOBase):
         return True
 
     def write(self, data: Any) -> int:
-        self.printed.add(bytes(data).decode(errors="replace"))
-        self.has_any = True
+        if not capture.taken(text := bytes(data).decode(errors="replace")):
+            self.printed.add(text)
+            self.has_any = True
         return len(data)
 
     def fileno(self) -> int:
@@ -113,7 +116,8 @@ class BotServer:
         except BaseException as error:
             explained = explain.from_exception(error)
             told = explained.detail, explained.traceback, explained.cause
-            reply.raised = Raised(*map(self._as_the_users, told))
+            reply.raised = Raised(*map(self._as_the_users, told))  # type: ignore[arg-type]
+            reply.raised.is_cancelled = type(error) is explain.Cancelled
         if self._files:
             reply.files = tuple(self._files[:_FILES_IN_A_REPLY])
             del self._files[:_FILES_IN_A_REPLY]
@@ -139,18 +143,20 @@ class BotServer:
         return profile_of(cls, is_made=is_made, needs_digest=needs_digest)
 
     def construct(self, purse: int, order: list[Any]) -> None:
-        name, parameters, wants, hands, state, shares_streams = order
+        name, parameters, wants, hands, state, shares_streams, timeouts, interleaves = order
         rng = random.Random(0)
         rng.setstate((3, tuple(state), None))
         shared = SharedRandom(rng)
         self._cursor, code = shared.cursor, self._import()
-        self._life = Life(code, read_wants(wants), json.loads(parameters), hands)
-        self._life.ignored_text = os.path.basename(self._order.private_folder)
+        self._life = life = Life(code, read_wants(wants), json.loads(parameters), hands)
+        life.is_interleaved, (timeout, life.load_timeout) = interleaves, timeouts
+        life.ignored_text = os.path.basename(self._order.private_folder)
         self._numpy = numpy_random.seeded(hash(tuple(state)))
         self._numpy.__enter__()
         code.scope.enter()  # it stays shown, as no other bot is here
         mailbox = Mailbox(self._put, lambda: self._stopped)
         equipment = Equipment(name, shared if shares_streams else rng, self._logged, mailbox)
+        equipment = equipment._replace(timeout=timeout or math.inf)
         running.finder.set(self._under_way)
         self._life.construct(purse, equipment)
 
@@ -163,7 +169,7 @@ class BotServer:
         self._life.stop(purse)
 
     def call(self, purse: int, order: list[Any]) -> object:
-        data, address, _, _ = order
+        data, address, _ = order
         self._cursor.move_to(address)
         self._message = message = self._wire.read(data)
         if self._is_leaving and type(message) in QUESTIONS:  # it was sent before that was known
@@ -179,16 +185,20 @@ class BotServer:
         places: dict[bytes, int] = {}
         chosen = []
         for outcome in self._life.call_many(Batch(read_many(data), purses, addresses), seconds):
-            written: object = None
-            if isinstance(outcome, explain.BotError):
-                told = outcome.detail, outcome.traceback, outcome.cause
-                written = ["fault", outcome.kind, *map(self._as_the_users, told)]
-            elif outcome is not None:
-                written = write_move(outcome)
+            written = self._written(outcome)
             if isinstance(outcome, explain.BotError) and len(places) > _TRACEBACKS_IN_A_REPLY:
                 written = ["fault", outcome.kind, outcome.cause, "", outcome.cause]
             chosen.append(places.setdefault(to_json(written), len(places)))
         return list(map(msgspec.Raw, places)), chosen
+
+    def exchange(self, _: int, order: list[Any]) -> object:
+        game, calls, seconds = order
+        letters = [
+            Letter(Wire().read(data), purse, number, step, None, address)
+            for data, purse, number, step, address in calls
+        ]
+        answers = self._life.exchange(game, letters, seconds)
+        return [(number, self._written(got), encodable(text)) for number, got, text in answers]
 
     def look(self, _: int, is_last: bool) -> object:
         return self._life.look(is_last)
@@ -197,9 +207,15 @@ class BotServer:
         request = self._request
         if request.method != "call":
             return running.Call(self._life, _METHODS.get(request.method, ""), purse=request.purse)
-        _, address, number, step = request.argument
+        _, address, (game, number, step) = request.argument
         method = METHODS[type(self._message)]
-        return running.Call(self._life, method, number, step, request.purse, address)
+        return running.Call(self._life, method, game, number, step, request.purse, address)
+
+    def _written(self, outcome: Outcome) -> object:
+        if isinstance(outcome, explain.BotError):
+            told = outcome.detail, outcome.traceback, outcome.cause
+            return ["fault", outcome.kind, *map(self._as_the_users, told)]
+        return None if outcome is None else write_move(outcome)
 
     def _as_the_users(self, text: str) -> str:
         """With the paths of the user's own files in place of those of their private copies."""

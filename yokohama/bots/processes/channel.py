@@ -74,6 +74,8 @@ class Channel:
             raise explain.never_ended(late, patience)
         if reply.printed and self.shows_prints:
             sys.stdout.write(reply.printed)  # which the Guard captures, as for any bot
+        if reply.raised is not None and reply.raised.is_cancelled:
+            raise explain.Cancelled(seconds, reply.raised.traceback)
         if is_late:
             raise explain.timed_out(seconds, "", reply.processor_seconds - before)
         if reply.raised is not None:

@@ -24,6 +24,7 @@ from yokohama.schema import survives_json
 from yokohama.text import MAX_NAME, clip, is_printable, printable
 
 MAX_PROCESSES = 200
+_STACK_MB = 8  # of address space, for a thread
 
 
 class IsolatedLauncher(Launcher[PlayerSpec]):
@@ -56,7 +57,10 @@ class IsolatedLauncher(Launcher[PlayerSpec]):
         name = profile.class_name.strip()[:MAX_NAME]
         name = name if name and is_printable(name) else "Bot"
         return msgspec.structs.replace(
-            profile, class_name=name, digest=printable(profile.digest[:64])
+            profile,
+            class_name=name,
+            digest=printable(profile.digest[:64]),
+            in_order=printable(clip(profile.in_order, 200)),
         )
 
     def check_parameters(self, parameters: Mapping[str, Any]) -> None:
@@ -68,7 +72,7 @@ class IsolatedLauncher(Launcher[PlayerSpec]):
         super().check_parameters(parameters)
 
     def launch(self, terms: Terms) -> IsolatedInstance:
-        return IsolatedInstance(self, terms, partial(Process, self))
+        return IsolatedInstance(self, terms, partial(Process, self, terms.hands_at_once - 1))
 
     def sandbox(self) -> Sandbox | None:
         if self._sandbox is None or self._sandbox.loading != self.loading:
@@ -79,10 +83,12 @@ class IsolatedLauncher(Launcher[PlayerSpec]):
 class Process:
     """One that has been started, with its private folder unless the sandbox is off."""
 
-    def __init__(self, launcher: IsolatedLauncher) -> None:
+    def __init__(self, launcher: IsolatedLauncher, threads: int = 0) -> None:
+        """The stacks of so many `threads` of ours do not count towards the bot's memory."""
+        memory_mb = launcher.loading.memory_mb + _STACK_MB * threads
         spec, sandbox = launcher.spec, launcher.sandbox()
         folder = self._folder = sandbox.new_folder(os.getcwd()) if sandbox else None
-        order = Order(os.getcwd(), launcher._environment, launcher.loading.memory_mb, None)
+        order = Order(os.getcwd(), launcher._environment, memory_mb, None)
         if sandbox and folder:
             spec = spec.moved_to(folder.root)
             order = sandbox.confined(order, folder)

@@ -1,19 +1,22 @@
 """Stands at the table for a life in a process of its own."""
 
 import json
+import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 import msgspec
 
 from yokohama.bots.launcher import Launcher, Terms
 from yokohama.bots.processes.channel import MAX_REPLY, Channel
-from yokohama.guard.explain import BotError, raised, timed_out
-from yokohama.guard.instance import Batch, Equipment, Outcome, RemoteInstance
+from yokohama.guard.explain import BotError, Cancelled, raised, timed_out
+from yokohama.guard.instance import Answered, Batch, Equipment, Outcome, RemoteInstance
 from yokohama.guard.memory import Memory
+from yokohama.guard.policy import BATCH_GRACE_SECONDS
+from yokohama.guard.protocol import Letter
 from yokohama.guard.wire import Wire, read_move, read_wants, write_many
-from yokohama.messages import Move
+from yokohama.messages import LeaveGame, Move
 from yokohama.messages.answers import copy_move
 from yokohama.messages.mix import Mix
 from yokohama.player import QUESTIONS
@@ -23,6 +26,7 @@ from yokohama.runtime.actor import stop_request
 
 START_SECONDS = 60  # for the warm parent to import Yokohama
 _BYTES_A_MOVE = 8000  # in the reply to a batch, which is room for a Mix of 200 moves
+_BYTES_AN_ANSWER = 70_000  # in an exchange, which is room for a traceback and prints
 
 
 class Started(Protocol):
@@ -41,11 +45,12 @@ class IsolatedInstance(RemoteInstance):
     def __init__(self, launcher: Launcher[Any], terms: Terms, start: Callable[[], Started]) -> None:
         RemoteInstance.__init__(self, read_wants(launcher.profile.wants))
         self._launcher, self._terms, self._start = launcher, terms, start
-        self._timeout = terms.timeout
+        self._timeout, self.is_interleaved = terms.timeout, launcher.interleaves(terms)
         self._process: Started | None = start()  # now, so that a table's start together
         self._channel: Channel | None = None  # once the bot has been constructed
         self._name = ""
         self._ahead: deque[tuple[object, int]] = deque()  # messages, with their requests
+        self._asked: dict[int | None, bool] = {}  # by hand in flight: whether it is a question
 
     def construct(self, purse: int, equipment: Equipment) -> None:
         """At first, and again after its process has died."""
@@ -62,9 +67,9 @@ class IsolatedInstance(RemoteInstance):
         rng.seed(rng.getrandbits(256))  # so that a restarted bot does not repeat itself
         made = json.dumps(self._terms.parameters), self._launcher.profile.wants, self._terms.hands
         greeting = channel.request("greet", 0, None)
-        request = channel.request(
-            "construct", purse, (self._name, *made, state, bool(self._cursor))
-        )
+        timeouts = self._timeout if self._timeout < math.inf else None, self.load_timeout
+        order = self._name, *made, state, bool(self._cursor), timeouts, self.is_interleaved
+        request = channel.request("construct", purse, order)
         channel.result(greeting, START_SECONDS)
         channel.result(request, self.load_timeout)
         self._channel = channel
@@ -79,11 +84,11 @@ class IsolatedInstance(RemoteInstance):
             self._channel.hang_up()  # now, so that a table's processes end together
 
     def send_ahead(
-        self, purse: int, message: Any, address: int, number: int | None, step: int
+        self, purse: int, message: Any, address: int, when: tuple[int, int | None, int]
     ) -> None:
         is_wanted = type(message) in self.wants or type(message) in QUESTIONS
         if is_wanted and self._channel and self._channel.is_open:
-            order = self._wire.write(message), address if self._cursor else NO_ADDRESS, number, step
+            order = self._wire.write(message), address if self._cursor else NO_ADDRESS, when
             self._ahead.append((message, self._channel.request("call", purse, order)))
 
     def send(self, purse: int, message: Any) -> Move | Mix | None:
@@ -94,7 +99,7 @@ class IsolatedInstance(RemoteInstance):
         if not self._ahead:
             address = self._cursor.address if self._cursor else NO_ADDRESS
             call = running.current() or running.Call(self, "")
-            self.send_ahead(purse, message, address, call.number, call.step)
+            self.send_ahead(purse, message, address, (call.game, call.number, call.step))
         answer = self._result(self._ahead.popleft()[1], self._timeout, self.load_timeout)
         try:
             return None if answer is None else read_move(answer)
@@ -117,6 +122,35 @@ class IsolatedInstance(RemoteInstance):
                 raise self._channel.garbled() from None
         except BotError as error:
             return [error] * len(batch.messages)
+
+    def exchange(self, game: int, letters: Sequence[Letter], seconds: float) -> list[Answered]:
+        asked, self._asked = self._asked, {}  # all are lost unless this goes well
+        self._restart_if_dead(letters[0].purse if letters else 0)
+        assert self._channel
+        asked.update({each.number: each.is_question() for each in letters})
+        calls = [
+            (Wire().write(e.message), e.purse, e.number, e.step, e.rng_address) for e in letters
+        ]
+        self._channel.longest_reply = MAX_REPLY + _BYTES_AN_ANSWER * len(asked)
+        request = self._channel.request("exchange", 0, (game, calls, seconds))
+        try:
+            reply = self._result(request, self._timeout + BATCH_GRACE_SECONDS, 0)
+        except BotError as error:
+            self._channel.close(at_once=True)
+            raise timed_out(self._timeout, error.traceback) if error.is_final else error from None
+        answers: list[Answered] = []
+        try:
+            for number, written, printed in msgspec.convert(reply, list[tuple[int, Any, str]]):
+                outcome = _outcome(written, self._timeout)
+                if not isinstance(outcome, BotError):
+                    is_leaving = type(outcome) is LeaveGame
+                    outcome = copy_move(outcome) if asked[number] or is_leaving else None
+                del asked[number]
+                answers.append((number, outcome, printed))
+        except (ValueError, KeyError):
+            raise self._channel.garbled() from None
+        self._asked = asked
+        return answers
 
     def _restart_if_dead(self, purse: int) -> None:
         if not (self._channel and self._channel.is_open):
@@ -153,5 +187,8 @@ def _outcome(written: Any, seconds: float) -> Outcome:
     """Raises ValueError for what a BotServer cannot have written."""
     if isinstance(written, list) and written[:1] == ["fault"]:
         _, kind, detail, trace, cause = msgspec.convert(written, list[str])
-        return timed_out(seconds) if kind == "timeout" else raised(detail, trace, cause)
+        error = raised(detail, trace, cause)
+        if kind != "timeout":
+            return error
+        return (Cancelled if cause == "cancelled" else timed_out)(seconds, error.traceback)
     return None if written is None else copy_move(read_move(written))

@@ -76,6 +76,7 @@ class Raised(Struct, array_like=True):
     detail: str
     traceback: str
     cause: str
+    is_cancelled: bool = False
 
 
 class Reply(Struct, array_like=True):

@@ -34,6 +34,7 @@ _FOR_PROGRAMS = "HOME", "LANG", "LC_", "TMPDIR", "CLASSPATH", "PYTHONPATH"
 _FOR_EVERY_BOT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",  # or each thread would take 64 MB of the memory that is allowed
     "PYTHONHASHSEED": "0",  # so that the order of a set repeats
     compiled.SWITCH: "0" if compiled.COMPILED else "1",
 }

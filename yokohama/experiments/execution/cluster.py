@@ -34,7 +34,7 @@ def connect(address: str) -> Any:
         ) from None
 
 
-def on_a_cluster(job: bytes, indexes: Sequence[int], client: Any) -> Heats:
+def on_a_cluster(job: bytes, indexes: Sequence[int], client: Any, at_once: int) -> Heats:
     # Sent once, rather than with every heat, as it holds the bots' files.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
@@ -43,23 +43,23 @@ def on_a_cluster(job: bytes, indexes: Sequence[int], client: Any) -> Heats:
     def slots() -> int:
         return int(sum(client.nthreads().values()))
 
-    def submit(index: int) -> tuple[int, Any]:
-        return index, client.submit(_play_for_dask, sent, index, pure=False)
+    def submit(some: Sequence[int]) -> tuple[int, Any]:
+        return some[0], client.submit(_play_for_dask, sent, list(some), pure=False)
 
-    def result(submitted: tuple[int, Any]) -> Heat:
+    def result(submitted: tuple[int, Any]) -> list[Heat]:
         index, future = submitted
         try:
-            heat: Heat = future.result()
+            heats: list[Heat] = future.result()
         except Exception as error:
             if type(error).__name__ == "KilledWorker":
                 raise RunError(f"heat {index} keeps killing its Dask worker: see its log") from None
             raise
-        return heat
+        return heats
 
     if not slots():
         print("The scheduler has no workers yet: waiting for one.", file=sys.stderr)
     try:
-        yield from in_order(indexes, submit, result, lambda: 2 + 2 * slots())
+        yield from in_order(indexes, at_once, submit, result, lambda: 2 + 2 * slots())
     except (RunError, InputError):
         raise
     except Exception as error:
@@ -69,7 +69,7 @@ def on_a_cluster(job: bytes, indexes: Sequence[int], client: Any) -> Heats:
         raise RunError(f"the cluster failed ({cause}): check it, then resume the run") from None
 
 
-def _play_for_dask(job: bytes, index: int) -> Heat:
+def _play_for_dask(job: bytes, indexes: list[int]) -> list[Heat]:
     """Each of Dask's threads drives a process, so all use a core and no bot can take Dask down."""
     import distributed
 
@@ -89,7 +89,7 @@ def _play_for_dask(job: bytes, index: int) -> Heat:
 
     threading.Thread(target=stop_if_unwanted, daemon=True).start()
     try:
-        return worker.play(index)
+        return worker.play(indexes)
     except BaseException:
         worker.close()
         _local.worker = None

@@ -3,8 +3,8 @@
 import os
 import queue
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from yokohama.experiments.execution.worker import Worker
@@ -20,40 +20,40 @@ def cores() -> int:
 
 
 def in_order(
-    indexes: Iterable[int],
-    submit: Callable[[int], Any],
-    result: Callable[[Any], Heat],
+    indexes: Sequence[int],
+    at_once: int,
+    submit: Callable[[Sequence[int]], Any],
+    result: Callable[[Any], list[Heat]],
     ahead: Callable[[], int],
 ) -> Heats:
-    """Submit only a few heats ahead, so that memory does not grow with the run."""
+    """Submit heats `at_once` at a time, and only a little ahead, so that memory does not grow."""
     pending: deque[Any] = deque()
-    for index in indexes:
-        pending.append(submit(index))
+    for start in range(0, len(indexes), at_once):
+        pending.append(submit(indexes[start : start + at_once]))
         while len(pending) > ahead():
-            yield result(pending.popleft())
+            yield from result(pending.popleft())
     while pending:
-        yield result(pending.popleft())
+        yield from result(pending.popleft())
 
 
-def on_this_machine(job: bytes, indexes: Sequence[int], count: int) -> Heats:
+def on_this_machine(job: bytes, indexes: Sequence[int], count: int, at_once: int = 1) -> Heats:
     """A thread waits on each Worker. See worker.py for why this is no ProcessPoolExecutor."""
     workers = [Worker(job) for _ in range(min(count, len(indexes)))]
     idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
     for worker in workers:
         idle.put(worker)
 
-    def play(index: int) -> Heat:
+    def play(some: Sequence[int]) -> list[Heat]:
         worker = idle.get()
         try:
-            return worker.play(index)
+            return worker.play(some)
         finally:
             idle.put(worker)
 
     threads = ThreadPoolExecutor(len(workers))
     try:
-        yield from in_order(
-            indexes, lambda i: threads.submit(play, i), lambda f: f.result(), lambda: 3 * count
-        )
+        at_once = min(at_once, -(-len(indexes) // count))
+        yield from in_order(indexes, at_once, lambda some: threads.submit(play, some), Future.result, lambda: 3 * count)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         for worker in workers:

@@ -1,5 +1,6 @@
 """Takes a plan through its heats: chooses where they run, stores them and tallies them."""
 
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -16,6 +17,7 @@ from yokohama.errors import InputError
 from yokohama.experiments.execution import cluster, pools
 from yokohama.experiments.execution.loading_advice import LoadingAdvice
 from yokohama.experiments.execution.options import RunOptions
+from yokohama.experiments.execution.waiting_advice import WaitingAdvice
 from yokohama.experiments.execution.worker import pack_job
 from yokohama.experiments.file_record import FileRecord
 from yokohama.experiments.interrupted import DataChanged, Interrupted
@@ -29,6 +31,7 @@ from yokohama.records.file_format import Header
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store, hands_of
 from yokohama.schema import unstructure
+from yokohama.text import say
 
 # Workers take about half a second to start, so by default they are used only beyond these.
 WORTH_HANDS = 20_000
@@ -73,7 +76,9 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
                 header = _header(plan, tally.kind)
                 store = stack.enter_context(Store.create(Path(options.out), header))
                 add = store.add
-            heats = stack.enter_context(closing(_stages(plan, tally, options, bool(store), client)))
+            waiting = WaitingAdvice(plan.could_overlap() and not (client or options.on_hand))
+            how = options, bool(store), client, waiting
+            heats = stack.enter_context(closing(_stages(plan, tally, *how)))
             files = stack.enter_context(closing(FileRecord(plan, store)))
             while not tally.is_finished():
                 heat = next(heats)
@@ -83,6 +88,7 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
                 tally.add(heat)
                 advise_if_slow(monotonic() - started)
                 loading.add(heat)
+                waiting.look()
                 if options.progress:
                     options.progress(*_steps(tally, 0))
                 if options.strict and heat.fault_counts:
@@ -99,27 +105,40 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
 
 def _steps(tally: Tally, part_of_heat: float) -> tuple[int, int]:
     done, total = tally.work(tally.heats + part_of_heat), tally.work(tally.planned)
-    return int(done * STEPS), int(total * STEPS)
+    return int(min(done, total) * STEPS), int(total * STEPS)
 
 
 def _stages(plan: Plan, tally: Tally, *how: Any) -> pools.Heats:
+    is_first = True
     while True:
         plan.begin_stage(tally)
+        if limit := is_first and plan.limit_on_overlap():
+            say(f"note: {limit}.", sys.stderr)
+        is_first = False
         yield from _heats(plan, tally, *how)
 
 
-def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: Any) -> pools.Heats:
+def _heats(
+    plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: Any, waiting: WaitingAdvice
+) -> pools.Heats:
     """Yield a stage's heats, played in this process until workers are asked for or worthwhile."""
 
     def progress(done: int, total: int) -> None:
         advise_if_slow(monotonic() - started)
+        if done:
+            waiting.look()
         if options.progress:
             options.progress(*_steps(tally, done / total))
 
+    def unplayed() -> Sequence[int]:
+        indexes = range(tally.heats, end)
+        return [index for index in indexes if index not in ready] if ready else indexes
+
     keeps, started, first = stores or bool(options.on_hand), monotonic(), tally.heats
     end, ready = tally.stage_end(), plan.ready_heats()
-    is_watched = options.pdb or options.on_hand
-    may_use_workers = options.workers is None and not is_watched and pools.cores() > 1
+    # Each worker would add to the calls in flight, which a server may limit.
+    stays_here = options.pdb or options.on_hand or plan.overlaps()
+    may_use_workers = options.workers is None and not stays_here and pools.cores() > 1
     yield from _ready(plan, tally, options)
     manifests = (launcher.manifest for launcher in launchers_of(plan.bots))
     if client and tally.heats < end and any(each.may_read_more() for each in manifests):
@@ -131,29 +150,29 @@ def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: 
     job = pack_job(plan, keeps, bool(client)) if client or (options.workers or 1) > 1 else None
     if not client and tally.planned == 1:
         job = None  # a worker cannot speed up one heat, or hand back part of it on Ctrl-C
-    while not job and tally.heats < end:
-        done, left = tally.heats - first, end - tally.heats
-        is_slow = done and (monotonic() - started) / done * left > WORTH_SECONDS
-        if may_use_workers and left > 1 and (is_slow or plan.expected_hands() >= WORTH_HANDS):
-            try:
-                job = pack_job(plan, keeps)
-                break
-            except InputError:
-                may_use_workers = False
-        yield plan.play_heat(
-            HeatRecorder(tally.heats, stores, options.on_hand, tally.hands), progress
-        )
-        yield from _ready(plan, tally, options)
+    with plan.overlapping(() if job else unplayed()):
+        while not job and tally.heats < end:
+            done, left = tally.heats - first, end - tally.heats
+            is_slow = done and (monotonic() - started) / done * left > WORTH_SECONDS
+            if may_use_workers and left > 1 and (is_slow or plan.expected_hands() >= WORTH_HANDS):
+                try:
+                    job = pack_job(plan, keeps)
+                    break
+                except InputError:
+                    may_use_workers = False
+            yield plan.play_heat(
+                HeatRecorder(tally.heats, stores, options.on_hand, tally.hands), progress
+            )
+            yield from _ready(plan, tally, options)
 
-    indexes: Sequence[int] = range(tally.heats, end)
-    if ready:
-        indexes = [index for index in indexes if index not in ready]
+    indexes = unplayed()
     if not job or not indexes:
         return
     if client:
-        heats = cluster.on_a_cluster(job, indexes, client)
+        heats = cluster.on_a_cluster(job, indexes, client, plan.heats_at_once())
     else:
-        heats = pools.on_this_machine(job, indexes, options.workers or pools.cores())
+        workers = options.workers or pools.cores()
+        heats = pools.on_this_machine(job, indexes, workers, plan.heats_at_once())
     yield from _watched(heats, plan, tally, options)
 
 

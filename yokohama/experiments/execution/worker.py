@@ -19,6 +19,7 @@ import subprocess
 import sys
 import threading
 import traceback
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, Any, NoReturn
 
@@ -51,7 +52,7 @@ def pack_job(plan: Plan, keeps: bool, is_for_cluster: bool = False) -> bytes:
 
 
 class Worker:
-    """Plays one heat at a time, and starts its process again whenever that dies."""
+    """Plays heats, and starts its process again whenever that dies."""
 
     def __init__(self, job: bytes, idle_seconds: float | None = None) -> None:
         self.job = job
@@ -59,13 +60,14 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
 
-    def play(self, index: int) -> Heat:
+    def play(self, indexes: Sequence[int]) -> list[Heat]:
+        """Several are for a run whose heats overlap."""
         for _ in range(ATTEMPTS):
             process = self._running()
             assert process.stdin and process.stdout
             try:
-                _send(process.stdin, index)
-                reply: Heat | Exception = pickle.load(process.stdout)
+                _send(process.stdin, indexes)
+                reply: list[Heat] | Exception = pickle.load(process.stdout)
             except (EOFError, OSError, ValueError, pickle.UnpicklingError):
                 status = self._reap()
                 continue
@@ -73,7 +75,7 @@ class Worker:
                 raise reply
             return reply
         raise RunError(
-            f"heat {index} killed its worker {ATTEMPTS} times (exit status {status}): "
+            f"heat {indexes[0]} killed its worker {ATTEMPTS} times (exit status {status}): "
             "a bot may be crashing the interpreter, and --isolate will name it"
         )
 
@@ -132,15 +134,16 @@ def serve() -> NoReturn:
     opened = None
     with suppress(queue.Empty, BrokenPipeError):
         while True:
-            index = inbox.get(timeout=idle_seconds)
-            reply: Heat | Exception
+            indexes = inbox.get(timeout=idle_seconds)
+            reply: list[Heat] | Exception
             try:
                 plan, keeps = opened = opened or _open(job)
-                reply = plan.play_heat(HeatRecorder(index, keeps))
+                with plan.overlapping(indexes):
+                    reply = [plan.play_heat(HeatRecorder(index, keeps)) for index in indexes]
             except YokohamaError as error:
                 reply = type(error)(f"on a worker: {error}")
             except Exception:
-                reply = RuntimeError(f"heat {index} failed:\n{traceback.format_exc()}")
+                reply = RuntimeError(f"heat {indexes[0]} failed:\n{traceback.format_exc()}")
             _send(replies, reply)
     end_process(0)
 

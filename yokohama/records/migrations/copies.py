@@ -29,7 +29,7 @@ def copy_small_tables(old: OldFile) -> None:
     kind, seed, text, version, created = headers[0]
     settings = checked_json(text, _Json, "its settings")
     is_first_match = kind == "match" and old.begun_in == 1
-    if is_first_match:
+    if is_first_match or (kind in ("match", "league") and settings.get("duplicate") is False):
         settings["own_streams"] = True
     _copy(old, "run", [(kind, seed, json.dumps(settings), version, created, old.begun_in)])
 

@@ -6,8 +6,8 @@ from yokohama.bots.entries import Bot
 from yokohama.errors import RunError
 from yokohama.experiments.kinds.benchmark.costs import Costs
 from yokohama.experiments.kinds.benchmark.tally import STRATEGIES, BenchmarkTally
-from yokohama.experiments.kinds.rates.hands import Scores, shuffle_deals
-from yokohama.experiments.kinds.rates.plan import RatePlan, ticker
+from yokohama.experiments.kinds.rates.hands import Scores
+from yokohama.experiments.kinds.rates.plan import RatePlan
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.poker.record import HandRecord
@@ -37,7 +37,7 @@ class BenchmarkPlan(RatePlan):
             self.chance(recorder.heat.index),
             self.layout.heat(recorder.heat.index),
         )
-        deals = shuffle_deals(self.settings, chance, 2, count)
+        deals = self.deals(recorder.heat.index)
         aivat = Aivat(names[0], chance.at("luck"))
         costs = Costs(count, aivat.judge.close_look)
         scores = Scores(self.settings, names, deals, 1, aivat)
@@ -48,7 +48,7 @@ class BenchmarkPlan(RatePlan):
             return adjusted
 
         recorder.score = score
-        self.play_table(recorder, self.places(names), deals, ticker(recorder, progress, count))
+        self.play_games(recorder, progress)
         return recorder.close({**scores.summary(), **costs.summary()})
 
     def _require_the_frozen_strategy(self) -> None:

@@ -44,13 +44,16 @@ _NOTE = (
 class ComparisonPlan(VersionsPlan):
     settings: ComparisonSettings
 
+    def __init__(self, seed: str, bots: Sequence[Bot], settings: ComparisonSettings) -> None:
+        super().__init__(seed, bots, settings)
+        self.versions = [each.name for each in bots[:2]]
+
     def tally(self) -> ComparisonTally:
         return ComparisonTally(self.seed, [each.name for each in self.bots], self.settings)
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
-        names = [each.name for each in self.bots[:2]]
-        pairs = Pairs(names[0], self.layout.heat(recorder.heat.index)[1])
-        summary = self.play_versions(recorder, names, progress, pairs.add)
+        pairs = Pairs(self.versions[0], self.layout.heat(recorder.heat.index)[1])
+        summary = self.play_versions(recorder, progress, pairs.add)
         return recorder.close({**summary, "departures": pairs.groups()})
 
 

@@ -22,7 +22,7 @@ from yokohama.settings import LeagueSettings
 # The settings that change no hand, and so may differ from the reused league's.
 _FREE = {
     *("rank_by", "unit", "folder", "reuse", "refused", "config_path", "keep_output"),
-    *("whole_names", "caveats", "keeps_order"),
+    *("whole_names", "caveats", "keeps_order", "concurrency"),
 }
 
 

@@ -15,7 +15,7 @@ from yokohama.experiments.report.parts import DETAILED, Chart
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
 from yokohama.records.method import METHOD
 from yokohama.records.store import Store
-from yokohama.settings import MatchSettings
+from yokohama.settings import ComparisonSettings, MatchSettings
 from yokohama.statistics.lives import MIN_HEATS
 from yokohama.statistics.luck import ESTIMATORS, RAW
 from yokohama.text import counted
@@ -109,7 +109,7 @@ def rates_method(rates: Rates, ranked: str = "bot", *, gives_names: bool = True)
         )
     else:
         yield "Deals were not played again from other seats."
-    if settings.shares_streams:
+    if settings.shares_streams and (settings.duplicate or isinstance(settings, ComparisonSettings)):
         yield "Whoever held a seat of a deal drew the same random numbers at the same decision."
     yield ESTIMATORS[board.best].explanation
     yield f"Bots were made afresh every {settings.heat_size:,} deals (a heat)."

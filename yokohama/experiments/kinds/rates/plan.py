@@ -1,24 +1,36 @@
 """Heats in which purses are restored every hand, and each deal is played from every seat."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
-from yokohama.actors.context import Dealer
+from yokohama.actors.context import Allowance, Dealer
 from yokohama.actors.repository import Availability, NewPlayer
 from yokohama.actors.system import ActorSystem
 from yokohama.bots.entries import Bot
+from yokohama.bots.interleaving import NOT_DECLARED
+from yokohama.bots.lives import numpy_random
+from yokohama.bots.lives.overlapping import imports_by_life
+from yokohama.bots.processes.isolated import MAX_PROCESSES
 from yokohama.errors import InputError
 from yokohama.experiments.file_news import carried_over
 from yokohama.experiments.kinds.rates.hands import MatchDeal, Rotation, Scores, shuffle_deals
+from yokohama.experiments.kinds.rates.overlap import Overlap, PlannedGame
 from yokohama.experiments.kinds.rates.own_game import fitted
 from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.lives import Lives
 from yokohama.experiments.plan import Plan, Progress
 from yokohama.experiments.recorder import HeatRecorder
+from yokohama.guard.faults import Recorder
 from yokohama.poker.chance import Chance
-from yokohama.settings import MatchSettings
+from yokohama.records.heat import Heat
+from yokohama.settings import ExactMatchSettings, ExploitSettings, MatchSettings
 from yokohama.statistics.scoreboard import Summary
+
+_MOST_GAMES = 256  # at once, as each has two threads
 
 
 class Place(NamedTuple):
@@ -38,6 +50,8 @@ class RatePlan(Plan):
         self.settings = fitted(settings, bots)
         if any(each.purse for each in bots):
             raise InputError("in a match every bot has the same purse: set big_blinds instead")
+        self._shuffled: dict[int, list[MatchDeal]] = {}  # by heat, until that has been played
+        self._overlap: Overlap | None = None
         self.layout = self.tally().rates.layout
         for bot in bots:
             bot.spec.check_table(settings, self.layout.seats)
@@ -51,15 +65,24 @@ class RatePlan(Plan):
     def chance(self, index: int) -> Chance:
         return self.layout.chance(self.seed, index)
 
+    def lineups(self, index: int) -> list[list[Place]]:
+        """Who plays a heat's deals: each of these in turn, from every seat."""
+        return [self.places(self.layout.heat(index)[0])]
+
+    def deals(self, index: int) -> list[MatchDeal]:
+        if index not in self._shuffled:
+            count = self.layout.heat(index % self.layout.heats)[1]
+            deals = shuffle_deals(self.settings, self.chance(index), self.layout.seats, count)
+            self._shuffled[index] = deals
+        return self._shuffled[index]
+
     def play_each_other(self, recorder: HeatRecorder, progress: Progress | None) -> Summary:
         """Play the recorder's heat among the bots of its table, and score them all."""
-        index, rotations = recorder.heat.index, self.layout.rotations
-        names, count = self.layout.heat(index)
-        deals = shuffle_deals(self.settings, self.chance(index), len(names), count)
-        scores = Scores(self.settings, names, deals, rotations)
+        index = recorder.heat.index
+        names = self.layout.heat(index)[0]
+        scores = Scores(self.settings, names, self.deals(index), self.layout.rotations)
         recorder.score = scores.add
-        tick = ticker(recorder, progress, count * rotations)
-        self.play_table(recorder, self.places(names), deals, tick)
+        self.play_games(recorder, progress)
         return scores.summary()
 
     def remembering_in_trial(self) -> set[str]:
@@ -69,36 +92,122 @@ class RatePlan(Plan):
     def places(self, names: Sequence[str]) -> list[Place]:
         return [Place(bot, bot.name) for bot in self.bots if bot.name in names]
 
-    def play_table(
+    def play_games(self, recorder: HeatRecorder, progress: Progress | None) -> None:
+        """Give the recorder every hand of its heat, game by game."""
+        games = list(self._games(recorder.heat.index))
+        hands = sum(game.hands for game in games)
+
+        def tick() -> None:
+            if progress:
+                progress(recorder.heat.hands + recorder.hands_ahead, hands)
+
+        for game in games:
+            if self._overlap:
+                self._overlap.collect(recorder, tick)
+            else:
+                game.play(recorder.heat, recorder, tick, None)
+        del self._shuffled[recorder.heat.index]
+
+    def overlaps(self) -> bool:
+        return self.settings.concurrency > 1 and self._may_wait()
+
+    def could_overlap(self) -> bool:
+        is_allowed = not isinstance(self.settings, ExploitSettings | ExactMatchSettings)
+        return self.settings.concurrency == 1 and is_allowed and self._may_wait()
+
+    def heats_at_once(self) -> int:
+        if not self.overlaps():
+            return 1
+        each = 1 if self._in_order(self.bots) else min(self.layout.deals, self.settings.heat_size)
+        return -(-self.settings.concurrency // (each * self._games_in_a_heat()))
+
+    def limit_on_overlap(self) -> str:
+        wanted, games = self.settings.concurrency, self.layout.heats * self._games_in_a_heat()
+        if wanted > 1 and not self.overlaps():
+            reason = "the debugger is on" if self.debugging else "house bots never wait"
+            return f"nothing can overlap, as {reason}"
+        bots = self._in_order(self.bots)
+        if not bots or games >= wanted:
+            return ""
+        name, reason = bots[0].name, bots[0].launcher.profile.in_order
+        effect = "nothing can overlap" if games == 1 else f"only its {games} lives can overlap"
+        remedy = "lower --heat-size for more lives"
+        if reason == NOT_DECLARED:
+            remedy = f"declare it if no move depends on an earlier hand, or {remedy}"
+        return f"{name} {reason}, so each life is asked in order, and {effect}: {remedy}"
+
+    @contextmanager
+    def overlapping(self, indexes: Sequence[int]) -> Iterator[None]:
+        if not self.overlaps():
+            yield
+            return
+        games, hands = chain.from_iterable(map(self._games, indexes)), self.settings.concurrency
+        has_processes = any(bot.launcher.is_isolated for bot in self.bots)
+        most = MAX_PROCESSES // self.layout.seats if has_processes else _MOST_GAMES
+        with numpy_random.seeded(0), imports_by_life():
+            try:
+                self._overlap = Overlap(games, hands, most)
+                yield
+            finally:
+                overlap, self._overlap = self._overlap, None
+                if overlap:
+                    overlap.close()
+
+    def _may_wait(self) -> bool:
+        return not self.debugging and not all(b.launcher.profile.is_house_bot for b in self.bots)
+
+    def _games_in_a_heat(self) -> int:
+        return len(self.lineups(0)) * self.layout.rotations
+
+    def _in_order(self, bots: Iterable[Bot]) -> list[Bot]:
+        return [bot for bot in bots if bot.launcher.profile.in_order]
+
+    def _games(self, index: int) -> Iterator[PlannedGame]:
+        deals = self.deals(index)
+        for places in self.lineups(index):
+            can_interleave = self.overlaps() and not self._in_order(each.bot for each in places)
+            at_once = min(self.settings.concurrency, len(deals)) if can_interleave else 1
+            births: dict[str, str] = {}
+            for turn in range(self.layout.rotations):
+                play = partial(self._play_game, places, deals, turn, at_once, births)
+                yield PlannedGame(index, len(deals), at_once, play)
+
+    def _play_game(
         self,
-        recorder: HeatRecorder,
         places: Sequence[Place],
         deals: list[MatchDeal],
+        turn: int,
+        at_once: int,
+        births: dict[str, str],
+        heat: Heat,
+        recorder: Recorder,
         tick: Callable[[], None],
+        allowance: Allowance | None,
     ) -> None:
-        """Play every rotation of the deals, one after another, as games numbered from 1."""
-        settings, chance = self.settings, self.chance(recorder.heat.index)
-        names, lives = tuple(p.bot.name for p in places), Lives(recorder.heat, settings)
-        for turn in range(self.layout.rotations):
-            # Lives of their own, so that none has seen these cards from another seat.
-            with lives.playing(chance.at("numpy", turn)):
-                actors = ActorSystem(
-                    settings, chance, recorder, restores_purses=True, debugging=self.debugging
-                )
-                players = [self._player(each, turn, lives, len(deals)) for each in places]
-                actors.register(players)
-                dealer = lives.watching(Rotation(settings, names, deals, turn))
-                game = _OneGame([each.key for each in players], dealer)
-                actors.run(game, 0.01, tick, first_game=turn + 1)
+        """Play a rotation. Its lives are new, so none has seen these cards from another seat."""
+        settings, chance = self.settings, self.chance(heat.index)
+        hands_at_once = at_once if allowance else 1
+        lives = Lives(heat, settings, births, overlaps=bool(allowance), hands_at_once=hands_at_once)
+        with lives.playing(chance.at("numpy", turn)):
+            actors = ActorSystem(
+                settings,
+                chance,
+                recorder,
+                restores_purses=True,
+                debugging=self.debugging,
+                allowance=allowance,
+            )
+            players = [self._player(each, turn, lives, len(deals)) for each in places]
+            actors.register(players)
+            names = tuple(each.bot.name for each in places)
+            dealer = lives.watching(Rotation(settings, names, deals, turn))
+            game = _OneGame([each.key for each in players], dealer)
+            actors.run(game, 0.01, tick, first_game=turn + 1)
 
     def _player(self, place: Place, turn: int, lives: Lives, hands: int) -> NewPlayer:
         bot, settings = place.bot, self.settings
         key, instance = f"{turn}/{place.stream}", lives.begin(bot, turn + 1, hands)
         return NewPlayer(key, bot.name, settings.purse, instance, settings.shares_streams)
-
-
-def ticker(recorder: HeatRecorder, progress: Progress | None, hands: int) -> Callable[[], None]:
-    return lambda: progress(recorder.heat.hands, hands) if progress else None
 
 
 class _OneGame:

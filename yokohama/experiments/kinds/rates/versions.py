@@ -6,9 +6,9 @@ from attrs import evolve
 
 from yokohama.bots.entries import BotLike, Entry, as_entries, filled
 from yokohama.errors import InputError
-from yokohama.experiments.kinds.rates.hands import Scores, shuffle_deals
+from yokohama.experiments.kinds.rates.hands import Scores
 from yokohama.experiments.kinds.rates.layout import HeatLayout
-from yokohama.experiments.kinds.rates.plan import Place, RatePlan, ticker
+from yokohama.experiments.kinds.rates.plan import Place, RatePlan
 from yokohama.experiments.plan import Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.poker.record import HandRecord
@@ -37,18 +37,22 @@ def versions_layout(opponents: Sequence[str], hands: int, settings: MatchSetting
 
 
 class VersionsPlan(RatePlan):
+    versions: Sequence[str]  # the names of those that play
+
+    def lineups(self, index: int) -> list[list[Place]]:
+        """Each version plays fresh opponents, who draw the same random numbers."""
+        others = self.places(self.layout.heat(index % self.layout.heats)[0])
+        # No bot's name is empty, so the versions' stream is nobody else's.
+        return [[Place(version.bot, ""), *others] for version in self.places(self.versions)]
+
     def play_versions(
         self,
         recorder: HeatRecorder,
-        names: Sequence[str],
         progress: Progress | None,
         watch: Callable[[HandRecord], None] | None = None,
     ) -> Summary:
-        """Play each version in turn against fresh opponents, who draw the same random numbers."""
-        index, rotations = recorder.heat.index, self.layout.rotations
-        opponents, count = self.layout.heat(index % self.layout.heats)
-        deals = shuffle_deals(self.settings, self.chance(index), 1 + len(opponents), count)
-        scores = Scores(self.settings, names, deals, rotations)
+        deals = self.deals(recorder.heat.index)
+        scores = Scores(self.settings, self.versions, deals, self.layout.rotations)
 
         def score(record: HandRecord) -> tuple[float, ...] | None:
             if watch:
@@ -56,9 +60,5 @@ class VersionsPlan(RatePlan):
             return scores.add(record)
 
         recorder.score = score
-        others = self.places(opponents)
-        tick = ticker(recorder, progress, count * rotations * len(names))
-        for version in self.places(names):
-            # No bot's name is empty, so the versions' stream is nobody else's.
-            self.play_table(recorder, [Place(version.bot, ""), *others], deals, tick)
+        self.play_games(recorder, progress)
         return scores.summary()

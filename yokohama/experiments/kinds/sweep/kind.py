@@ -44,14 +44,14 @@ class SweepPlan(VersionsPlan):
         return SweepTally(self.seed, [each.name for each in self.bots], self.settings)
 
     def expected_hands(self) -> int:
-        return self.settings.hands * len(self._playing)
+        return self.settings.hands * len(self.versions)
 
     def begin_stage(self, tally: Tally) -> None:
         assert isinstance(tally, SweepTally)
-        self._playing = [tally.best] if tally.best else tally.rates.names
+        self.versions = [tally.best] if tally.best else tally.rates.names
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
-        return recorder.close(self.play_versions(recorder, self._playing, progress))
+        return recorder.close(self.play_versions(recorder, progress))
 
 
 class SweepKind(RateKind[SweepSettings, SweepTally, Sweep]):

@@ -1,0 +1,166 @@
+"""The event loop of a bot that has `async def` methods. Import it only for such a bot.
+
+The loop has a thread of its own, so its tasks run on between calls, and whoever calls the bot may
+be inside another loop, as a notebook is. The caller waits, keeps the clock, and cancels the task.
+
+The lives of one class share a loop, because they share that class's module and any client in it.
+A bot in files is imported afresh for each life, so each of those has its own.
+"""
+
+import asyncio
+import inspect
+import math
+import os
+import threading
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import Context
+from time import monotonic
+from typing import Any
+
+from yokohama.runtime.watchdog import Abandoned, raise_in
+
+_LOOK_SECONDS = 0.05  # a thread that waits longer at a time could not be interrupted
+_CLOSING_SECONDS = 1.0
+
+
+class Work:
+    """One call on the loop. What its function returns is awaited, if it can be."""
+
+    def __init__(self, function: Callable[[], Any]) -> None:
+        self.started = self.ended = math.inf
+        self.value: Any = None
+        self.error: BaseException | None = None
+        self.is_over = threading.Event()
+        self._function = function
+        self._task: asyncio.Task[None] | None = None
+        self._is_wanted = True
+
+    def begin(self) -> None:
+        if self._is_wanted and not self._task:
+            self._task = asyncio.create_task(self._perform())
+
+    def cancel(self) -> None:
+        self._is_wanted = False
+        if self._task:
+            self._task.cancel()
+
+    async def _perform(self) -> None:
+        self.started = monotonic()
+        try:
+            self.value = self._function()
+            while inspect.isawaitable(self.value):
+                self.value = await self.value
+        except BaseException as error:
+            self.error = error
+        self.ended = monotonic()
+        self.is_over.set()
+
+
+class EventLoop:
+    def __init__(self) -> None:
+        self._lives = 0
+        self._lock = threading.Lock()
+        self._start()
+
+    def run(
+        self, work: Work, context: Context, seconds: float, patience: float, stuck_seconds: float
+    ) -> None:
+        """Cancel the work `seconds` after it starts, and then wait `patience` more for its end.
+
+        The clock does not run while another call blocks the loop. After `stuck_seconds` of that,
+        the loop is given up for a new one.
+        """
+        try:
+            while work.started == math.inf:
+                self._replace_if_stuck(stuck_seconds)
+                self._post(work.begin, context)
+                work.is_over.wait(min(seconds, _LOOK_SECONDS))
+            _wait(work, work.started + seconds)
+        finally:
+            if not work.is_over.is_set():
+                self._post(work.cancel)
+        _wait(work, monotonic() + patience)
+
+    def leave(self, *, closes: bool) -> None:
+        """A life has ended. After the last, cancel the tasks that are left."""
+        with _lock:
+            self._lives -= 1
+            if self._lives:
+                return
+            is_blocked, work = self._unanswered_since < math.inf, Work(_cancel_other_tasks)
+            self._post(work.begin, Context())
+        if not work.is_over.wait(_LOOK_SECONDS if is_blocked else _CLOSING_SECONDS) and is_blocked:
+            self._replace_if_stuck(0)
+        if closes:
+            self.close()
+
+    def close(self) -> None:
+        self._post(self._loop.stop)
+
+    def _start(self) -> None:
+        self._loop, self._unanswered_since = asyncio.new_event_loop(), math.inf
+        self._loop.set_exception_handler(_report)
+        self._thread = threading.Thread(None, _serve, "yokohama-loop", [self._loop], daemon=True)
+        self._thread.start()
+
+    def _post(self, function: Callable[[], None], context: Context | None = None) -> None:
+        def answer() -> None:
+            self._unanswered_since = math.inf
+            function()
+
+        self._unanswered_since = min(self._unanswered_since, monotonic())
+        with suppress(RuntimeError):  # it has been closed
+            self._loop.call_soon_threadsafe(answer, context=context and context.copy())
+
+    def _replace_if_stuck(self, seconds: float) -> None:
+        with self._lock:
+            if monotonic() - self._unanswered_since > seconds:
+                self.close()
+                raise_in(self._thread)
+                self._start()
+
+
+_loops: weakref.WeakKeyDictionary[type, EventLoop] = weakref.WeakKeyDictionary()
+_lock = threading.Lock()
+if hasattr(os, "register_at_fork"):  # no thread survives a fork
+    os.register_at_fork(after_in_child=_loops.clear)
+
+
+def join(cls: type) -> EventLoop:
+    """The loop for a new life of this class, which must `leave` it."""
+    with _lock:
+        if cls not in _loops or _loops[cls]._loop.is_closed():
+            _loops[cls] = EventLoop()
+            weakref.finalize(cls, _loops[cls].close).atexit = False
+        _loops[cls]._lives += 1
+        return _loops[cls]
+
+
+def _wait(work: Work, deadline: float) -> None:
+    while (left := deadline - monotonic()) > 0 and not work.is_over.wait(min(left, _LOOK_SECONDS)):
+        pass
+
+
+def _serve(loop: asyncio.AbstractEventLoop) -> None:
+    asyncio.set_event_loop(loop)
+    with suppress(Abandoned):
+        while True:
+            with suppress(SystemExit, KeyboardInterrupt):  # from a task that the bot started
+                loop.run_forever()
+                break
+        loop.close()
+
+
+async def _cancel_other_tasks() -> None:
+    tasks = asyncio.all_tasks() - {asyncio.current_task()}
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def _report(loop: asyncio.AbstractEventLoop, about: dict[str, Any]) -> None:
+    """A dead life's client may try to close itself on this loop, when it is collected."""
+    if str(about.get("exception")) != "Event loop is closed":
+        loop.default_exception_handler(about)
