@@ -2,7 +2,7 @@ from cpython cimport time
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 cdef extern from *:
     """
@@ -37,7 +37,14 @@ cdef extern from *:
         memcpy((char *)target + sizeof(PyObject), (char *)source + sizeof(PyObject), size);
         return 0;
     }
+
+    /* That state is the number of the next word, and then the words. */
+    static uint64_t yokohama_position_of(PyObject *generator) {
+        uint32_t *state = (uint32_t *)((char *)generator + sizeof(PyObject));
+        return ((uint64_t)state[2] << 32 | state[3]) ^ state[0];
+    }
     """
+    uint64_t position_of "yokohama_position_of" (object generator)
     int copy_generator "yokohama_copy_generator" (object source, object target) except -1
     int set_attribute "PyObject_GenericSetAttr" (object owner, object name, object value) except -1
     object attribute "yokohama_attribute" (object owner, object name)

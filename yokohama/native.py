@@ -48,6 +48,12 @@ def copy_generator(source: _random.Random, target: _random.Random) -> None:
     _random.Random.setstate(target, _random.Random.getstate(source))
 
 
+def position_of(generator: _random.Random) -> int:
+    """64 bits of a Mersenne Twister's state, which change when it is drawn from or seeded."""
+    state = _random.Random.getstate(generator)
+    return (state[1] << 32 | state[2]) ^ state[-1]
+
+
 def tuple_of(numbers: list[int], start: int, stop: int) -> tuple[int, ...]:
     """A part of what `resized` returned. `start` must not be beyond `stop`."""
     return tuple(numbers[start:stop])

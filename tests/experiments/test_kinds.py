@@ -102,7 +102,7 @@ def race(**options):
 
 
 def test_a_new_kind_is_stored_resumed_loaded_and_reported(monkeypatch):
-    monkeypatch.setitem(KINDS, RaceKind.name, RaceKind())
+    monkeypatch.setitem(KINDS, RaceKind.name, f"{__name__}:RaceKind")
 
     def stop(done, total):
         raise KeyboardInterrupt

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 from support.heats import comparison, feed, league, match, steady, sweep
 
-from yokohama.experiments.kinds import KINDS
+from yokohama.experiments.kinds import kind_named
 from yokohama.experiments.kinds.comparison.departures import Where
 from yokohama.experiments.kinds.tournament.tally import TournamentTally
 from yokohama.records.heat import Heat
@@ -55,7 +55,7 @@ def test_under_five_heats_there_is_no_verdict_and_the_hands_that_would_do_are_na
     assert result.winner is None and result["B"].ci95 == result["B"].raw_ci95 == PURSES
     assert "5,000 hands" in result.verdict and "stateless" in result.verdict
     assert result.plain_hands is None
-    assert "all the purses allow" in KINDS["match"].standings(result).rows[0]
+    assert "all the purses allow" in kind_named("match").standings(result).rows[0]
     assert feed(match(hands=hands + result.more_hands), ahead, "A").winner == "A"
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from attrs import evolve, fields_dict
 
@@ -16,16 +16,7 @@ from yokohama.errors import InputError
 from yokohama.experiments.config import Config, read_config
 from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import run_plan
-from yokohama.experiments.kinds import KINDS
-from yokohama.experiments.kinds.benchmark.result import Benchmark
-from yokohama.experiments.kinds.comparison.result import Comparison
-from yokohama.experiments.kinds.exploit.result import Exploitation
-from yokohama.experiments.kinds.league.grades import GRADES, write_grades
-from yokohama.experiments.kinds.league.kind import LeagueKind
-from yokohama.experiments.kinds.league.result import League
-from yokohama.experiments.kinds.league.reuse import reusing
-from yokohama.experiments.kinds.match.result import MatchResult
-from yokohama.experiments.kinds.sweep.result import Sweep
+from yokohama.experiments.kinds import kind_named
 from yokohama.experiments.results import Result
 from yokohama.keywords import naming_keywords
 from yokohama.poker.chance import seed_text
@@ -33,6 +24,14 @@ from yokohama.poker.table import MAX_SEATS
 from yokohama.records.files import check_writable
 from yokohama.schema import OWN_SETTINGS, check_keys, check_range, structure
 from yokohama.settings import LeagueSettings, MatchSettings, Settings
+
+if TYPE_CHECKING:
+    from yokohama.experiments.kinds.benchmark.result import Benchmark
+    from yokohama.experiments.kinds.comparison.result import Comparison
+    from yokohama.experiments.kinds.exploit.result import Exploitation
+    from yokohama.experiments.kinds.league.result import League
+    from yokohama.experiments.kinds.match.result import MatchResult
+    from yokohama.experiments.kinds.sweep.result import Sweep
 
 ConfigName = str | PathLike[str]
 
@@ -66,7 +65,7 @@ def run_match(
     seed: str | int | None = None,
     exact: bool = False,
     **options: Any,
-) -> MatchResult:
+) -> "MatchResult":
     """Measure bots against each other in bb/100, over 10,000 hands unless told.
 
     `options` and errors are as for a tournament, `config` included. The result has each bot's rate
@@ -84,20 +83,20 @@ def run_match(
     if not has_seats and count > MAX_SEATS:
         raise InputError(f"a table takes at most {MAX_SEATS} bots: give --seats for a round robin")
     kind = "exact match" if exact else "match"
-    return cast(MatchResult, _run(kind, entries, file, copies, seed, options))
+    return cast("MatchResult", _run(kind, entries, file, copies, seed, options))
 
 
 @naming_keywords()
 def run_benchmark(
     bot: BotLike, hands: int | None = None, *, seed: str | int | None = None, **options: Any
-) -> Benchmark:
+) -> "Benchmark":
     """Score a bot against `expert`, at 50/100 and 100 big blinds, over 12,000 hands unless told.
 
     `options` and errors are as for a match, but the game cannot be changed. The result has the
     `score` in bb/100, its `ci95`, and an estimate of what the bot's decisions cost.
     """
     options |= {} if hands is None else {"hands": hands}
-    return cast(Benchmark, _run("benchmark", [bot], Config({}), 1, seed, options))
+    return cast("Benchmark", _run("benchmark", [bot], Config({}), 1, seed, options))
 
 
 @naming_keywords()
@@ -110,7 +109,7 @@ def run_comparison(
     copies: int = 1,
     seed: str | int | None = None,
     **options: Any,
-) -> Comparison:
+) -> "Comparison":
     """Have two versions play the same opponents on the same deals, and say where they differ.
 
     `new` and `old` share the `hands`, against the bots in `against`, each entered `copies` times.
@@ -118,7 +117,7 @@ def run_comparison(
     """
     file = _match_config(hands, options)
     bots = [new, old, *file.players, *as_entries(against)]
-    return cast(Comparison, _run("comparison", bots, file, copies, seed, options))
+    return cast("Comparison", _run("comparison", bots, file, copies, seed, options))
 
 
 @naming_keywords()
@@ -131,7 +130,7 @@ def run_sweep(
     copies: int = 1,
     seed: str | int | None = None,
     **options: Any,
-) -> Sweep:
+) -> "Sweep":
     """Play every combination of the values in `vary`, and then the best on fresh deals.
 
     `vary` gives the values of each of the bot's parameters, and each combination plays `hands`.
@@ -139,20 +138,20 @@ def run_sweep(
     """
     file = _match_config(hands, options)
     bots = [bot, *file.players, *as_entries(against)]
-    return cast(Sweep, _run("sweep", bots, file, copies, seed, options | {"vary": vary}))
+    return cast("Sweep", _run("sweep", bots, file, copies, seed, options | {"vary": vary}))
 
 
 @naming_keywords()
 def run_exploit(
     bot: BotLike, hands: int | None = None, *, seed: str | int | None = None, **options: Any
-) -> Exploitation:
+) -> "Exploitation":
     """Find how much a player who knows a bot's strategy wins from it heads-up, and where.
 
     `options` are `from_street`, `sizes` and `range_size`, and those of a match. Raises InputError
     for a game or a bot that cannot be asked, and Interrupted on Ctrl-C.
     """
     file = _match_config(hands, options)
-    return cast(Exploitation, _run("exploit", [*file.players, bot], file, 1, seed, options))
+    return cast("Exploitation", _run("exploit", [*file.players, bot], file, 1, seed, options))
 
 
 @sigterm.as_interrupt()
@@ -166,7 +165,7 @@ def run_league(
     reuse: str | PathLike[str] | None = None,
     csv: str | PathLike[str] | None = None,
     **options: Any,
-) -> League:
+) -> "League":
     """Rank the bots in a folder, with `bots` as yardsticks, over `hands` for each pairing.
 
     With `reuse`, a stored league, only pairings with a new or changed entrant are played. The
@@ -174,6 +173,10 @@ def run_league(
     cannot play is listed in the result's `refused`. Raises InputError for other bad input, and
     Interrupted on Ctrl-C.
     """
+    from yokohama.experiments.kinds.league.grades import GRADES, write_grades
+    from yokohama.experiments.kinds.league.kind import LeagueKind
+    from yokohama.experiments.kinds.league.reuse import reusing
+
     file = _match_config(hands, options)
     parameters: Parameters | None = options.pop("parameters", None)
     run_options = _run_options(LeagueSettings, file, options)
@@ -186,7 +189,7 @@ def run_league(
     kind, yardsticks = LeagueKind(), [*file.players, *as_entries(bots)]
     settings = structure(given, LeagueSettings)
     entered, settings = kind.gather(folder, yardsticks, settings, parameters)
-    result = cast(League, run_plan(kind.plan(seed_text(seed), entered, settings), run_options))
+    result = cast("League", run_plan(kind.plan(seed_text(seed), entered, settings), run_options))
     if csv is not None:
         write_grades(result, csv)
     return result
@@ -226,7 +229,7 @@ def _run(
     seed: str | int | None,
     options: dict[str, Any],
 ) -> Result:
-    kind = KINDS[name]
+    kind = kind_named(name)
     parameters: Parameters | None = options.pop("parameters", None)
     run_options = _run_options(kind.settings_class, file, options)
     settings = structure(file.under(options), kind.settings_class)

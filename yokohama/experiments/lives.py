@@ -33,7 +33,7 @@ class _Collector:
     _earned, _cost = 0.0, 0.02
 
     def collect_if_due(self, loading_seconds: float, playing_seconds: float) -> None:
-        self._earned += loading_seconds / 2 + playing_seconds / 100
+        self._earned += max(0.0, loading_seconds - 0.005) / 2 + playing_seconds / 300
         if self._earned > self._cost:
             started = perf_counter()
             gc.collect()

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from yokohama import markup
-from yokohama.experiments.kinds import KINDS
+from yokohama.experiments.kinds import kind_named
 from yokohama.experiments.recorder import MAX_REMARKS
 from yokohama.experiments.results import Result
 from yokohama.experiments.text_tables import TextTable
@@ -31,7 +31,7 @@ def as_text(result: Result, watch: str | None = IN_PYTHON, rule: str = "─") ->
         parts += [printable(f"{caption}:")] if caption else []
         parts += [table.as_text(rule), ""]
     lines = [printable(line, keep="\n") for line in _lines(result, watch)]
-    if width := KINDS[result.kind].width:
+    if width := kind_named(result.kind).width:
         lines = [_wrapped(line, width) for line in lines]
     return "\n".join(parts + lines)
 
@@ -49,12 +49,12 @@ def _wrapped(line: str, width: int) -> str:
 
 def _tables(result: Result) -> dict[str, TextTable]:
     """A result's tables by caption. The standings come first, with an empty caption."""
-    kind = KINDS[result.kind]
+    kind = kind_named(result.kind)
     return ({"": kind.standings(result)} if result.standings else {}) | kind.more_tables(result)
 
 
 def _lines(result: Result, watch: str | None) -> Iterator[str]:
-    kind = KINDS[result.kind]
+    kind = kind_named(result.kind)
     yield from kind.findings(result)
     notes = kind.notes(result)
     yield from _account(result, watch) if notes is None else notes

@@ -155,7 +155,7 @@ class HeatRecorder:
 def _in_order(notes: list[Fault | Remark]) -> list[Fault | Remark]:
     """By step, and within one by player, with the one who is asked there last.
 
-    An isolated bot hears notices late, so the order in which notes come would depend on isolation.
+    Some bots hear notices late, so the order in which notes come would depend on how each is run.
     """
     asked = {(note.step, note.player) for note in notes if note.method in QUESTIONS.values()}
     return sorted(notes, key=lambda n: (n.step, (n.step, n.player) in asked, n.player))

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from yokohama.errors import InputError
-from yokohama.experiments.kinds import KINDS
+from yokohama.experiments.kinds import KINDS, kind_named
 from yokohama.experiments.kinds.base import Kind
 from yokohama.experiments.tally import Tally
 from yokohama.records.heat import FAULTS_IN_MEMORY
@@ -34,7 +34,7 @@ def tally_stored(
     if header.kind not in KINDS:
         found = describe(header.kind)
         raise InputError(f"{store.path} holds an unknown kind of run, {found}: {_REMEDY}")
-    kind = KINDS[header.kind]
+    kind = kind_named(header.kind)
     try:
         settings = instead or structure(header.settings, kind.settings_class)
     except InputError as error:

@@ -28,6 +28,8 @@ cdef class Guard:
 
     @cython.locals(letter=Letter)
     cpdef receive(self, delivered)
+    @cython.locals(letters=list, letter=Letter)
+    cdef _take_with_held(self, Letter last)
     cdef _take(self, Letter letter)
     cdef _call(self, Letter letter)
     @cython.locals(letter=Letter)

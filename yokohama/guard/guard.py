@@ -83,7 +83,7 @@ class Guard:
         self._late_at: tuple[object, str] = None, ""  # a call's letter, and where time ran out
         self._backlog: Backlog | None = None  # while it is BEHIND
         self._missed: deque[Letter] = deque()  # from a backlog, and yet to be delivered
-        self._held: list[Letter] | None = [] if instance.sends_ahead and can_wait else None
+        self._held: list[Letter] | None = [] if instance.gathers_notices and can_wait else None
         self._late_call_ended = math.inf  # set by the thread that was left behind
 
         mailbox = Mailbox(self._put, self.inbox.stopped)
@@ -121,10 +121,11 @@ class Guard:
             self._take(letter)
 
     def _take_with_held(self, last: Letter) -> None:
-        """Notices that nobody waits for go to the bot's process with the next letter that is."""
+        """Notices that nobody waits for reach the bot just before the next letter that is."""
         assert self._held
-        letters, self._held = [*self._held, last], []
-        for letter in letters:
+        letters, self._held = self._held, []
+        letters.append(last)
+        for letter in letters if self._instance.is_remote else ():
             if type(letter.message) is not Task and not self._is_barred(letter):
                 self._instance.send_ahead(letter.purse, letter.message, letter.rng_address)
         for letter in letters:

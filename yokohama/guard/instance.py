@@ -62,7 +62,8 @@ class Instance:
     is_remote = False  # if so, it keeps its own time, and raises BotError for a fault
     can_be_benched = True
     keeps_prints = True
-    sends_ahead = False  # if so, it saves time to be told of several calls before the first
+    # If so, reaching it is slow, so its notices wait and are delivered with its next question.
+    gathers_notices = False
 
     def __init__(self, wants: frozenset[type], scope: Scope | None = None) -> None:
         self.wants = wants  # the notices that it has a hook for

@@ -5,8 +5,8 @@ root logger. One is shown at a time, and stays shown until a call needs another.
 same scope may overlap, and those in different scopes take turns.
 """
 
-import threading
 import time
+from threading import get_ident
 
 from yokohama.errors import InputError
 
@@ -65,7 +65,7 @@ def _switch(scope: Scope) -> None:
 
     Python switches threads only at a call or a loop, so nothing comes between its test and set.
     """
-    if scope is not _state.shown and threading.get_ident() in importing_threads:
+    if importing_threads and scope is not _state.shown and get_ident() in importing_threads:
         # It would wait for its own import to end.
         raise InputError(
             "a bot's file cannot play hands while it is imported: put that code under "

@@ -19,7 +19,7 @@ from yokohama.bots.submissions.opening import as_submitted, open_submission
 from yokohama.errors import InputError
 from yokohama.experiments.execution.options import RunOptions
 from yokohama.experiments.execution.runner import run_plan
-from yokohama.experiments.kinds import KINDS
+from yokohama.experiments.kinds import kind_named
 from yokohama.guard.faults import BENCHED, Fault
 from yokohama.keywords import naming_keywords
 from yokohama.messages import Move
@@ -116,7 +116,7 @@ def _check_program(bot: BotLike, hands: int, settings: dict[str, Any], league: s
     parameters = settings.pop("parameters")
     table = structure(settings | {"hands": hands}, MatchSettings)
     bots = enter_with([bot, *others], 1, _in_league(table.loading, league), parameters)
-    result = run_plan(KINDS["match"].plan("0", bots, table), RunOptions(workers=1))
+    result = run_plan(kind_named("match").plan("0", bots, table), RunOptions(workers=1))
     name = next(each.name for each in result.standings if each.source != "mixer")
     problems = [
         Counterexample(each.kind, f"{each.first.detail} ({each.times()})", each.first.traceback)

@@ -120,13 +120,14 @@ class _Walker(pickle.Pickler):
 
     def _stand_in(self, value: Any) -> Any:
         """A name for what is left out, and for code that is not the bot's own. Or else itself."""
-        if id(value) not in self._named and issubclass(type(value), _CODE):
-            self._code_met[id(value)] = value
+        key = id(value)  # once, since each call of `id` runs the audit hook
+        if key not in self._named and issubclass(type(value), _CODE):
+            self._code_met[key] = value
             module, name = _name_of(value)
             is_made_in_a_call = "<" in name and not isinstance(value, type)
             if module not in self._own_modules and not is_made_in_a_call:
-                self._named[id(value)] = name, value
-        return self._named[id(value)][0] if id(value) in self._named else value
+                self._named[key] = name, value
+        return self._named[key][0] if key in self._named else value
 
     def _parts_of_code(self, code: Any) -> object:
         name = _name_of(code)[1]

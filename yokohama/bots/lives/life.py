@@ -12,7 +12,7 @@ from typing import Any
 from yokohama.bots.files import files_in, stamp_of
 from yokohama.bots.lives import hooks, numpy_random
 from yokohama.bots.lives.fingerprint import Fingerprint, Fingerprinter
-from yokohama.bots.lives.scopes import FileScope, LifeScope, NoteFile
+from yokohama.bots.lives.scopes import GLOBAL_RANDOM, FileScope, LifeScope, NoteFile, position_of
 from yokohama.bots.manifest import Use
 from yokohama.bots.spec import PlayerSpec
 from yokohama.errors import InputError
@@ -38,6 +38,7 @@ class Import:
         # Calls in different scopes take turns, so on threads only a bot in files is given its own.
         is_needed = isinstance(self.scope, FileScope) or not (spec.is_house_bot or is_threaded)
         self.shown = self.scope if is_needed else None if spec.is_house_bot else CALLER
+        self.first_position = 0  # of the `random` module's generator
         self._cls: type[Player] | None = None
         self._lock = threading.Lock()
 
@@ -47,6 +48,7 @@ class Import:
             if self._cls is None:
                 if self.shown is self.scope:
                     random.seed(seed)
+                    self.first_position = position_of(GLOBAL_RANDOM)
                 self._cls = self.pick(self.spec.run(self.scope))
             return self._cls
 
@@ -59,11 +61,18 @@ class Import:
 
 
 class Life(LocalInstance):
+    # Without a __dict__, compiled code need not look for an override of `call` at every call.
+    __slots__ = (
+        *("gathers_notices", "ignored_text", "_code", "_parameters", "_hands", "_memory"),
+        *("_first", "_rng", "_seed", "_fingerprinter", "_module_count"),
+    )
+
     def __init__(
         self, code: Import, wants: frozenset[type], parameters: dict[str, Any], hands: int | None
     ) -> None:
         """Only a life whose `hands` are known is watched."""
         LocalInstance.__init__(self, wants, code.shown)
+        self.gathers_notices = isinstance(code.shown, FileScope)
         self.ignored_text = ""  # that differs from life to life, and says nothing of the bot
         self._code: Import | None = code
         self._parameters, self._hands = parameters, hands
@@ -76,7 +85,7 @@ class Life(LocalInstance):
         self._rng = rng.cursor.own if isinstance(rng, SharedRandom) else rng
         self._fingerprinter = Fingerprinter(code.scope.own_modules, self.ignored_text)
         self._fingerprinter.leave_out(rng)
-        self._seed, numpy_position = _position(self._rng), numpy_random.position()
+        self._seed, numpy_position = position_of(self._rng), numpy_random.position()
         cls, made = code.load(self._seed), code.spec.ready_made()
         told = code.spec.told(self._hands) if self._hands else {}
         self.adopt(made or cls.__new__(cls, **self._parameters), purse, equipment, told)
@@ -112,15 +121,15 @@ class Life(LocalInstance):
     def _compare(self, is_last: bool) -> None:
         memory, is_first = self._memory, not self._memory.looks
         memory.looks += 1
+        assert self._code
         if is_first or is_last:
             is_own = isinstance(self.scope, LifeScope)
-            drew = is_own and _position(random) != _position(random.Random(self._seed))
+            drew = is_own and position_of(GLOBAL_RANDOM) != self._code.first_position
             memory.uses_global_random = drew or numpy_random.position() is not None
-            memory.uses_rng = _position(self._rng) != self._seed
+            memory.uses_rng = position_of(self._rng) != self._seed
             memory.remembers |= is_first and (drew or memory.uses_rng)
         if memory.remembers or memory.is_stateless or not self._hands:
             return
-        assert self._code
         files = self._code.scope.stamps_when_read
         if is_first:
             files.clear()
@@ -163,10 +172,6 @@ class Life(LocalInstance):
             job()
         finally:
             scope.leave()
-
-
-def _position(generator: Any) -> int:
-    return hash(generator.getstate()[1])
 
 
 def _note_declared(cls: type[Player], folder: Path, note: NoteFile) -> None:

@@ -3,13 +3,14 @@ cimport cython
 from yokohama cimport native
 from yokohama.guard.scope cimport Scope
 
-cdef dict _threads, _system, _modules, _root_logger, _global_random
+cdef dict _threads, _known_names, _system, _modules, _root_logger, _global_random
 cdef object _generator, _count_exit_functions, _count_threads
 
 @cython.final
 cdef class _RandomState:
     cdef object generator, spare_gauss
 
+    @cython.locals(has_moved=bint)
     cdef give_way_to(self, _RandomState other)
 
 cdef _RandomState _callers_random
@@ -42,7 +43,7 @@ cdef class FileScope(LifeScope):
     cpdef hide(self)
     @cython.locals(life=FileScope, at=Py_ssize_t)
     cdef give_way_to(self, Scope other)
-    @cython.locals(at=Py_ssize_t)
+    @cython.locals(at=Py_ssize_t, level=long, exit_functions=Py_ssize_t, threads=Py_ssize_t)
     cdef bint _can_hand_over(self, FileScope other) except -1
     @cython.locals(handlers=list)
     cdef _show_logging(self)

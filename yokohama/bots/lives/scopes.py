@@ -4,6 +4,7 @@ A table needs another life's scope before nearly every decision. So where neithe
 more than the usual, `give_way_to` goes straight from one to the other, skipping the caller's.
 """
 
+import _random
 import _thread
 import atexit
 import logging
@@ -26,6 +27,8 @@ from yokohama.text import say
 GLOBAL_RANDOM: random.Random = random.random.__self__  # type: ignore[attr-defined]
 _OURS = "yokohama", "Guard-", "Round-", "Game-"  # threads
 _threads: dict[str, tuple[threading.Thread, set[str]]] = {}  # by root: its first, and its modules
+# So that equal tuples of module names are one object, which is quicker to compare.
+_known_names: dict[tuple[str, ...], tuple[str, ...]] = {}
 _system = vars(sys)
 _modules = sys.modules
 _root_logger = vars(logging.root)
@@ -33,6 +36,13 @@ _generator, _global_random = GLOBAL_RANDOM, vars(GLOBAL_RANDOM)
 _count_exit_functions, _count_threads = atexit._ncallbacks, _thread._count
 
 NoteFile = Callable[[str, Use], None]  # takes an absolute path
+
+
+def position_of(generator: random.Random) -> int:
+    """A number that changes whenever the generator is drawn from or seeded."""
+    if not isinstance(generator, _random.Random):  # compiled, this reads its memory
+        raise TypeError("not a random.Random")
+    return native.position_of(generator)
 
 
 class _RandomState:
@@ -43,9 +53,11 @@ class _RandomState:
         self.spare_gauss = None
 
     def give_way_to(self, other: "_RandomState") -> None:
-        native.copy_generator(_generator, self.generator)
+        has_moved = native.position_of(_generator) != native.position_of(self.generator)
+        if has_moved or self.spare_gauss is not None:
+            native.copy_generator(_generator, self.generator)
+            self.spare_gauss = _global_random["gauss_next"]
         native.copy_generator(other.generator, _generator)
-        self.spare_gauss = _global_random["gauss_next"]
         if self.spare_gauss is not other.spare_gauss:
             _global_random["gauss_next"] = other.spare_gauss
 
@@ -165,8 +177,7 @@ class FileScope(LifeScope):
             self._warn_of_threads()
 
     def hide(self) -> None:
-        if len(_modules) != self._module_count:
-            self.adopt_new_modules()
+        self.adopt_new_modules()
         if _count_threads() > self._thread_count:
             self._look_for_its_thread()
         for name in self.own_modules:
@@ -182,7 +193,8 @@ class FileScope(LifeScope):
             atexit.register(self._show_at_exit)  # the last to be registered is the first to run
         LifeScope.hide(self)
         self._is_usual = not (self._clashing or self._folder or self._handlers)
-        self._names, self._modules = tuple(self.own_modules), tuple(self.own_modules.values())
+        names, self._modules = tuple(self.own_modules), tuple(self.own_modules.values())
+        self._names = _known_names.setdefault(names, names)
 
     def give_way_to(self, other: Scope) -> None:
         if type(other) is not FileScope or not self._can_hand_over(other):
@@ -190,7 +202,7 @@ class FileScope(LifeScope):
             return
         life: FileScope = other
         self._random.give_way_to(life._random)
-        if self._names == life._names:
+        if self._names is life._names:
             life._last_name = self._last_name
         else:
             for name in self._names:
@@ -213,20 +225,24 @@ class FileScope(LifeScope):
         for at in range(len(self._names)):
             if _modules.get(self._names[at]) is not self._modules[at]:
                 return False
-        if self._names != other._names:
+        if self._names is not other._names:
             for name in other._names:
                 if name in _modules and name not in self._names:
                     return False
+        level, exit_functions = _root_logger["level"], _count_exit_functions()
+        threads = _count_threads()
         return (
             len(self.own_modules) == len(self._names)
             and _root_logger["handlers"] is self._other_handlers
             and len(self._other_handlers) == self._handler_count
-            and _root_logger["level"] == self._log_level == other._log_level
-            and _count_exit_functions() == self._exit_functions
-            and _count_threads() <= self._thread_count
+            and level == self._log_level == other._log_level
+            and exit_functions == self._exit_functions
+            and threads <= self._thread_count
         )
 
     def adopt_new_modules(self) -> None:
+        if len(_modules) == self._module_count:
+            return
         for name in takewhile(self._last_name.__ne__, reversed(list(_modules))):
             module = _modules.get(name)
             about = getattr(module, "__dict__", {})

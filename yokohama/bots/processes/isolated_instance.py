@@ -35,7 +35,7 @@ class Started(Protocol):
 class IsolatedInstance(RemoteInstance):
     """Waits for its process in its own turn, so messages keep the order they have without it."""
 
-    sends_ahead = True
+    gathers_notices = True
 
     def __init__(self, launcher: Launcher[Any], terms: Terms, start: Callable[[], Started]) -> None:
         RemoteInstance.__init__(self, read_wants(launcher.profile.wants))

@@ -1,27 +1,25 @@
 """The kinds of run, each behind the interface `Kind`."""
 
-from typing import Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
-from yokohama.experiments.kinds.base import Kind
-from yokohama.experiments.kinds.benchmark.kind import BenchmarkKind
-from yokohama.experiments.kinds.comparison.kind import ComparisonKind
-from yokohama.experiments.kinds.contest.kind import ContestKind
-from yokohama.experiments.kinds.exact_match.kind import ExactMatchKind
-from yokohama.experiments.kinds.exploit.kind import ExploitKind
-from yokohama.experiments.kinds.league.kind import LeagueKind
-from yokohama.experiments.kinds.match.kind import MatchKind
-from yokohama.experiments.kinds.sweep.kind import SweepKind
-from yokohama.experiments.kinds.tournament.kind import TournamentKind
+if TYPE_CHECKING:
+    from yokohama.experiments.kinds.base import Kind
 
-_ALL: list[Kind[Any, Any, Any]] = [
-    TournamentKind(),
-    MatchKind(),
-    BenchmarkKind(),
-    ComparisonKind(),
-    SweepKind(),
-    LeagueKind(),
-    ContestKind(),
-    ExploitKind(),
-    ExactMatchKind(),
-]
-KINDS = {kind.name: kind for kind in _ALL}
+# By the name that is stored with a run. Each is imported when it is needed, for a quicker start.
+KINDS = {
+    "tournament": f"{__name__}.tournament.kind:TournamentKind",
+    "match": f"{__name__}.match.kind:MatchKind",
+    "exact match": f"{__name__}.exact_match.kind:ExactMatchKind",
+    "benchmark": f"{__name__}.benchmark.kind:BenchmarkKind",
+    "comparison": f"{__name__}.comparison.kind:ComparisonKind",
+    "sweep": f"{__name__}.sweep.kind:SweepKind",
+    "league": f"{__name__}.league.kind:LeagueKind",
+    "contest": f"{__name__}.contest.kind:ContestKind",
+    "exploit": f"{__name__}.exploit.kind:ExploitKind",
+}
+
+
+def kind_named(name: str) -> "Kind[Any, Any, Any]":
+    kind: Kind[Any, Any, Any] = resolve_name(KINDS[name])()
+    return kind
