@@ -22,13 +22,14 @@ cdef class Guard:
     cdef Cursor _cursor
     cdef Policy _policy
     cdef list _held
+    cdef bint _is_remote
     cdef Letter _letter
     cdef set _calls
     cdef readonly bint is_leaving, can_wait
 
     @cython.locals(letter=Letter)
     cpdef receive(self, delivered)
-    @cython.locals(letters=list, letter=Letter)
+    @cython.locals(letter=Letter, letters=list)
     cdef _take_with_held(self, Letter last)
     cdef _take(self, Letter letter)
     cdef _call(self, Letter letter)

@@ -28,6 +28,7 @@ from yokohama.poker.streams import SharedRandom
 from yokohama.runtime.actor import Envelope, is_stop, refuse
 from yokohama.runtime.base import Runtime
 from yokohama.runtime.inbox import Tell
+from yokohama.runtime.running import Call
 from yokohama.runtime.watchdog import Abandoned, LeftBehind
 from yokohama.text import encodable
 
@@ -69,7 +70,7 @@ class Guard:
         self.inbox = runtime.start_watched(f"Guard-{name}", self.receive)
         self._runtime = runtime
         self._name = name
-        self._instance = instance
+        self._instance, self._is_remote = instance, instance.is_remote
         self._cursor = rng.cursor if isinstance(rng, SharedRandom) else None
         self._recorder = recorder
         self._calls = self.inbox.loop.calls
@@ -115,19 +116,20 @@ class Guard:
             self._take(letter)
         elif letter.reply is None and type(letter.message) is not Task:
             self._held.append(letter)
-        elif self._held:
+        elif self._held or self._is_remote:
             self._take_with_held(letter)
         else:
             self._take(letter)
 
     def _take_with_held(self, last: Letter) -> None:
         """Notices that nobody waits for reach the bot just before the next letter that is."""
-        assert self._held
-        letters, self._held = self._held, []
-        letters.append(last)
-        for letter in letters if self._instance.is_remote else ():
+        assert self._held is not None
+        letters, self._held = [*self._held, last], []
+        for letter in letters if self._is_remote else ():
             if type(letter.message) is not Task and not self._is_barred(letter):
-                self._instance.send_ahead(letter.purse, letter.message, letter.rng_address)
+                self._instance.send_ahead(
+                    letter.purse, letter.message, letter.rng_address, letter.number, letter.step
+                )
         for letter in letters:
             self._take(letter)
 
@@ -157,6 +159,11 @@ class Guard:
                 self._backlog = Backlog(_method(self._letter), left)
             self._conclude(None, self._timed_out(explain.late_at(left.stack), left.thread_time))
         self._deliver_missed()
+
+    def under_way(self) -> Call:
+        letter = self._letter
+        when = letter.number, letter.step
+        return Call(self._instance, _method(letter), *when, letter.purse, letter.rng_address)
 
     def printed(self, text: str) -> None:
         if text and self._instance.keeps_prints:
@@ -314,7 +321,7 @@ class Guard:
         return Fault(self._name, *told, traceback=failure.traceback, cause=failure.cause)
 
     def _explain(self, error: BaseException) -> BotError:
-        if self._instance.is_remote and isinstance(error, BotError):
+        if self._is_remote and isinstance(error, BotError):
             return error
         if (
             type(error) is KeyboardInterrupt
