@@ -14,7 +14,7 @@ from yokohama import Interrupted, Result, Standing, load_run, run_match
 from yokohama.bots.entries import enter
 from yokohama.experiments.execution.options import RunOptions
 from yokohama.experiments.execution.runner import run_plan
-from yokohama.experiments.kinds import KINDS
+from yokohama.experiments.kinds import KINDS, kind_named
 from yokohama.experiments.kinds.base import Kind
 from yokohama.experiments.kinds.tournament.plan import TournamentPlan
 from yokohama.experiments.report.parts import ReportPart, Section
@@ -141,3 +141,7 @@ def test_resuming_an_unfinished_contest_says_how_to_serve_it():
 def test_only_a_kind_that_has_a_verdict_has_a_winner_in_its_json():
     assert as_json("match", "rock", "mixer", "--hands", 2)["winner"] is None
     assert "winner" not in as_json("run", "--bot", "maniac", "--copies", 2)
+
+
+def test_each_kind_is_listed_under_the_name_that_it_stores():
+    assert [kind_named(name).name for name in KINDS] == list(KINDS)
