@@ -9,8 +9,9 @@ from yokohama.envs.observation import ORDERED_SIZE, SIZE
 from yokohama.errors import InputError
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Hand
+from yokohama.poker.phrases import phrase
 from yokohama.poker.table import Setup
-from yokohama.records.story import outcome, phrase
+from yokohama.records.story import outcome
 from yokohama.schema import check_choice
 from yokohama.tables.new_hand import dealt
 from yokohama.text import printable

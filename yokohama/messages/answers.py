@@ -36,6 +36,9 @@ class NoMove(Move):
     reason: str
     cause: str = "not a move"  # by which faults are grouped, so it quotes nothing
 
+    def __bool__(self) -> bool:
+        return False  # for `spot.parse_move(reply) or Fold()`
+
 
 @define
 class Substitute(Move):

@@ -240,6 +240,17 @@ class NextMove(View):
         """The same spot, with other cards in hand. Raises InputError if they cannot be held."""
         return holding(self, _checked(self, cards))
 
+    def describe(self) -> str:
+        """All that you know here, in plain words for a prompt, ending with the legal moves."""
+        return _in_words(self)
+
+    def parse_move(self, text: str | None) -> Move:
+        """The last move that a reply states or, if that is unclear, a false one with a `reason`.
+
+        A table refuses that as it does an illegal move, and asks again.
+        """
+        return _move_in(text, self)
+
     def key(self) -> Hashable:
         """The `key` of its HandState: equal exactly when you cannot tell two spots apart."""
         dealt = self._dealt or self.cards
@@ -314,6 +325,17 @@ class NextDraw(View):
         twin.cards = _checked(self, cards)
         return twin
 
+    def describe(self) -> str:
+        """All that you know here, in plain words for a prompt, ending with the legal moves."""
+        return _in_words(self)
+
+    def parse_move(self, text: str | None) -> Move:
+        """The last move that a reply states or, if that is unclear, a false one with a `reason`.
+
+        A table refuses that as it does an illegal move, and asks again.
+        """
+        return _move_in(text, self)
+
     def key(self) -> Hashable:
         """The `key` of its HandState: equal exactly when you cannot tell two spots apart."""
         return key_of(self.setup, self.history, self.board, self.seat, self.cards, self.cards)
@@ -369,6 +391,18 @@ def _sample(spot: NextMove | NextDraw, rng: Random, ranges: Any) -> "HandState":
     from yokohama.messages.hand_state import HandState  # which imports this module
 
     return HandState(sampled(spot, rng, ranges), spot.timeout, spot.retries_left, spot.message)
+
+
+def _in_words(spot: NextMove | NextDraw) -> str:
+    from yokohama.messages.describing import in_words  # which few bots need
+
+    return in_words(spot)
+
+
+def _move_in(text: str | None, spot: NextMove | NextDraw) -> Move:
+    from yokohama.messages.replies import move_in  # which few bots need
+
+    return move_in(text, spot)
 
 
 def show_actions(view: View, actions: ActionLog) -> None:

@@ -21,6 +21,10 @@ class NoLimit:
     has_half_bet_rule = False  # whether an all-in of half a raise counts as a full one
     other_rule = ""  # a structure that a recorded hand of this name may have been played by
 
+    def summary(self, setup: Setup) -> str:
+        """What its title does not say, for a prompt."""
+        return ""
+
     def opening_bet(self, setup: Setup, street: int) -> int:
         """The least that opens the betting on a street, counting those from 0."""
         stakes = setup.stakes
@@ -72,6 +76,11 @@ class Limit(NoLimit):
     has_half_bet_rule = True
     other_rule = "full-bet-limit"
 
+    def summary(self, setup: Setup) -> str:
+        sizes = ", ".join([str(setup.stakes.unit * size) for size in setup.rules.limit_sizes])
+        caps = ", ".join(map(str, setup.rules.raise_caps))
+        return f"Size of a bet or raise, by street: {sizes}. Most bets and raises: {caps}."
+
     def opening_bet(self, setup: Setup, street: int) -> int:
         return int(setup.stakes.unit * setup.rules.limit_sizes[street])
 
@@ -97,6 +106,9 @@ class ContestLimit(NoLimit):
     """Any bet from one chip, cut down to the shortest purse, so that there are no side pots."""
 
     cuts_down_bets = True
+
+    def summary(self, setup: Setup) -> str:
+        return "A bet or raise may be as small as one chip, and no more than everybody can match."
 
     def opening_bet(self, setup: Setup, street: int) -> int:
         return 1

@@ -5,6 +5,7 @@ from typing import Any
 
 from yokohama.cards.card import Cards
 from yokohama.guard.faults import Fault
+from yokohama.poker.phrases import phrase
 from yokohama.poker.pots import pots_of
 from yokohama.poker.record import HandRecord
 from yokohama.poker.seats import blind_seats, seats_after
@@ -20,7 +21,7 @@ from yokohama.poker.table import (
     Street,
 )
 from yokohama.poker.variants import variant_of
-from yokohama.records.story import hand_name, outcome, phrase, told_action
+from yokohama.records.story import hand_name, outcome, told_action
 
 Scene = dict[str, Any]
 

@@ -3,40 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from yokohama.guard.faults import BENCHED, Fault, Remark
+from yokohama.poker.phrases import phrase
 from yokohama.poker.record import HandRecord, Option
 from yokohama.poker.seats import paid_in
 from yokohama.poker.table import (
-    ANTE,
     BET,
-    BLIND,
-    CALL,
-    CHECK,
     DISCARD,
-    FOLD,
     RAISE,
-    RETURN,
-    Action,
 )
 from yokohama.poker.variants import variant_of
-from yokohama.text import counted, printable
-
-_PHRASES = {
-    ANTE: "antes {chips}",
-    BLIND: "posts a blind of {chips}",
-    FOLD: "folds",
-    CHECK: "checks",
-    CALL: "calls {chips}",
-    BET: "bets {total}",
-    RAISE: "raises to {total}",
-    RETURN: "takes back {chips} uncalled",
-}
-
-
-def phrase(action: Action) -> str:
-    """An action as anyone at the table sees it, without the player's name."""
-    if action.kind == DISCARD:
-        return f"replaces {counted(action.total, 'card')}" if action.total else "stands pat"
-    return _PHRASES[action.kind].format(chips=abs(action.chips), total=action.total)
+from yokohama.text import printable
 
 
 def told_action(record: HandRecord, step: int) -> str:

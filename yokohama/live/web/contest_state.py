@@ -8,11 +8,11 @@ from msgspec import to_builtins
 from yokohama.live.messages import HandUpdate
 from yokohama.live.web.contest_moves import Offer
 from yokohama.live.web.schemas import GameState, Json
+from yokohama.poker.phrases import phrase
 from yokohama.poker.record import HandRecord
 from yokohama.poker.structures import STRUCTURES
 from yokohama.poker.table import ANTE, DISCARD, FOLDED, Street
 from yokohama.poker.variants import variant_of
-from yokohama.records.story import phrase
 from yokohama.text import counted
 
 RESULTS_KEPT = 10

@@ -8,7 +8,7 @@ from yokohama.poker.actions import NUMBER_OF
 from yokohama.poker.betting import Posts
 from yokohama.poker.hand import Deck, Hand
 from yokohama.poker.record import Exchange, replaced
-from yokohama.poker.table import DISCARD, FOLD, Setup, Stakes, Street
+from yokohama.poker.table import DISCARD, FOLD, Rules, Setup, Stakes, Street
 from yokohama.poker.variants.variant import Variant
 
 
@@ -20,6 +20,12 @@ class Draw(Variant):
     limit_sizes = 1, 2
     has_draw = True
     can_be_suitless = True
+
+    def summary(self, rules: Rules, seats: int) -> str:
+        draw = f"Between two betting rounds, a player may replace up to {rules.max_discards} cards."
+        return (
+            f"{draw} The best hand wins." + " Straights and flushes do not count." * rules.suitless
+        )
 
     def cards_needed(self, seats: int) -> int:
         return len(self.deck)

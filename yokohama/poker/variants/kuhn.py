@@ -15,11 +15,16 @@ class Kuhn(Variant):
     raise_cap = 1
     stakes = Stakes(0, 0, 1)
     suits = "s"
+    winner = "The highest wins."
 
     def deck_for(self, seats: int) -> Cards:
         """Two players have the jack, queen and king. A third adds the ace, and more go down."""
         ranks = "JQK" if seats == 2 else RANKS[-seats - 1 :]
         return tuple(Card(rank + suit) for rank in ranks for suit in self.suits)
+
+    def summary(self, rules: Rules, seats: int) -> str:
+        deck = " ".join(self.deck_for(seats))
+        return f"The deck is {deck}, and each player has one card. {self.winner}"
 
     def ranking(self, rules: Rules) -> Ranking:
         return suitless_score_together

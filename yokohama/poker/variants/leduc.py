@@ -10,3 +10,4 @@ class Leduc(Kuhn):
     limit_sizes = 2, 4
     raise_cap = 2
     suits = "hs"
+    winner = "The flop is one card. A pair with it wins, or else the highest card."

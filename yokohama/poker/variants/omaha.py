@@ -15,6 +15,9 @@ class Omaha(Holdem):
     # PHH lists only PO. The others follow its pattern, so that no reader takes them for pot-limit.
     phh_codes = ("pot-limit", "PO"), ("limit", "FO"), ("no-limit", "NO")
 
+    def summary(self, rules: Rules, seats: int) -> str:
+        return "A hand is exactly two of a player's four cards, and three of the board's five."
+
     def ranking(self, rules: Rules) -> Ranking:
         return omaha_score
 

@@ -53,6 +53,10 @@ class Variant:
         caps = caps or (self.raise_cap,) * len(self.streets)
         return rules._replace(limit_sizes=self.limit_sizes, raise_caps=caps)
 
+    def summary(self, rules: Rules, seats: int) -> str:
+        """How a hand is won, for a prompt."""
+        raise NotImplementedError
+
     def deck_for(self, seats: int) -> Cards:
         return self.deck
 

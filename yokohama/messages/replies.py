@@ -1,0 +1,275 @@
+"""Finds the move that a language model's reply states.
+
+A reply names many moves and states few. Each phrase that names one is judged by the words around
+it, in its clause. Only known wordings count as stating a move, so one that we have not thought of
+costs a second question, and never a wrong move. The last statement wins, unless what follows puts
+it in doubt. Every pattern looks at a bounded stretch of text, which keeps the time linear.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import pairwise
+from typing import NamedTuple
+
+from yokohama.messages.move_phrases import PHRASE, move_of, unclear
+from yokohama.messages.moves import Bet, Call, Check, Move
+from yokohama.messages.views import NextDraw, NextMove
+
+_REACH = 120  # characters before or after a phrase that can bear on it
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"\n\s*", "", pattern), re.IGNORECASE)
+
+
+_THINKING = _words(r"<(/?)(?:think|thinking|thought|reasoning|analysis|scratchpad)>")
+_JSON_TOKEN = re.compile(
+    r"""["']?\b(\w{1,30})["']?\s{0,9}:\s{0,9}
+    ("(?:[^"\\]|\\.)*+"|'[^']*+'|\[[^][{}]*+]|[\w.$]++(?:,\d{3})*+)
+    |"(?:[^"\\]|\\.)*+"?|[{}]""",
+    re.VERBOSE,
+)
+_JSON_START = re.compile(r"""\{\s{0,99}["']?\w{1,30}["']?\s{0,9}:""")
+_MOVE_KEY = _words(r"(final_?|my_?|chosen_?)?(action|move|decision|answer|choice)(_?type)?")
+_AMOUNT_KEY = _words(r"((raise|bet)_?)?(amount|size|total|to|by|chips|value)(_?bb)?|raise|bet")
+# Applied in order, to leave words, clauses and lines.
+_TIDYING = [
+    (_words(pattern), replacement)
+    for pattern, replacement in [
+        (r"<(action|move|answer|decision)>\s*|\\boxed\{", "\nAction: "),
+        (r"</?[a-z_]{1,20}>|```\w{0,9}|\r", "\n"),
+        (r"~~[^~\n]{0,99}~~|\\text|\$(?!\d)|[\ufe0f\u200b]", ""),
+        ("\u2019", "'"),
+        (r"] ?\[", "], ["),
+        (r"""(?m)^[^\S\n]{0,9}(?:[-*•+]|\d\d?[.)]|\(?[a-e]\))[^\S\n]""", "•"),
+        (r"""[*_`"“”#>\[\]{}\\\U0001f300-\U0001faff✅]|(?<!\w)'|'(?!\w)""", " "),
+        (r"[^\S\n]+", " "),
+        (r" (?=[:,.?!\n])|(?<=[\n•(]) ", ""),
+        (r"\b(raise|bet)\W{1,9}(?:raise |bet )?(?:amount|size|total) ?[:=] ?", r"\1 "),
+    ]
+]
+_SENTENCE_END = _words(r"[.!?;](?!\w)|\n|\bso\b|\btherefore\b")
+_CLAUSE_END = _words(r"[,:()—\u2013•]| - |\b(?:and|but|then)\b")
+_FILLER = """(?:(?:just|simply|now|here|definitely|actually|instead|still|clearly|ok|okay|well|
+    thus|hence|finally|ultimately|probably|happily|go ahead|have to|need to|must|going to|gonna|
+    (?:choose|chosen?|decided?|opt|elect|want|like|prefer|going)(?: to| for)?|
+    go(?:ing)? (?:with|for)|make (?:the|a)|take the action|be|an?|the|to) )*"""
+_LABEL = r"(?:action|move|decision|answer|choice|play|option|verdict|conclusion|recommendation)"
+_BEST = r"(?:best|better|right|correct|optimal|wiser?|safest|strongest|recommended|final)"
+_FIRM = _words(
+    rf"""(?:\b(?:i|we)(?:'ll|'m|'ve|'re| will| am| shall| have)?|\blet's|^actually|
+    \b(?:my|our|{_BEST}) (?:[\w-]+ ){{0,3}}{_LABEL}(?: \w+){{0,4}}? (?:is|will be)|
+    ^(?:the )?(?:action|move|decision|answer) (?:is|=)) {_FILLER}$"""
+)
+_SOFT = _words(
+    rf"""(?:\b(?:i|we)(?:'d| would| should| recommend| suggest)|\byou should|
+    \b(?:my|{_BEST}) (?:\w+ )?{_LABEL}(?: \w+){{0,4}}? would be|
+    \b(?:it's|it is) (?:{_BEST}|an? (?:easy|clear))|\bthis is an? (?:easy|clear)) {_FILLER}$"""
+)
+_BARE = _words(r"(?:(?:just|simply|thus|hence|instead|definitely|easy) )*")
+_PRAISED = _words(
+    rf" (?:here )?(?:is|seems|would be) (?:clearly |probably )?(?:the |my )?{_BEST}(?: {_LABEL})?"
+)
+_OWN_LABEL = _words(rf"\b(?:{_LABEL}|final|response|reply|output|assistant|i|actually)\b")
+_OTHERS = _words(
+    r"""\b(?:opponents?|villain|s?he|they|his|her|their|player|seat|sb|btn|utg|previous|last|legal|
+    possible|available|valid|options|moves|actions|alternative|example|e\.g|format|worst|wrong)\b"""
+)
+_NEGATION = _words(r"\b(?:not|never|cannot|no way|doubt|than|instead of|avoid)\b|n't\b")
+_SUPPOSING = _words(
+    r"""(?<!even )(?<!see )\bif\b|\b(?:unless|when|whenever|whether|otherwise|normally|usually|
+    sometimes|often|maybe|perhaps|suppose|assuming|say|once|later|next (?:time|street|hand)|either|
+    should (?:s?he|they|i)|(?<!i )(?:thinks|hopes|expects|wants|knows))\b"""
+)
+# What may follow a statement in its clause: nothing much, or else a reason.
+_ENDING = _words(
+    r"""(?: (?:here|now|instead|again|anyway|please|it is|it|chips|total|in total|preflop|for value|
+    (?:this|the|my) (?:hand|cards|one|time|bet|blind|big blind)|in this \w+))* ?"""
+)
+_REASON = _words(
+    r""" (?:because|since|as|given|with|due|based|despite|even|rather|instead|hoping|in order|
+    for (?:value|pot|protection|now)|to (?:see|build|keep|get|put|protect|control|stay|avoid|save|
+    take|apply|win|extract|maximi|minimi|try|induce|make|realize|deny|isolate|steal|draw|improve))"""
+)
+_RETRACTION = _words(
+    r"""(?:^|[.!?,\n…—-] ?|but )(?:wait|actually|no(?=[,.!])|nope|hmm|on second thought|
+    scratch that|never ?mind|just kidding|correction|or\b|i changed? my mind|let me re)"""
+)
+_TURN = _words(r"\b(?:but|however|yet|instead)\b")
+_FAVOUR = _words(rf"\b(?:{_BEST}|prefer|go with|let me|time to|{_LABEL}:)")
+_NEXT_PHRASE = _words(r"\)?[ ,/\n•-]{0,9}(?:(?:and|or|then) ){0,2}")
+
+
+class _Use(Enum):
+    FIRM = auto()  # "I call", "Action: call"
+    SOFT = auto()  # "I would call", "calling is best"
+    BARE = auto()  # "Call."
+    LISTED = auto()  # one of a list of options
+    GARBLED = auto()  # "I raise a lot", "I call or fold"
+    DENIED = auto()  # "I won't call"
+    SUPPOSED = auto()  # "if he bets, I call"
+    NAMED = auto()  # anything else
+
+
+class _Mention(NamedTuple):
+    move: Move
+    use: _Use
+    start: int
+    end: int
+
+
+def move_in(reply: object, spot: NextMove | NextDraw) -> Move:
+    """What `parse_move` gives."""
+    if not isinstance(reply, str):
+        return unclear("the reply has no text")
+    text = "".join(_without_json("".join(_without_thinking(reply))))
+    for pattern, replacement in _TIDYING:
+        text = pattern.sub(replacement, text)
+    text = text.strip()
+    mentions = list(_mentions(text, spot))
+    stated = [x for x in mentions if x.use in (_Use.FIRM, _Use.SOFT, _Use.BARE)]
+    stated = stated or [x for x in mentions if x.use is _Use.LISTED]
+    if not stated:
+        return unclear('the reply states no move: end with one, after "Action:"')
+    if _is_in_doubt(stated[-1], mentions, text, spot):
+        return unclear('the reply does not settle on one move: end with one, after "Action:"')
+    return stated[-1].move
+
+
+def _without_thinking(text: str) -> Iterator[str]:
+    """A server may leave out the opening tag, and a reply that was cut short lacks the closing."""
+    first, *rest = _THINKING.split(text)
+    if rest[:1] != ["/"]:
+        yield first
+    yield from (f"\n{after}" for slash, after in zip(rest[::2], rest[1::2]) if slash)
+
+
+def _without_json(text: str) -> Iterator[str]:
+    """The text, with each object replaced by a line that states its move."""
+    at = 0
+    while start := _JSON_START.search(text, at):
+        yield text[at : start.start()]
+        depth, at, fields = 0, len(text), []
+        for token in _JSON_TOKEN.finditer(text, start.start()):
+            depth += (token[0] == "{") - (token[0] == "}")
+            if token[1] and token[2] not in ("null", "None", '""'):
+                fields.append((token[1].lower(), token[2].strip("\"'")))
+            if not depth:
+                at = token.end()
+                break
+        moves = {value for key, value in fields if _MOVE_KEY.fullmatch(key)}
+        moves = moves or {value for key, value in fields if key in ("type", "name")}
+        if moves:
+            # An object that was cut short may have lost digits, or cards.
+            told = _with_details(moves.pop(), [] if depth else fields)
+            yield f"\nAction: {'bet ?' if moves else told}.\n"
+    yield text[at:]
+
+
+def _with_details(move: str, fields: list[tuple[str, str]]) -> str:
+    if re.fullmatch("discard|draw", move, re.IGNORECASE):
+        cards = [value for key, value in fields if re.fullmatch("cards|discards?", key)]
+        return f"discard {' '.join(cards)}".replace("[]", "none")
+    if not re.fullmatch("(raise|bet)([ _](to|by))?", move, re.IGNORECASE):
+        return move
+    amounts = {
+        f"{'by ' * key.endswith('by')}{value}{' bb' * key.endswith('bb')}"
+        for key, value in fields
+        if _AMOUNT_KEY.fullmatch(key)
+    }
+    units = [value for key, value in fields if key in ("unit", "units")]
+    return " ".join([move, " or ".join(amounts), *units])
+
+
+def _mentions(text: str, spot: NextMove | NextDraw) -> Iterator[_Mention]:
+    phrases, moves = list(PHRASE.finditer(text)), dict[str, Move]()
+    # Whether nothing but a comma, "or" or the like comes between each phrase and the one before.
+    joined = [_NEXT_PHRASE.fullmatch(text, a.end(), b.start()) for a, b in pairwise(phrases)]
+    for found, before, after in zip(phrases, [None, *joined], [*joined, None]):
+        if found[0] not in moves:
+            moves[found[0]] = move_of(found, spot)
+        start, end = found.span()
+        use = _use(text[max(0, start - _REACH) : start], text[end : end + _REACH])
+        if use is _Use.BARE and (before or after):
+            use = _Use.LISTED
+        elif use in (_Use.FIRM, _Use.SOFT) and after and "\n" not in after[0]:
+            use = _Use.SOFT if found["keep"] or found["discard"] else _Use.GARBLED
+        if found[0].lower().endswith("ing") and use in (_Use.BARE, _Use.LISTED) and start:
+            use = _Use.NAMED  # a heading, or a phrase such as "..., folding."
+        yield _Mention(moves[found[0]], use, start, end)
+
+
+def _use(before: str, after: str) -> _Use:
+    """How a phrase is used, from the text on either side of it."""
+    sentence, rest = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after, 1)[0]
+    lead, tail = _CLAUSE_END.split(sentence)[-1].lstrip(), _CLAUSE_END.split(rest, 1)[0]
+    label = re.search(r"([^.!?\n]*):\s*$", before[-60:])
+    is_question = after[len(rest) :].startswith("?") and tail == rest
+    if _NEGATION.search(lead):
+        return _Use.DENIED
+    if label and _OWN_LABEL.search(label[1]) and not _SUPPOSING.search(label[1]):
+        sentence = ""
+    if _SUPPOSING.search(sentence + tail) or re.match(r",? \(?(if|unless)\b", rest[len(tail) :]):
+        return _Use.SUPPOSED
+    if label and (_OTHERS.search(label[1]) or _NEGATION.search(label[1])):
+        return _Use.SUPPOSED
+    ending = _ENDING.match(tail)
+    assert ending
+    is_whole = ending.end() == len(tail) and not re.match(r" ?[-\u2013] ?\d", after)
+    is_plain = not is_question and (is_whole or _REASON.match(tail, len(ending[0].rstrip())))
+    if _FIRM.search(lead) or (label and _OWN_LABEL.search(label[1])):
+        is_partial = tail.startswith(" with") and not label  # as in "I fold with weaker hands"
+        return _Use.GARBLED if not is_plain else _Use.SOFT if is_partial else _Use.FIRM
+    if _SOFT.search(lead):
+        return _Use.SOFT if is_plain else _Use.NAMED
+    if re.fullmatch(r"(?i)(i think )?(an? )?", lead) and (praise := _PRAISED.match(tail)):
+        return _Use.SOFT if _use("I ", after[praise.end() :]) is _Use.FIRM else _Use.NAMED
+    if not (is_plain and _BARE.fullmatch(lead)) or after.startswith(":"):
+        return _Use.NAMED
+    if _OTHERS.search(sentence) or (label and "\n" not in before[-2:]):
+        return _Use.NAMED  # as in "he may check, and then raise", or "Alice: fold"
+    return _Use.LISTED if "•" in sentence else _Use.BARE if is_whole else _Use.SOFT
+
+
+def _is_in_doubt(
+    last: _Mention, mentions: list[_Mention], text: str, spot: NextMove | NextDraw
+) -> bool:
+    def differs(other: _Mention) -> bool:
+        kinds = {type(last.move), type(other.move)}
+        if kinds == {Call, Check} and not getattr(spot, "to_call", 0):
+            return False
+        is_same_bet = Bet in kinds and re.fullmatch(
+            "(?i)bet(ting)?|rais(e|ing)", text[other.start : other.end]
+        )
+        return other.move != last.move and not (is_same_bet and type(last.move) is Bet)
+
+    rivals = [each for each in mentions if differs(each)]
+    uses = {each.use for each in rivals}
+    if last.use is _Use.LISTED and rivals:
+        return True
+    if last.use is _Use.SOFT and uses & {_Use.FIRM, _Use.BARE}:
+        return True
+    if last.use is _Use.BARE and len({repr(x.move) for x in rivals if x.use is _Use.BARE}) > 1:
+        return True  # headings, one for each option
+    if _RETRACTION.search(text[last.end :]):
+        return True
+    turn = _TURN.search(text, last.end) if last.use is not _Use.FIRM else None
+    for each in mentions:
+        if each.start < last.end or each.use is _Use.SUPPOSED:
+            continue
+        if each.use is _Use.DENIED:
+            if not differs(each):
+                return True
+        elif differs(each):
+            before = _SENTENCE_END.split(text[max(last.end, each.start - 40) : each.start])[-1]
+            after = _SENTENCE_END.split(text[each.end : each.end + 30])[0]
+            if each.use is _Use.GARBLED or _FAVOUR.search(before + after):
+                return True
+            if turn and turn.start() < each.start:
+                return True
+            if each.use is _Use.LISTED and each is mentions[-1] and "•" not in before:
+                return True
+            if isinstance(spot, NextDraw) and each.move:  # as in "I also discard 7d"
+                return True
+    return False
