@@ -62,6 +62,9 @@ STATED = {
         "The final answer is $\\boxed{\\text{call}}$",
         '{"action": "call", "amount": 100, "reason": "I fold {later}. I raise to 900."}',
         "~~Fold~~ Call",
+        "I call now. On the turn I will fold.",
+        "I call. In the worst case, I fold.",
+        "I considered a raise to 600 but decided to call.",
         '{"action": "call", "amount": 8, "flop": {"bet": 2}, "tu',
     ],
     Fold(): [
@@ -124,6 +127,8 @@ UNCLEAR = [
     *("Fold: too weak.", "Folding is bad.", "Action: call. I would fold with worse."),
     *("<think>I call.", "<think>I call.</think>", '{"action": "raise", "amount": 60'),
     *('{"fold": 0.2, "call": 0.8}', '{"options": [{"action": "fold"}, {"action": "call"}]}'),
+    *("I call. Against a shove, I fold.", "I fold. Maybe I call.", "I check my cards."),
+    "I should fold. But when the odds are this good, I call.",
     FACING.describe(),
 ]
 
@@ -145,7 +150,7 @@ def test_an_unclear_reply_gives_a_reason_and_no_move():
         (OPEN, "I bet half the pot.", Bet(100)),
         (OPEN, "Bet 75% of the pot", Bet(150)),
         (OPEN, "bet 2/3 pot", Bet(133)),
-        (OPEN, "I check back.", Check()),
+        (OPEN, "On the flop I check back.", Check()),
         (LIMIT, "I raise.", Bet(4)),
         (LIMIT, "raise 2", Bet(4)),
         (LIMIT, "raise to 2", None),

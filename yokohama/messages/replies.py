@@ -7,6 +7,7 @@ it in doubt. Every pattern looks at a bounded stretch of text, which keeps the t
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import pairwise
@@ -17,6 +18,7 @@ from yokohama.messages.moves import Bet, Call, Check, Move
 from yokohama.messages.views import NextDraw, NextMove
 
 _REACH = 120  # characters before or after a phrase that can bear on it
+_MOST_PHRASES = 1000  # that are judged, counting from the end
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -43,9 +45,11 @@ _TIDYING = [
         ("\u2019", "'"),
         (r"] ?\[", "], ["),
         (r"""(?m)^[^\S\n]{0,9}(?:[-*•+]|\d\d?[.)]|\(?[a-e]\))[^\S\n]""", "•"),
-        (r"""[*_`"“”#>\[\]{}\\\U0001f300-\U0001faff✅]|(?<!\w)'|'(?!\w)""", " "),
+        (r"""[*_`"“”#>\[\]{}\\\U0001f000-\U0001faff✅]|(?<!\w)'|'(?!\w)""", " "),
         (r"[^\S\n]+", " "),
         (r" (?=[:,.?!\n])|(?<=[\n•(]) ", ""),
+        (r"\b(action|move) ?= ?", r"\1: "),
+        (r"\bbut (?=(?:decided?|will) )", "but I "),
         (r"\b(raise|bet)\W{1,9}(?:raise |bet )?(?:amount|size|total) ?[:=] ?", r"\1 "),
     ]
 ]
@@ -67,7 +71,7 @@ _SOFT = _words(
     \b(?:my|{_BEST}) (?:\w+ )?{_LABEL}(?: \w+){{0,4}}? would be|
     \b(?:it's|it is) (?:{_BEST}|an? (?:easy|clear))|\bthis is an? (?:easy|clear)) {_FILLER}$"""
 )
-_BARE = _words(r"(?:(?:just|simply|thus|hence|instead|definitely|easy) )*")
+_BARE = _words(r"(?:(?:here|just|simply|thus|hence|instead|definitely|easy) )*")
 _PRAISED = _words(
     rf" (?:here )?(?:is|seems|would be) (?:clearly |probably )?(?:the |my )?{_BEST}(?: {_LABEL})?"
 )
@@ -79,13 +83,14 @@ _OTHERS = _words(
 _NEGATION = _words(r"\b(?:not|never|cannot|no way|doubt|than|instead of|avoid)\b|n't\b")
 _SUPPOSING = _words(
     r"""(?<!even )(?<!see )\bif\b|\b(?:unless|when|whenever|whether|otherwise|normally|usually|
-    sometimes|often|maybe|perhaps|suppose|assuming|say|once|later|next (?:time|street|hand)|either|
+    sometimes|often|maybe|perhaps|suppose|assuming|say|once|later|either|
+    next (?:time|street|hand)|(?:worst|that|which) case|^(?:next|then|after that)|
     should (?:s?he|they|i)|(?<!i )(?:thinks|hopes|expects|wants|knows))\b"""
 )
 # What may follow a statement in its clause: nothing much, or else a reason.
 _ENDING = _words(
     r"""(?: (?:here|now|instead|again|anyway|please|it is|it|chips|total|in total|preflop|for value|
-    (?:this|the|my) (?:hand|cards|one|time|bet|blind|big blind)|in this \w+))* ?"""
+    (?:this|the|my) (?:hand|one|time|bet|blind|big blind)|in this \w+|on the button))* ?"""
 )
 _REASON = _words(
     r""" (?:because|since|as|given|with|due|based|despite|even|rather|instead|hoping|in order|
@@ -94,14 +99,15 @@ _REASON = _words(
 )
 _RETRACTION = _words(
     r"""(?:^|[.!?,\n…—-] ?|but )(?:wait|actually|no(?=[,.!])|nope|hmm|on second thought|
-    scratch that|never ?mind|just kidding|correction|or\b|i changed? my mind|let me re)"""
+    then again|scratch that|never ?mind|just kidding|correction|or\b|i changed? my mind|let me re)"""
 )
+_STREET = _words(r"\b(?:on|at) the (flop|turn|river)\b")
 _TURN = _words(r"\b(?:but|however|yet|instead)\b")
 _FAVOUR = _words(rf"\b(?:{_BEST}|prefer|go with|let me|time to|{_LABEL}:)")
 _NEXT_PHRASE = _words(r"\)?[ ,/\n•-]{0,9}(?:(?:and|or|then) ){0,2}")
 
 
-class _Use(Enum):
+class _Role(Enum):
     FIRM = auto()  # "I call", "Action: call"
     SOFT = auto()  # "I would call", "calling is best"
     BARE = auto()  # "Call."
@@ -114,7 +120,7 @@ class _Use(Enum):
 
 class _Mention(NamedTuple):
     move: Move
-    use: _Use
+    role: _Role
     start: int
     end: int
 
@@ -126,10 +132,11 @@ def move_in(reply: object, spot: NextMove | NextDraw) -> Move:
     text = "".join(_without_json("".join(_without_thinking(reply))))
     for pattern, replacement in _TIDYING:
         text = pattern.sub(replacement, text)
-    text = text.strip()
+    # A move on another street is history, or a plan.
+    text = _STREET.sub(lambda on: "here" if on[1].lower() == spot.street else "later", text).strip()
     mentions = list(_mentions(text, spot))
-    stated = [x for x in mentions if x.use in (_Use.FIRM, _Use.SOFT, _Use.BARE)]
-    stated = stated or [x for x in mentions if x.use is _Use.LISTED]
+    stated = [x for x in mentions if x.role in (_Role.FIRM, _Role.SOFT, _Role.BARE)]
+    stated = stated or [x for x in mentions if x.role is _Role.LISTED]
     if not stated:
         return unclear('the reply states no move: end with one, after "Action:"')
     if _is_in_doubt(stated[-1], mentions, text, spot):
@@ -183,53 +190,54 @@ def _with_details(move: str, fields: list[tuple[str, str]]) -> str:
 
 
 def _mentions(text: str, spot: NextMove | NextDraw) -> Iterator[_Mention]:
-    phrases, moves = list(PHRASE.finditer(text)), dict[str, Move]()
+    phrases = list(deque(PHRASE.finditer(text), _MOST_PHRASES))
     # Whether nothing but a comma, "or" or the like comes between each phrase and the one before.
     joined = [_NEXT_PHRASE.fullmatch(text, a.end(), b.start()) for a, b in pairwise(phrases)]
     for found, before, after in zip(phrases, [None, *joined], [*joined, None]):
-        if found[0] not in moves:
-            moves[found[0]] = move_of(found, spot)
         start, end = found.span()
-        use = _use(text[max(0, start - _REACH) : start], text[end : end + _REACH])
-        if use is _Use.BARE and (before or after):
-            use = _Use.LISTED
-        elif use in (_Use.FIRM, _Use.SOFT) and after and "\n" not in after[0]:
-            use = _Use.SOFT if found["keep"] or found["discard"] else _Use.GARBLED
-        if found[0].lower().endswith("ing") and use in (_Use.BARE, _Use.LISTED) and start:
-            use = _Use.NAMED  # a heading, or a phrase such as "..., folding."
-        yield _Mention(moves[found[0]], use, start, end)
+        role = _role(text[max(0, start - _REACH) : start], text[end : end + _REACH])
+        if role is _Role.BARE and (before or after):
+            role = _Role.LISTED
+        elif role in (_Role.FIRM, _Role.SOFT) and after and "\n" not in after[0]:
+            role = _Role.SOFT if found["keep"] or found["discard"] else _Role.GARBLED
+        if found[0].lower().endswith("ing") and role in (_Role.BARE, _Role.LISTED) and start:
+            role = _Role.NAMED  # a heading, or a phrase such as "..., folding."
+        yield _Mention(move_of(found, spot), role, start, end)
 
 
-def _use(before: str, after: str) -> _Use:
+def _role(before: str, after: str) -> _Role:
     """How a phrase is used, from the text on either side of it."""
     sentence, rest = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after, 1)[0]
     lead, tail = _CLAUSE_END.split(sentence)[-1].lstrip(), _CLAUSE_END.split(rest, 1)[0]
     label = re.search(r"([^.!?\n]*):\s*$", before[-60:])
     is_question = after[len(rest) :].startswith("?") and tail == rest
     if _NEGATION.search(lead):
-        return _Use.DENIED
+        return _Role.DENIED
     if label and _OWN_LABEL.search(label[1]) and not _SUPPOSING.search(label[1]):
         sentence = ""
-    if _SUPPOSING.search(sentence + tail) or re.match(r",? \(?(if|unless)\b", rest[len(tail) :]):
-        return _Use.SUPPOSED
+    if _SUPPOSING.search(sentence.lstrip() + tail) or re.match(
+        r",? \(?(if|unless)\b", rest[len(tail) :]
+    ):
+        return _Role.SUPPOSED
     if label and (_OTHERS.search(label[1]) or _NEGATION.search(label[1])):
-        return _Use.SUPPOSED
+        return _Role.SUPPOSED
     ending = _ENDING.match(tail)
     assert ending
     is_whole = ending.end() == len(tail) and not re.match(r" ?[-\u2013] ?\d", after)
     is_plain = not is_question and (is_whole or _REASON.match(tail, len(ending[0].rstrip())))
     if _FIRM.search(lead) or (label and _OWN_LABEL.search(label[1])):
-        is_partial = tail.startswith(" with") and not label  # as in "I fold with weaker hands"
-        return _Use.GARBLED if not is_plain else _Use.SOFT if is_partial else _Use.FIRM
+        # It may be for other cases, as "I fold with weaker hands" is.
+        is_partial = not label and re.search(r"(?i)\b(with|against|facing)\b", sentence + tail)
+        return _Role.GARBLED if not is_plain else _Role.SOFT if is_partial else _Role.FIRM
     if _SOFT.search(lead):
-        return _Use.SOFT if is_plain else _Use.NAMED
+        return _Role.SOFT if is_plain else _Role.NAMED
     if re.fullmatch(r"(?i)(i think )?(an? )?", lead) and (praise := _PRAISED.match(tail)):
-        return _Use.SOFT if _use("I ", after[praise.end() :]) is _Use.FIRM else _Use.NAMED
+        return _Role.SOFT if _role("I ", after[praise.end() :]) is _Role.FIRM else _Role.NAMED
     if not (is_plain and _BARE.fullmatch(lead)) or after.startswith(":"):
-        return _Use.NAMED
+        return _Role.NAMED
     if _OTHERS.search(sentence) or (label and "\n" not in before[-2:]):
-        return _Use.NAMED  # as in "he may check, and then raise", or "Alice: fold"
-    return _Use.LISTED if "•" in sentence else _Use.BARE if is_whole else _Use.SOFT
+        return _Role.NAMED  # as in "he may check, and then raise", or "Alice: fold"
+    return _Role.LISTED if "•" in sentence else _Role.BARE if is_whole else _Role.SOFT
 
 
 def _is_in_doubt(
@@ -245,31 +253,31 @@ def _is_in_doubt(
         return other.move != last.move and not (is_same_bet and type(last.move) is Bet)
 
     rivals = [each for each in mentions if differs(each)]
-    uses = {each.use for each in rivals}
-    if last.use is _Use.LISTED and rivals:
+    roles = {each.role for each in rivals}
+    if last.role is _Role.LISTED and rivals:
         return True
-    if last.use is _Use.SOFT and uses & {_Use.FIRM, _Use.BARE}:
+    if last.role is _Role.SOFT and roles & {_Role.FIRM, _Role.BARE}:
         return True
-    if last.use is _Use.BARE and len({repr(x.move) for x in rivals if x.use is _Use.BARE}) > 1:
+    if last.role is _Role.BARE and len({repr(x.move) for x in rivals if x.role is _Role.BARE}) > 1:
         return True  # headings, one for each option
     if _RETRACTION.search(text[last.end :]):
         return True
-    turn = _TURN.search(text, last.end) if last.use is not _Use.FIRM else None
-    for each in mentions:
-        if each.start < last.end or each.use is _Use.SUPPOSED:
-            continue
-        if each.use is _Use.DENIED:
-            if not differs(each):
-                return True
-        elif differs(each):
-            before = _SENTENCE_END.split(text[max(last.end, each.start - 40) : each.start])[-1]
-            after = _SENTENCE_END.split(text[each.end : each.end + 30])[0]
-            if each.use is _Use.GARBLED or _FAVOUR.search(before + after):
-                return True
-            if turn and turn.start() < each.start:
-                return True
-            if each.use is _Use.LISTED and each is mentions[-1] and "•" not in before:
-                return True
-            if isinstance(spot, NextDraw) and each.move:  # as in "I also discard 7d"
-                return True
-    return False
+    turn = _TURN.search(text, last.end) if last.role is not _Role.FIRM else None
+
+    def unsettles(each: _Mention) -> bool:
+        if each.role is _Role.DENIED:
+            return not differs(each)
+        if not differs(each):
+            return False
+        before = _SENTENCE_END.split(text[max(last.end, each.start - 40) : each.start])[-1]
+        after = _SENTENCE_END.split(text[each.end : each.end + 30])[0]
+        if (turn and turn.start() < each.start) or re.search("(?i)maybe|perhaps", before):
+            return True
+        return each.role is not _Role.SUPPOSED and bool(
+            each.role is _Role.GARBLED
+            or _FAVOUR.search(before + after)
+            or (each.role is _Role.LISTED and each is mentions[-1] and "•" not in before)
+            or (isinstance(spot, NextDraw) and each.move)  # as in "I also discard 7d"
+        )
+
+    return any(unsettles(each) for each in mentions if each.start >= last.end)
