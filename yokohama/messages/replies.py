@@ -99,7 +99,8 @@ _REASON = _words(
 )
 _RETRACTION = _words(
     r"""(?:^|[.!?,\n…—-] ?|but )(?:wait|actually|no(?=[,.!])|nope|hmm|on second thought|
-    then again|scratch that|never ?mind|just kidding|correction|or\b|i changed? my mind|let me re)"""
+    then again|scratch that|never ?mind|just kidding|correction|
+    or\b|i changed? my mind|let me re)"""
 )
 _STREET = _words(r"\b(?:on|at) the (flop|turn|river)\b")
 _TURN = _words(r"\b(?:but|however|yet|instead)\b")
