@@ -1,5 +1,6 @@
 """Presents a run on the command line: its progress, output and exit status."""
 
+import gc
 import json
 import logging
 import os
@@ -39,6 +40,7 @@ def present(
         if streams.has_lost_reader(stories):  # as with `| head`: the reader has seen enough
             raise Exit
 
+    gc.freeze()  # or collections during play look through all the imports, again and again
     status, stopped = 0, None
     try:
         result = play(on_hand=print_hand if watch else None, strict=strict, pdb=pdb)

@@ -22,6 +22,7 @@ cdef class Guard:
     cdef Cursor _cursor
     cdef Policy _policy
     cdef list _held
+    cdef bint _is_remote
     cdef Letter _letter
     cdef set _calls
     cdef readonly bint is_leaving, can_wait

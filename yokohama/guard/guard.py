@@ -71,7 +71,7 @@ class Guard:
         self.inbox = runtime.start_watched(f"Guard-{name}", self.receive)
         self._runtime = runtime
         self._name = name
-        self._instance = instance
+        self._instance, self._is_remote = instance, instance.is_remote
         self._cursor = rng.cursor if isinstance(rng, SharedRandom) else None
         self._recorder = recorder
         self._calls = self.inbox.loop.calls
@@ -85,7 +85,7 @@ class Guard:
         self._late_at: tuple[object, str] = None, ""  # a call's letter, and where time ran out
         self._backlog: Backlog | None = None  # while it is BEHIND
         self._missed: deque[Letter] = deque()  # from a backlog, and yet to be delivered
-        self._held: list[Letter] | None = [] if instance.sends_ahead and can_wait else None
+        self._held: list[Letter] | None = [] if instance.gathers_notices and can_wait else None
         self._late_call_ended = math.inf  # set by the thread that was left behind
         self._flight: Flight | None = None
         if instance.is_interleaved:
@@ -124,14 +124,16 @@ class Guard:
             self._take(letter)
         elif letter.reply is None and type(letter.message) is not Task:
             self._held.append(letter)
-        else:
+        elif self._held or self._is_remote:
             self._take_with_held(letter)
+        else:
+            self._take(letter)
 
     def _take_with_held(self, last: Letter) -> None:
-        """Notices that nobody waits for go to the bot's process with the next letter that is."""
+        """Notices that nobody waits for reach the bot just before the next letter that is."""
         assert self._held is not None
         letters, self._held = [*self._held, last], []
-        for letter in letters:
+        for letter in letters if self._is_remote else ():
             if type(letter.message) is not Task and not self._is_barred(letter):
                 when = self._game, letter.number, letter.step
                 self._instance.send_ahead(letter.purse, letter.message, letter.rng_address, when)
@@ -345,7 +347,7 @@ class Guard:
         return Fault(self._name, *told, traceback=failure.traceback, cause=failure.cause)
 
     def _explain(self, error: BaseException) -> BotError:
-        if self._instance.is_remote and isinstance(error, BotError):
+        if self._is_remote and isinstance(error, BotError):
             return error
         if (
             type(error) is KeyboardInterrupt

@@ -77,7 +77,8 @@ class Instance:
     keeps_prints = True
     is_interleaved = False  # if so, the calls of its hands are made by `exchange`
     takes_batches = False  # if so, an exchange in this process runs the bot's code itself
-    sends_ahead = False  # if so, it saves time to be told of several calls before the first
+    # If so, reaching it is slow, so its notices wait and are delivered with its next question.
+    gathers_notices = False
 
     def __init__(self, wants: frozenset[type], scope: Scope | None = None) -> None:
         self.wants = wants  # the notices that it has a hook for

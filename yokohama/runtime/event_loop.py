@@ -58,6 +58,10 @@ class Work:
         self.is_over.set()
 
 
+class _Thread(threading.Thread):
+    is_kept = True  # like the one in kept_thread.py, it may outlast a run
+
+
 class EventLoop:
     def __init__(self) -> None:
         self._lives = 0
@@ -102,7 +106,7 @@ class EventLoop:
     def _start(self) -> None:
         self._loop, self._unanswered_since = asyncio.new_event_loop(), math.inf
         self._loop.set_exception_handler(_report)
-        self._thread = threading.Thread(None, _serve, "yokohama-loop", [self._loop], daemon=True)
+        self._thread = _Thread(None, _serve, "yokohama-loop", [self._loop], daemon=True)
         self._thread.start()
 
     def _post(self, function: Callable[[], None], context: Context | None = None) -> None:
