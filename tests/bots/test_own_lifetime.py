@@ -47,7 +47,7 @@ def test_a_fault_gives_the_remedy(move, words):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        (bot(body="async def on_deal(self, notice): pass"), "B.on_deal is async"),
+        (bot(body="async def on_deal(self, notice): yield"), "B.on_deal has a yield"),
         (bot(top="open('chart')"), r"line 5: FileNotFoundError.*Path\(__file__\)"),
         (bot(top="import signal; signal.signal(14, print)"), "isolate"),
         (bot(body="data_files = ['chart']"), "'chart', which is not in"),

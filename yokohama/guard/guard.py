@@ -114,12 +114,11 @@ class Guard:
         self._leave_scope()
         self._instance.release()
 
-    def receive(self, delivered: Letter | Envelope[Any] | Flight) -> None:
+    def receive(self, delivered: Any) -> None:
+        """Take a Letter, an Envelope from the bot's pykka ref, or its Flight."""
         if self._flight is not None and self._flight.takes(delivered, self._game):
             return
-        letter: Letter = (
-            delivered if isinstance(delivered, Letter) else self._letter_for(delivered)  # type: ignore[arg-type]
-        )
+        letter = delivered if isinstance(delivered, Letter) else self._letter_for(delivered)
         if self._held is None:
             self._take(letter)
         elif letter.reply is None and type(letter.message) is not Task:

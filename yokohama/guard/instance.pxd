@@ -12,6 +12,7 @@ cdef class Instance:
     cdef readonly frozenset wants
     cdef public Scope scope
     cdef public double load_timeout
+    cdef public bint is_interleaved, takes_batches
 
     cpdef call(self, purse, message)
     @cython.locals(outcomes=list, deadline=double, at=Py_ssize_t)

@@ -75,8 +75,6 @@ class Instance:
     is_remote = False  # if so, it keeps its own time, and raises BotError for a fault
     can_be_benched = True
     keeps_prints = True
-    is_interleaved = False  # if so, the calls of its hands are made by `exchange`
-    takes_batches = False  # if so, an exchange in this process runs the bot's code itself
     # If so, reaching it is slow, so its notices wait and are delivered with its next question.
     gathers_notices = False
 
@@ -84,6 +82,8 @@ class Instance:
         self.wants = wants  # the notices that it has a hook for
         self.scope = scope  # to be in for its calls, if it matters
         self.load_timeout = LOAD_SECONDS  # for `construct`, and for `start`
+        self.is_interleaved = False  # if so, the calls of its hands are made by `exchange`
+        self.takes_batches = False  # if so, an exchange in this process runs the bot's code itself
 
     def construct(self, purse: int, equipment: Equipment) -> None:
         pass

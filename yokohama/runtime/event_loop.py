@@ -16,6 +16,7 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import Context
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -32,19 +33,29 @@ class Work:
         self.started = self.ended = math.inf
         self.value: Any = None
         self.error: BaseException | None = None
-        self.is_over = threading.Event()
+        # No Event, whose own lock would stay held if the waiting thread were interrupted in it.
+        self._unfinished = threading.Lock()
+        self._unfinished.acquire()
         self._function = function
         self._task: asyncio.Task[None] | None = None
         self._is_wanted = True
 
     def begin(self) -> None:
-        if self._is_wanted and not self._task:
+        """It may be called again, in case the task was cancelled before its first step."""
+        if self._is_wanted and self.started == math.inf and (not self._task or self._task.done()):
             self._task = asyncio.create_task(self._perform())
 
     def cancel(self) -> None:
         self._is_wanted = False
         if self._task:
             self._task.cancel()
+
+    def wait(self, seconds: float) -> bool:
+        """Return whether it has ended."""
+        deadline = monotonic() + seconds
+        while self.ended == math.inf and (left := deadline - monotonic()) > 0:
+            self._unfinished.acquire(timeout=min(left, _LOOK_SECONDS))
+        return self.ended < math.inf
 
     async def _perform(self) -> None:
         self.started = monotonic()
@@ -55,7 +66,7 @@ class Work:
         except BaseException as error:
             self.error = error
         self.ended = monotonic()
-        self.is_over.set()
+        self._unfinished.release()
 
 
 class _Thread(threading.Thread):
@@ -64,7 +75,7 @@ class _Thread(threading.Thread):
 
 class EventLoop:
     def __init__(self) -> None:
-        self._lives = 0
+        self._lives, self.is_closed = 0, False
         self._lock = threading.Lock()
         self._start()
 
@@ -80,12 +91,12 @@ class EventLoop:
             while work.started == math.inf:
                 self._replace_if_stuck(stuck_seconds)
                 self._post(work.begin, context)
-                work.is_over.wait(min(seconds, _LOOK_SECONDS))
-            _wait(work, work.started + seconds)
+                work.wait(min(seconds, _LOOK_SECONDS))
+            work.wait(work.started + seconds - monotonic())
         finally:
-            if not work.is_over.is_set():
+            if work.ended == math.inf:
                 self._post(work.cancel)
-        _wait(work, monotonic() + patience)
+        work.wait(patience)
 
     def leave(self, *, closes: bool) -> None:
         """A life has ended. After the last, cancel the tasks that are left."""
@@ -93,12 +104,14 @@ class EventLoop:
             self._lives -= 1
             if self._lives:
                 return
-            is_blocked, work = self._unanswered_since < math.inf, Work(_cancel_other_tasks)
-            self._post(work.begin, Context())
-        if not work.is_over.wait(_LOOK_SECONDS if is_blocked else _CLOSING_SECONDS) and is_blocked:
-            self._replace_if_stuck(0)
+            tasks = asyncio.all_tasks(self._loop)  # now, before another life has any
+        work = Work(partial(_cancel, tasks))
+        self._post(work.begin, Context())
+        if not work.wait(_CLOSING_SECONDS):
+            self._replace_if_stuck(_CLOSING_SECONDS / 2)
         if closes:
             self.close()
+            self.is_closed = True
 
     def close(self) -> None:
         self._post(self._loop.stop)
@@ -135,16 +148,11 @@ if hasattr(os, "register_at_fork"):  # no thread survives a fork
 def join(cls: type) -> EventLoop:
     """The loop for a new life of this class, which must `leave` it."""
     with _lock:
-        if cls not in _loops or _loops[cls]._loop.is_closed():
+        if cls not in _loops or _loops[cls].is_closed:
             _loops[cls] = EventLoop()
             weakref.finalize(cls, _loops[cls].close).atexit = False
         _loops[cls]._lives += 1
         return _loops[cls]
-
-
-def _wait(work: Work, deadline: float) -> None:
-    while (left := deadline - monotonic()) > 0 and not work.is_over.wait(min(left, _LOOK_SECONDS)):
-        pass
 
 
 def _serve(loop: asyncio.AbstractEventLoop) -> None:
@@ -157,8 +165,7 @@ def _serve(loop: asyncio.AbstractEventLoop) -> None:
         loop.close()
 
 
-async def _cancel_other_tasks() -> None:
-    tasks = asyncio.all_tasks() - {asyncio.current_task()}
+async def _cancel(tasks: set[asyncio.Task[Any]]) -> None:
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)

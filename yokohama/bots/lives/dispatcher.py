@@ -101,6 +101,9 @@ class Dispatcher:
         return [(job.letter.number, job.outcome, job.printed.take()) for job in ended]
 
     def close(self) -> None:
+        with suppress(Empty):
+            while True:
+                self._to_start.get_nowait()
         for job in self._under_way.copy():
             self._stop(job)
         for _ in range(self._threads):

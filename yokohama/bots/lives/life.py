@@ -68,7 +68,7 @@ class Life(LocalInstance):
     # Without a __dict__, compiled code need not look for an override of `call` at every call.
     __slots__ = (
         *("gathers_notices", "ignored_text", "_code", "_parameters", "_hands", "_memory"),
-        *("_first", "_rng", "_seed", "_fingerprinter", "_module_count"),
+        *("_first", "_rng", "_seed", "_fingerprinter", "_module_count", "overlaps", "_dispatcher"),
     )
 
     def __init__(

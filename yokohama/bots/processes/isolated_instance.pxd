@@ -6,7 +6,6 @@ from yokohama.guard.wire cimport Wire
 from yokohama.poker.streams cimport Cursor
 
 cdef class IsolatedInstance(RemoteInstance):
-    cdef public bint is_interleaved
     cdef object _launcher, _terms, _start, _process, _name, _ahead, _equipment, _asked
     cdef double _timeout
     cdef Channel _channel

@@ -53,7 +53,13 @@ def on_this_machine(job: bytes, indexes: Sequence[int], count: int, at_once: int
     threads = ThreadPoolExecutor(len(workers))
     try:
         at_once = min(at_once, -(-len(indexes) // count))
-        yield from in_order(indexes, at_once, lambda some: threads.submit(play, some), Future.result, lambda: 3 * count)
+        yield from in_order(
+            indexes,
+            at_once,
+            lambda some: threads.submit(play, some),
+            Future.result,
+            lambda: 3 * count,
+        )
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         for worker in workers:
