@@ -39,6 +39,7 @@ from .experiments.resuming import resume as resume
 from .experiments.stored import Run as Run
 from .experiments.stored import load_run as load_run
 from .guard.faults import Fault as Fault
+from .guard.recording import recorded as recorded
 from .live.serving import serve as serve
 from .messages import OK as OK
 from .messages import AllIn as AllIn

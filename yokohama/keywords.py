@@ -13,7 +13,7 @@ from yokohama.errors import YokohamaError
 # The options whose keyword is the same word, with underscores for hyphens.
 _ALIKE = (
     "acpc-game against allow-network allow-read ante betting big-blinds blinds board broker "
-    "cluster copies csv hands heat-size host isolate keep-output load-timeout "
+    "cluster copies csv hands heat-size host isolate keep-output load-timeout max-calls "
     "out pace pdb port purse raise-cap rank-by repeat reuse runtime seats seed "
     "spots start-at timeout trust-proxy unit until-decided variant vary workers"
 )

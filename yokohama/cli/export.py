@@ -15,7 +15,7 @@ def export(
         ),
     ],
 ) -> None:
-    """Write a run's hands as PHH, or its hands, actions and faults as tables."""
+    """Write a run's hands as PHH, or its hands, actions, faults and calls as tables."""
     import sys
 
     from yokohama.experiments.stored import load_run

@@ -42,6 +42,9 @@ LogFormat = Annotated[str | None, Option(metavar="FORMAT", help="console or json
 Workers = Annotated[
     int | None, Option(metavar="N", help="Processes (default: every core, for a long run).")
 ]
+MaxCalls = Annotated[
+    int | None, Option(metavar="N", help="Stop, as Ctrl-C does, after N new recorded calls.")
+]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
 Out = Annotated[str | None, Option(metavar="FILE", help="Where to store the run (default: runs/).")]
 NoStore = Annotated[bool, flag("--no-store", "Keep no file.")]

@@ -64,6 +64,7 @@ EVERY_RUN: dict[str, tuple[Any, Any]] = {
     "suitless": (options.Suitless, None),
     "seats": (options.Seats, None),
     "timeout": (options.Timeout, None),
+    "max_calls": (options.MaxCalls, None),
     "runtime": (options.Runtime, None),
     "workers": (options.Workers, None),
     "cluster": (options.Cluster, None),
@@ -87,7 +88,7 @@ EVERY_RUN: dict[str, tuple[Any, Any]] = {
 GROUPS = {
     "The game": "variant betting raise_cap suitless seats blinds ante big_blinds acpc_game",
     "Luck": "seed no_duplicate heat_size",
-    "The bots": "sets copies timeout load_timeout strict pdb",
+    "The bots": "sets copies timeout load_timeout max_calls strict pdb",
     "Other people's bots": "isolate memory allow_read allow_network keep_output no_sandbox",
     "Where it plays": "workers cluster runtime",
     "What it shows and keeps": "out no_store json watch unit log_level log_format",

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -13,6 +13,7 @@ def resume(
     csv: options.Csv = None,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
+    max_calls: options.MaxCalls = None,
     strict: options.Strict = False,
     json: options.Json = False,
     log_level: options.LogLevel = None,
@@ -24,5 +25,6 @@ def resume(
     from yokohama.cli.presenting import present
     from yokohama.experiments import resuming
 
-    play = partial(resuming.resume, file, hands=hands, csv=csv, workers=workers, cluster=cluster)
+    where: dict[str, Any] = {"workers": workers, "cluster": cluster, "max_calls": max_calls}
+    play = partial(resuming.resume, file, hands=hands, csv=csv, **where)
     present(play, as_json=json, strict=strict, log_level=log_level, log_format=log_format)

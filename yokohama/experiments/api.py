@@ -47,8 +47,9 @@ def run_tournament(
 ) -> Result:
     """Play a tournament to its end, or `repeat` of them.
 
-    `options` are settings, and `parameters`, `out`, `workers`, `cluster`, `strict`, `pdb`,
-    `on_hand` and `progress`. Raises InputError for bad input, and Interrupted on Ctrl-C.
+    `options` are settings, and `parameters`, `out`, `workers`, `cluster`, `max_calls`,
+    `strict`, `pdb`, `on_hand` and `progress`. Raises InputError for bad input, and Interrupted on
+    Ctrl-C.
     """
     if config is None and bots is None:
         config = "default"
@@ -232,6 +233,8 @@ def _run(
     kind = kind_named(name)
     parameters: Parameters | None = options.pop("parameters", None)
     run_options = _run_options(kind.settings_class, file, options)
+    if run_options.max_calls is not None and name in ("exploit", "exact match"):
+        raise InputError(f"an {name} asks about hands that are not played: leave out --max-calls")
     settings = structure(file.under(options), kind.settings_class)
     entered = kind.enter(bots, copies, settings, parameters)
     seed = seed_text(file.seed if seed is None else seed)

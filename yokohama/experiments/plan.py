@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from time import perf_counter
 
+from yokohama.actors.repository import NewPlayer
 from yokohama.bots.entries import Bot
 from yokohama.experiments.file_news import FileNews, carried_over
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.experiments.tally import Tally
+from yokohama.guard.call_line import Ask, CallLine
 from yokohama.poker.chance import Chance, heat_chance
 from yokohama.records.heat import Heat
 from yokohama.settings import Settings
@@ -37,6 +39,7 @@ class Plan(ABC):
         self.bots = bots
         self.debugging = False
         self.files = FileNews(bots)
+        self.ask: Ask | None = None  # reaches the run's CallBook, from the process that plays
 
     def begin_stage(self, tally: Tally) -> None:  # noqa: B027
         """Decide, from the tally so far, who plays in the heats up to `tally.stage_end()`."""
@@ -56,6 +59,13 @@ class Plan(ABC):
         heat.carried_over = carried_over([b for b in self.bots if b.name not in heat.stateless])
         heat.seconds = perf_counter() - started
         return heat
+
+    def give_lines(self, heat: int, players: Sequence[NewPlayer], *, seated: bool) -> None:
+        """Let new lives record their calls. If they are `seated`, they share their only table."""
+        seating = "\n".join(sorted(each.name for each in players)) if seated else ""
+        for each in players:
+            if self.ask:
+                each.instance.calls = CallLine(self.ask, heat, seating, each.key, each.name)
 
     def chance(self, index: int) -> Chance:
         return heat_chance(self.seed, index)

@@ -60,7 +60,7 @@ class Run:
             yield from store.faults(self._extent.heats)
 
     def table(self, name: str = "hands") -> Any:
-        """A pyarrow Table of "hands" (a row for each player), "actions" or "faults"."""
+        """A pyarrow Table of "hands" (a row for each player), "actions", "faults" or "calls"."""
         import pyarrow as pa
 
         check_choice("the table", name, tables.COLUMNS)

@@ -27,6 +27,8 @@ cdef class Guard:
     cdef set _calls
     cdef readonly bint is_leaving, can_wait
 
+    cdef double _move_seconds
+
     @cython.locals(letter=Letter)
     cpdef receive(self, delivered)
     @cython.locals(letter=Letter, letters=list)

@@ -65,6 +65,7 @@ class Guard:
         """Unless it `can_wait`, it answers at the timeout, and a late call runs on meanwhile."""
         self.can_wait = can_wait
         self._timeout = self.time_limit = math.inf if instance.is_remote else timeout
+        self._move_seconds = timeout
         self._scope: Scope | None = None  # that it has entered
         self.started = 0.0  # the last call
         self.inbox = runtime.start_watched(f"Guard-{name}", self.receive)
@@ -175,6 +176,8 @@ class Guard:
         move = failure = None
         if type(message) is StartGame:
             self._game = message.game
+            if self._instance.calls:
+                self._instance.calls.game = message.game
         self.time_limit, is_task = self._timeout, type(message) is Task
         if is_task and message.method in LOADING and self._timeout < math.inf:
             self.time_limit = self._instance.load_timeout
@@ -316,6 +319,10 @@ class Guard:
         self._recorder.fault(self._fault_in(method, failure, None, 0))
 
     def _fault_in(self, method: str, failure: BotError, number: int | None, step: int) -> Fault:
+        if self._instance.calls and failure.kind in ("timeout", "crash"):
+            limit = self._instance.load_timeout if method in LOADING else self._move_seconds
+            limit = limit if failure.kind == "timeout" else 0
+            self._instance.calls("failed", method, number, step, limit)
         failure = self._policy.failed(method, failure)
         told = failure.kind, method, failure.detail, self._game, number, step
         return Fault(self._name, *told, traceback=failure.traceback, cause=failure.cause)

@@ -10,6 +10,7 @@ cdef class Instance:
     cdef readonly frozenset wants
     cdef readonly Scope scope
     cdef public double load_timeout
+    cdef public object calls
 
     cpdef call(self, purse, message)
     @cython.locals(outcomes=list, deadline=double, at=Py_ssize_t)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from yokohama import native
+from yokohama.guard.call_line import CallLine
 from yokohama.guard.explain import BotError, from_exception, raised, timed_out
 from yokohama.guard.memory import Memory
 from yokohama.guard.scope import Scope
@@ -69,6 +70,7 @@ class Instance:
         self.wants = wants  # the notices that it has a hook for
         self.scope = scope  # to be in for its calls, if it matters
         self.load_timeout = LOAD_SECONDS  # for `construct`, and for `start`
+        self.calls: CallLine | None = None  # for its recorded calls, in a run
 
     def construct(self, purse: int, equipment: Equipment) -> None:
         pass

@@ -49,9 +49,11 @@ def check_table(db: sqlite3.Connection, table: str) -> None:
 def check_no_row_is_lost(db: sqlite3.Connection) -> None:
     """Raise Damage if a table lacks a row that its index, or the count of hands, says it has.
 
-    The blocks of hands are too many to go through, so only the last is looked at.
+    The blocks of hands are too many to go through, so only the last is looked at. So are the calls.
     """
-    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'blocks'"
+    query = (
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('blocks', 'calls')"
+    )
     for (table,) in db.execute(query).fetchall():
         check_table(db, table)
     counted, last = db.execute(

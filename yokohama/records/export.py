@@ -1,6 +1,7 @@
 """Streams a run out as PHH, CSV or Parquet."""
 
 import csv
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from yokohama.records.tables import COLUMNS, Row, arrow_batches, arrow_schema, r
 from yokohama.text import describe
 
 _USERS_TEXT = {"player", "detail", "move", "traceback", "cause"}
+_USERS_TEXT |= {"method", "function", "arguments", "result", "error"}
+_NUMBER = re.compile(r"-[\d.]+")  # a result that is no formula
 _CSV = FileKind.csv("an exported table", *COLUMNS.values())
 
 
@@ -37,6 +40,8 @@ def export(store: Store, extent: Extent, path: Path, format: str) -> list[Path]:
     if path.suffix == f".{format}":
         paths = {table: path.with_stem(f"{path.stem}-{table}") for table in COLUMNS}
         paths["hands"] = path
+    if not paths["calls"].exists() and not any(store.calls("1 LIMIT 1")):
+        del paths["calls"]
     kind = _CSV if format == "csv" else PARQUET
     for target in paths.values():  # so that a refusal leaves no mixture of old and new
         check_replaceable(target, kind)
@@ -58,7 +63,9 @@ def _csv(path: Path, table: str, source: Iterable[Row]) -> None:
         writer.writerow(COLUMNS[table])
         for row in source:
             for i in texts:
-                if (text := inert(row[i])) is not row[i]:
+                if (text := inert(row[i])) is not row[i] and not (
+                    table == "calls" and _NUMBER.fullmatch(row[i])
+                ):
                     row = (*row[:i], text, *row[i + 1 :])
             writer.writerow(row)
 

@@ -38,8 +38,12 @@ TABLES = {
     number INTEGER, step INTEGER, move TEXT, legal TEXT, traceback INTEGER REFERENCES tracebacks,
     hand INTEGER, cause TEXT, heat INTEGER, checksum INTEGER""",
     "bot_files": "bot TEXT PRIMARY KEY, files TEXT, checksum INTEGER",
+    "calls": """
+    heat INTEGER, place TEXT, key TEXT, seating TEXT, player TEXT, game INTEGER, number INTEGER,
+    step INTEGER, method TEXT, function TEXT, arguments TEXT, outcome TEXT, value TEXT,
+    seconds REAL, time_limit REAL, hand INTEGER, checksum INTEGER, UNIQUE (heat, place, key)""",
 }
-INDEXES = ("CREATE INDEX faults_by_hand ON faults (hand)",)
+INDEXES = tuple(f"CREATE INDEX {each}_by_hand ON {each} (hand)" for each in ("faults", "calls"))
 ADD_RUN = "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?)"
 ADD_BOT = "INSERT INTO bots VALUES (?, ?, ?, ?, ?, ?, ?)"
 

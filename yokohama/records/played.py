@@ -11,6 +11,7 @@ from yokohama.poker.pots import Award
 from yokohama.poker.record import HandRecord, Option
 from yokohama.poker.table import History
 from yokohama.records.blocks import StoredHand
+from yokohama.records.calls import RecordedCall
 from yokohama.records.decisions import Decision, decisions
 from yokohama.records.story import story
 from yokohama.text import describe
@@ -27,6 +28,7 @@ class PlayedHand:
     faults: tuple[Fault, ...] = ()
     remarks: tuple[Remark, ...] = ()
     benched: tuple[Fault, ...] = ()  # why each player who was folded unasked was not asked
+    calls: tuple[RecordedCall, ...] = ()  # of `recorded` functions, in a hand read from a file
 
     @property
     def game(self) -> int:
@@ -102,7 +104,7 @@ class PlayedHand:
         return []
 
     def __str__(self) -> str:
-        return story(self.id, self.record, self.faults + self.benched, self.remarks)
+        return story(self.id, self.record, self.faults + self.benched, self.remarks, self.calls)
 
     def _repr_html_(self) -> str:
         from yokohama import markup  # only a notebook needs it

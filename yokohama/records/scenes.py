@@ -74,11 +74,15 @@ def last_scene(record: HandRecord, face_up: Sequence[int]) -> Scene:
 
 
 def scenes(
-    record: HandRecord, faults: Sequence[Fault] = (), viewer: int | None = None
+    record: HandRecord,
+    faults: Sequence[Fault] = (),
+    viewer: int | None = None,
+    calls: Mapping[int, list[object]] | None = None,
 ) -> Iterator[Scene]:
     """A finished hand a step at a time, each `told` in words.
 
-    Every card is face up, unless it is as the seat of a `viewer` saw it.
+    Every card is face up, unless it is as the seat of a `viewer` saw it. What `calls` has for
+    an action's index goes with that action.
     """
     setup, history = record.setup, record.history
     cards = {at: own for at, own in enumerate(record.dealt) if viewer in (None, at)}
@@ -87,6 +91,11 @@ def scenes(
         board = variant_of(setup).board_on(street, record.board)
         return scene(setup, history[:step], street, board, cards, turn) | {"told": told}
 
+    def calls_before(step: int) -> Scene:
+        due = [call for at in sorted(untold) if at < step for call in untold.pop(at)]
+        return {"calls": due} if due else {}
+
+    untold = dict(calls or {})
     step = len([each for each in history if each.kind in (ANTE, BLIND)])
     dealt = variant_of(setup).streets_dealt(record.board)
     for street in dict.fromkeys([*dealt, *(each.street for each in history)]):
@@ -103,5 +112,9 @@ def scenes(
                 if fault.step == step - 1 and fault.took_the_move:
                     drawn["told"] += f" ({fault.kind}: {fault.detail})"
                     drawn["seats"][action.seat]["note"] = fault.kind
-            yield drawn
-    yield last_scene(record, [*cards, *record.shown]) | {"told": "; ".join(outcome(record))}
+            yield drawn | calls_before(step)
+    yield (
+        last_scene(record, [*cards, *record.shown])
+        | {"told": "; ".join(outcome(record))}
+        | calls_before(len(history) + 1)
+    )

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -15,6 +16,7 @@ from yokohama.errors import InputError
 from yokohama.guard.faults import BENCHED, Fault
 from yokohama.records import checksums, connection, file_format, migrations
 from yokohama.records.blocks import Block, unpack
+from yokohama.records.calls import RecordedCall
 from yokohama.records.checksums import sealed
 from yokohama.records.damage import Damage, checked, checked_json
 from yokohama.records.failures import explained, no_run
@@ -26,6 +28,7 @@ from yokohama.records.played import PlayedHand, played_hand
 from yokohama.text import encodable
 
 _INTO_HEATS = f"INTO heats VALUES ({'?, ' * 9}?)"
+_ADD_CALL = f"REPLACE INTO calls VALUES ({'?, ' * 16}?)"
 _TRACEBACK = Fault._fields.index("traceback")  # stored as the id of its text
 
 
@@ -55,6 +58,7 @@ class Store:
         """Open a run. Raises InputError if the file is not a run, or is in a newer format."""
         self.path = path
         self._writing = writing
+        self._lock = threading.RLock()  # for a transaction, as calls are added from any thread
         if not os.path.isfile(path):
             raise InputError(f"there is no run at {path}: check the path")
         with self._explained():
@@ -90,12 +94,26 @@ class Store:
         self.db.close()
 
     def add(self, heat: Heat) -> None:
-        with self._explained(), self.db:
+        with self._explained(), self._lock, self.db:
             self._insert(heat)
+
+    def add_call(self, call: RecordedCall) -> None:
+        """Write down a call of a heat that is being played. Any thread may call this."""
+        with self._explained(), self._lock, self.db:
+            self.db.execute(_ADD_CALL, _call_row(call))
+
+    def calls_in(self, heat: int) -> list[RecordedCall]:
+        with self._lock:
+            return list(self.calls("heat = ? ORDER BY rowid", heat))
+
+    def calls(self, where: str, *values: object) -> Iterator[RecordedCall]:
+        with self._explained():
+            for row in self._rows(f"calls WHERE {where}", "a recorded call", *values):
+                yield checked(row, RecordedCall, "a recorded call")
 
     def extend(self, settings: dict[str, Any], kept: Extent, heats: Sequence[Heat]) -> None:
         """In one transaction, change the settings and put `heats` after those that are kept."""
-        with self._explained(), self.db as db:
+        with self._explained(), self._lock, self.db as db:
             db.execute("DELETE FROM run")
             db.execute(ADD_RUN, file_format.run_row(self.header._replace(settings=settings)))
             if self._count_hands() != self.hands:
@@ -109,6 +127,9 @@ class Store:
 
     def _insert(self, heat: Heat) -> None:
         self.db.execute(f"INSERT {_INTO_HEATS}", _heat_row(heat.shifted(self.hands)))
+        if heat.calls:
+            self.db.execute("DELETE FROM calls WHERE heat = ?", [heat.index])
+            self.db.executemany(_ADD_CALL, map(_call_row, _in_their_hands(heat, self.hands)))
         self.add_hands(heat.index, heat.blocks, heat.faults_after(self.hands))
 
     def replace_heat(self, heat: Heat) -> None:
@@ -133,7 +154,7 @@ class Store:
         rows = [
             sealed(bot._replace(digest=digest)) for bot in self.header.bots if bot.name in names
         ]
-        with self._explained(), self.db as db:
+        with self._explained(), self._lock, self.db as db:
             db.execute(
                 "REPLACE INTO bot_files VALUES (?, ?, ?)", sealed((bots[0], json.dumps(files)))
             )
@@ -200,9 +221,8 @@ class Store:
         for fault in faults:
             if fault.kind != BENCHED:
                 groups.add(fault)
-        return evolve(
-            heat.shifted(-hands_before), blocks=blocks, faults=faults, fault_groups=groups
-        )
+        heat = evolve(heat.shifted(-hands_before), calls=self.calls_in(heat.index))
+        return evolve(heat, blocks=blocks, faults=faults, fault_groups=groups)
 
     def faults(self, heats: int, player: str | None = None, limit: int = -1) -> Iterator[Fault]:
         """The faults of the first `heats` heats."""
@@ -243,6 +263,11 @@ class Store:
             start, count, heat, data = checked(row, tuple[int, int, int, bytes], "a block of hands")
             faults = self._faults("hand BETWEEN ? AND ?", (start, start + count - 1))
             hands = list(hands_of(data, heat, start, list(faults)))
+            for call in self.calls(
+                "hand BETWEEN ? AND ? ORDER BY rowid", start, start + len(hands) - 1
+            ):
+                at = (call.hand or 0) - start
+                hands[at] = evolve(hands[at], calls=(*hands[at].calls, call))
             if start <= hand < start + len(hands):
                 return hands
         raise Damage(f"hand {hand} is missing")
@@ -312,6 +337,22 @@ def _heat_row(heat: Heat) -> tuple[object, ...]:
     counts = heat.fault_counts, heat.printed, heat.prints_dropped, heat.folded_hands
     facts = heat.summary, *counts, sorted(heat.remembering), heat.carried_over
     return sealed((heat.index, heat.hands, *map(json.dumps, facts)))
+
+
+def _call_row(call: RecordedCall) -> tuple[object, ...]:
+    """With the types that SQLite will give back, on which the checksum depends."""
+    return sealed(call._replace(seconds=float(call.seconds), time_limit=float(call.time_limit)))
+
+
+def _in_their_hands(heat: Heat, hands_before: int) -> Iterator[RecordedCall]:
+    """Versions that are compared play games with the same numbers, so the table counts too."""
+    setups = [hand.record.setup for block in heat.blocks for hand in unpack(block.data)]
+    hands: dict[tuple[str, int, int | None], int] = {}
+    for hand, setup in enumerate(setups, hands_before + 1):
+        for seating in "", "\n".join(sorted(setup.names)):
+            hands[seating, setup.game, setup.number] = hand
+    for call in heat.calls:
+        yield call._replace(heat=heat.index, hand=hands.get((call.seating, call.game, call.number)))
 
 
 def hands_of(data: bytes, heat: int, first: int, faults: Sequence[Fault]) -> Iterator[PlayedHand]:

@@ -12,6 +12,7 @@ from yokohama.poker.table import (
     RAISE,
 )
 from yokohama.poker.variants import variant_of
+from yokohama.records.calls import RecordedCall
 from yokohama.text import printable
 
 
@@ -58,10 +59,16 @@ def story(
     record: HandRecord,
     faults: Sequence[Fault] = (),
     remarks: Sequence[Remark] = (),
+    calls: Sequence[RecordedCall] = (),
     asides: Mapping[int, Sequence[str]] | None = None,
 ) -> str:
     """The whole story. `asides` are lines to put after the action with that index."""
     notes: dict[int, list[str]] = {}
+    for call in calls:
+        lines = [f"    * {call.title()}"]
+        for label, text in call.parts():
+            lines += [f"      {label}:", *(f"        {line}" for line in text.split("\n"))]
+        notes.setdefault(call.step, []).extend(lines)
     for remark in remarks:
         lines = remark.text.rstrip("\n").split("\n")
         notes.setdefault(remark.step, []).extend(f"    | {remark.player}: {x}" for x in lines)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from yokohama.poker.table import BETTING_MOVES, position_of
@@ -57,12 +58,31 @@ COLUMNS: dict[str, dict[str, type]] = {
         "hand": int,
         "cause": str,
     },
+    "calls": {
+        "hand": int,
+        "heat": int,
+        "game": int,
+        "number": int,
+        "step": int,
+        "player": str,
+        "method": str,
+        "function": str,
+        "arguments": str,
+        "outcome": str,
+        "result": str,
+        "error": str,
+        "seconds": float,
+    },
 }
 
 
 def rows(store: Store, table: str, extent: Extent) -> Iterator[Row]:
     if table == "faults":
         yield from store.faults(extent.heats)
+        return
+    if table == "calls":  # those of heats that are not stored yet have been paid for too
+        calls = store.calls("1 ORDER BY heat, hand, rowid")
+        yield from map(attrgetter(*COLUMNS[table]), calls)
         return
     for hand in store.played(1, extent.hands):
         yield from _by_player(hand) if table == "hands" else _by_action(hand)

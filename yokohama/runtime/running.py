@@ -27,6 +27,8 @@ class Call:
 
 
 finder: ContextVar[Callable[[], Call | None]] = ContextVar("finder", default=lambda: None)
+# Those of the threads that make one call after another, for a thread that has inherited none.
+finders: set[Callable[[], Call | None]] = set()
 
 
 def current() -> Call | None:

@@ -123,6 +123,7 @@ class WatchedLoop:
 
     def abandon(self) -> bool:
         """Give up on the call under way, if there is one, and on the loop with it."""
+        running.finders.discard(self._under_way)
         return any(map(self._claim, self.calls.copy()))
 
     def _claim(self, call: GuardedCall) -> bool:
@@ -137,6 +138,7 @@ class WatchedLoop:
         try:
             capture.claim_thread(self._printed)
             running.finder.set(self._under_way)
+            running.finders.add(self._under_way)
             if first:
                 first()
             self._loop()
@@ -146,6 +148,7 @@ class WatchedLoop:
             self._fail(error)
         capture.claim_thread(None)
         running.finder.set(lambda: None)
+        running.finders.discard(self._under_way)
         return True
 
     def _under_way(self) -> running.Call | None:

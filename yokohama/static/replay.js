@@ -10,6 +10,7 @@ const sides = [...document.querySelectorAll(".side")].map((node) => ({
   view: new TableView(node.querySelector(".holder")),
   label: node.querySelector("h3"),
   told: node.querySelector(".told"),
+  calls: node.appendChild(el("div", "calls")),
 }));
 
 function show(step) {
@@ -21,7 +22,7 @@ function show(step) {
   slider.value = step;
   parting.hidden = hands.length < 2;
   sides[0].node.parentNode.classList.toggle("pair", hands.length > 1);
-  sides.forEach(({ node, view, label, told }, i) => {
+  sides.forEach(({ node, view, label, told, calls }, i) => {
     node.hidden = !hands[i];
     if (!hands[i]) return;
     const { scenes } = hands[i];
@@ -30,7 +31,15 @@ function show(step) {
     label.textContent = hands[i].label ?? "";
     told.textContent = `${own + 1} of ${scenes.length}: ${scenes[own].told}`;
     told.classList.toggle("parted", step === replay.parts);
+    calls.replaceChildren(...(scenes[own].calls ?? []).map(recordedCall));
   });
+}
+
+function recordedCall({ title, parts }) {
+  const node = Object.assign(el("details"), { open: true });
+  node.append(el("summary", "", title));
+  for (const [label, text] of parts) node.append(el("b", "", label), el("pre", "", text));
+  return node;
 }
 
 for (const { group, title } of replays) {

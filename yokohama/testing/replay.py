@@ -90,7 +90,8 @@ def replay_hand(
     else:
         heard = ask_guarded(other, script, seat, seed, run.settings["timeout"]).heard
     asides = _asides(other.name, played, script, heard)
-    told = story(played.id, played.record, played.faults + played.benched, played.remarks, asides)
+    faults = played.faults + played.benched
+    told = story(played.id, played.record, faults, played.remarks, played.calls, asides)
     return "\n\n".join(told if each is played else str(each) for each in hands)
 
 

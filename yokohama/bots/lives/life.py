@@ -3,7 +3,7 @@
 import gc
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 from pathlib import Path
 from time import perf_counter
@@ -112,6 +112,10 @@ class Life(LocalInstance):
             memory.is_stateless = self.player.stateless is True
             self._in_scope(lambda: self._compare(is_last))
         return memory
+
+    @property
+    def own_modules(self) -> Mapping[str, object]:
+        return self._code.scope.own_modules if self._code else {}
 
     def release(self) -> None:
         self._code = None

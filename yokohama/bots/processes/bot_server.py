@@ -27,6 +27,7 @@ from yokohama.bots.manifest import Use
 from yokohama.bots.processes.protocol import OUTBOUND, Order, Raised, Reply, Request
 from yokohama.errors import InputError
 from yokohama.guard import explain
+from yokohama.guard.call_line import CallLine
 from yokohama.guard.instance import Batch, Equipment, Mailbox
 from yokohama.guard.scope import shown
 from yokohama.guard.wire import Wire, read_many, read_wants, write_move
@@ -65,6 +66,12 @@ class _Output(io.RawIOBase):
 
     def close(self) -> None:
         pass
+
+
+def _ask_engine(*question: Any) -> Any:
+    from yokohama.bots.processes.call_socket import ask_engine  # which few bots need
+
+    return ask_engine(*question)
 
 
 def _no_debugger(*_: object, **__: object) -> None:
@@ -151,7 +158,9 @@ class BotServer:
         code.scope.enter()  # it stays shown, as no other bot is here
         mailbox = Mailbox(self._put, lambda: self._stopped)
         equipment = Equipment(name, shared if shares_streams else rng, self._logged, mailbox)
+        self._life.calls = CallLine(_ask_engine)
         running.finder.set(self._under_way)
+        running.finders.add(self._under_way)
         self._life.construct(purse, equipment)
 
     def start(self, purse: int, _: None) -> None:

@@ -9,7 +9,8 @@ cdef Py_ssize_t _READ_SIZE
 cdef class Channel:
     cdef public bint is_open, is_stopping, shows_prints
     cdef public Py_ssize_t longest_reply
-    cdef bint _is_ending
+    cdef bint _is_ending, _answers_calls
+    cdef public object calls
     cdef object _child, _note_file, _write, _outbound, _readable, _writable
     cdef Py_ssize_t _sent, _answered
     cdef bytes _unsent, _unread

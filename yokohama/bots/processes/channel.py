@@ -3,6 +3,7 @@
 import os
 import select
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,7 @@ from yokohama.bots.lives.ending import ENDING_SECONDS
 from yokohama.bots.processes.protocol import Reply, Request
 from yokohama.bots.processes.supervisor import Child
 from yokohama.guard import explain
+from yokohama.guard.call_line import CallLine
 from yokohama.guard.explain import BotError
 from yokohama.poker.plain import to_json
 
@@ -29,13 +31,14 @@ class Channel:
         self.is_open = self.shows_prints = True
         self.is_stopping = False  # the bot has called pykka's `stop`
         self.longest_reply = MAX_REPLY  # bytes
+        self.calls: CallLine | None = None
         self._child, self._note_file = child, note_file
         self._write, self._outbound = child.inbound.write, child.outbound.fileno()
         readable, writable = select.poll(), select.poll()
         readable.register(child.outbound, select.POLLIN)
         writable.register(child.inbound, select.POLLOUT)
         self._readable, self._writable = readable.poll, writable.poll
-        self._is_ending = False
+        self._is_ending = self._answers_calls = False
         self._sent = self._answered = 0
         self._unsent = self._unread = b""
         self._processor_seconds = 0.0  # as of the last reply
@@ -129,6 +132,9 @@ class Channel:
 
     def _take(self, line: bytes) -> Reply:
         reply: Reply = _read_reply(line)
+        if not reply.id:
+            self._answer_calls()
+            return reply
         self._answered += 1
         if reply.id != self._answered:
             raise ValueError
@@ -136,6 +142,14 @@ class Channel:
         for path, use in reply.files:
             self._note_file(path, use)
         return reply
+
+    def _answer_calls(self) -> None:
+        from yokohama.bots.processes.call_socket import answer_calls  # which few bots need
+
+        if self._answers_calls:
+            raise ValueError
+        self._answers_calls, given = True, (self._child.calls, self.calls)
+        threading.Thread(target=answer_calls, args=given, daemon=True).start()
 
 
 def _is_ready(poll: Callable[[float], object], deadline: float) -> bool:

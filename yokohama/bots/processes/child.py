@@ -8,13 +8,14 @@ import resource
 import signal
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 import yokohama
 from yokohama.bots.processes import bot_server
-from yokohama.bots.processes.protocol import INBOUND, MAX_WRITTEN, OUTBOUND, Order, Rights
+from yokohama.bots.processes.protocol import CALLS, INBOUND, MAX_WRITTEN, OUTBOUND, Order, Rights
 from yokohama.bots.processes.sandbox import denials, landlock, semaphores, system_calls
 from yokohama.bots.specs.layout import users_modules
 
@@ -28,9 +29,9 @@ def warm_up() -> None:
     system_calls.prepare(Rights(landlock.version(), [], [], []))
 
 
-def run(inbound: int, outbound: int) -> NoReturn:
+def run(pipes: Sequence[int]) -> NoReturn:
     os.setpgid(0, 0)
-    _keep_only(inbound, outbound)
+    _keep_only(pipes)
     requests = open(INBOUND, "rb")  # noqa: SIM115
     order: Order = pickle.load(requests)
     os.chdir(order.folder)
@@ -54,13 +55,13 @@ def run(inbound: int, outbound: int) -> NoReturn:
     bot_server.serve(requests, order)
 
 
-def _keep_only(inbound: int, outbound: int) -> None:
-    """Put the two pipes at their known numbers, and close every other child's."""
-    moved = [fcntl.fcntl(each, fcntl.F_DUPFD, OUTBOUND + 1) for each in (inbound, outbound)]
-    for descriptor, place in zip(moved, (INBOUND, OUTBOUND)):
+def _keep_only(pipes: Sequence[int]) -> None:
+    """Put its pipes at their known numbers, and close every other child's."""
+    moved = [fcntl.fcntl(each, fcntl.F_DUPFD, CALLS + 1) for each in pipes]
+    for descriptor, place in zip(moved, (INBOUND, OUTBOUND, CALLS)):
         os.dup2(descriptor, place, inheritable=False)
     os.dup2(1, 0)  # which is /dev/null
-    os.closerange(OUTBOUND + 1, max(inbound, outbound, *moved, 16) + 1)
+    os.closerange(CALLS + 1, max(*pipes, *moved, 16) + 1)
 
 
 def _limit(kind: int, most: int) -> None:

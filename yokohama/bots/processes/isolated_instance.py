@@ -61,6 +61,7 @@ class IsolatedInstance(RemoteInstance):
         channel, state, self._channel = self._process.channel, rng.getstate()[1], None
         rng.seed(rng.getrandbits(256))  # so that a restarted bot does not repeat itself
         made = json.dumps(self._terms.parameters), self._launcher.profile.wants, self._terms.hands
+        channel.calls = self.calls
         greeting = channel.request("greet", 0, None)
         request = channel.request(
             "construct", purse, (self._name, *made, state, bool(self._cursor))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 from msgspec import Struct
 
 INBOUND, OUTBOUND = 3, 4  # a child's pipes from the engine, and to it
+CALLS = 5  # its socket for recorded calls
 MAX_WRITTEN = 1 << 30  # bytes in a private folder
 MAX_ENTRIES = 200_000  # files and folders there
 _ENDING = struct.Struct("id?")
@@ -81,7 +82,7 @@ class Raised(Struct, array_like=True):
 class Reply(Struct, array_like=True):
     """From an isolated Player, as a line of JSON. None of it is trusted."""
 
-    id: int  # the request's
+    id: int  # the request's, or 0 to say that it has begun to use its socket for recorded calls
     result: Any
     processor_seconds: float  # that its process has used so far
     raised: Raised | None = None

@@ -169,11 +169,13 @@ class Child:
                     self._line.recv(1)  # which returns once the group has been killed
                 self._line.close()
                 self.inbound.close()
+                self.calls.close()
             return self.ending or Ending(-signal.SIGKILL, 0.0, False)
 
     def _start(self, private_folder: str) -> None:
         self._line, their_line = socket.socketpair()  # to the warm parent, about this child
-        with their_line:
+        self.calls, their_calls = socket.socketpair()  # see call_socket.py
+        with their_line, their_calls:
             from_child, their_outbound = os.pipe()
             self.outbound = io.FileIO(from_child, "r")
             with io.FileIO(their_outbound, "w"):
@@ -181,5 +183,10 @@ class Child:
                 self.inbound = io.FileIO(to_child, "w")
                 with io.FileIO(their_inbound, "r"), _lock:
                     self._line.sendall(pickle.dumps((private_folder, MAX_WRITTEN)))
-                    passed = their_line.fileno(), their_inbound, their_outbound
+                    passed = (
+                        their_line.fileno(),
+                        their_inbound,
+                        their_outbound,
+                        their_calls.fileno(),
+                    )
                     socket.send_fds(_running().requests, [b"!"], passed)

@@ -75,7 +75,7 @@ class _WarmParent:
                 os.waitpid(each.pid, 0)
 
     def _fork(self) -> bool:
-        message, descriptors, *_ = socket.recv_fds(self._requests, 1, 3)
+        message, descriptors, *_ = socket.recv_fds(self._requests, 1, 4)
         if not message:
             return False
         line, pipes = socket.socket(fileno=descriptors[0]), descriptors[1:]
@@ -93,13 +93,13 @@ class _WarmParent:
             os.close(pipe)
         return True
 
-    def _become_child(self, line: socket.socket, inbound: int, outbound: int) -> NoReturn:
+    def _become_child(self, line: socket.socket, *pipes: int) -> NoReturn:
         try:
             signal.set_wakeup_fd(-1)
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             for each in line, self._requests, *(other.line for other in self._children):
                 each.close()
-            child.run(inbound, outbound)
+            child.run(pipes)
         finally:
             os._exit(70)
 

@@ -1,14 +1,19 @@
 """Plays heats on a Dask cluster."""
 
+import os
+import pickle
 import sys
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from yokohama.errors import InputError, RunError
 from yokohama.experiments.execution.pools import Heats, in_order
 from yokohama.experiments.execution.worker import Worker
+from yokohama.guard.call_line import Ask
 from yokohama.records.heat import Heat
 from yokohama.text import clip, describe
 
@@ -34,7 +39,18 @@ def connect(address: str) -> Any:
         ) from None
 
 
-def on_a_cluster(job: bytes, indexes: Sequence[int], client: Any) -> Heats:
+def on_a_cluster(
+    job: bytes, indexes: Sequence[int], client: Any, ask: Ask | None, tick: Callable[[], None]
+) -> Heats:
+    topic = f"yokohama-{os.urandom(8).hex()}"
+
+    def answer(event: tuple[float, bytes]) -> None:
+        """On the client's event loop, which must not wait for itself."""
+        name, question = pickle.loads(event[1])
+        reply = pickle.dumps(ask and ask(*question))
+        client.loop.add_callback(client.scheduler.queue_put, name=name, data=reply)
+
+    client.subscribe_topic(topic, answer)
     # Sent once, rather than with every heat, as it holds the bots' files.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
@@ -44,12 +60,12 @@ def on_a_cluster(job: bytes, indexes: Sequence[int], client: Any) -> Heats:
         return int(sum(client.nthreads().values()))
 
     def submit(index: int) -> tuple[int, Any]:
-        return index, client.submit(_play_for_dask, sent, index, pure=False)
+        return index, client.submit(_play_for_dask, sent, index, topic, pure=False)
 
-    def result(submitted: tuple[int, Any]) -> Heat:
+    def result(submitted: tuple[int, Any], seconds: float) -> Heat:
         index, future = submitted
         try:
-            heat: Heat = future.result()
+            heat: Heat = future.result(seconds)
         except Exception as error:
             if type(error).__name__ == "KilledWorker":
                 raise RunError(f"heat {index} keeps killing its Dask worker: see its log") from None
@@ -59,7 +75,7 @@ def on_a_cluster(job: bytes, indexes: Sequence[int], client: Any) -> Heats:
     if not slots():
         print("The scheduler has no workers yet: waiting for one.", file=sys.stderr)
     try:
-        yield from in_order(indexes, submit, result, lambda: 2 + 2 * slots())
+        yield from in_order(indexes, submit, result, lambda: 2 + 2 * slots(), tick)
     except (RunError, InputError):
         raise
     except Exception as error:
@@ -69,7 +85,7 @@ def on_a_cluster(job: bytes, indexes: Sequence[int], client: Any) -> Heats:
         raise RunError(f"the cluster failed ({cause}): check it, then resume the run") from None
 
 
-def _play_for_dask(job: bytes, index: int) -> Heat:
+def _play_for_dask(job: bytes, index: int, topic: str) -> Heat:
     """Each of Dask's threads drives a process, so all use a core and no bot can take Dask down."""
     import distributed
 
@@ -87,9 +103,21 @@ def _play_for_dask(job: bytes, index: int) -> Heat:
             if getattr(dask.state.tasks.get(key), "state", "cancelled") == "cancelled":
                 worker.close()
 
+    @cache
+    def answers() -> Any:
+        queue: Any = distributed.Queue
+        return queue(client=distributed.get_client(dask.scheduler.address))
+
+    def ask(*question: object) -> Any:
+        dask.log_event(topic, pickle.dumps((answers().name, question)))
+        while worker.is_open:
+            with suppress(TimeoutError):
+                return pickle.loads(answers().get(timeout=0.5))
+        return None
+
     threading.Thread(target=stop_if_unwanted, daemon=True).start()
     try:
-        return worker.play(index)
+        return worker.play(index, ask)
     except BaseException:
         worker.close()
         _local.worker = None

@@ -18,6 +18,7 @@ class RunOptions:
     out: str | PathLike[str] | None = None
     workers: int | None = None
     cluster: str | None = None
+    max_calls: int | None = None  # of `recorded` functions, after which it stops as for Ctrl-C
     strict: bool = False
     pdb: bool = False
     on_hand: OnHand | None = None
@@ -26,6 +27,8 @@ class RunOptions:
     def __attrs_post_init__(self) -> None:
         if self.workers is not None:
             check_range("workers", self.workers, 1, 1024)
+        if self.max_calls is not None:
+            check_range("max_calls", self.max_calls, 0, 10**12)
         if not isinstance(self.out, str | PathLike | None):
             raise InputError("out must be the path of a new file")
         if self.cluster and self.workers:

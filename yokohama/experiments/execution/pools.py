@@ -4,10 +4,12 @@ import os
 import queue
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 from yokohama.experiments.execution.worker import Worker
+from yokohama.guard.call_line import Ask
 from yokohama.records.heat import Heat
 
 Heats = Generator[Heat, None, None]
@@ -22,20 +24,33 @@ def cores() -> int:
 def in_order(
     indexes: Iterable[int],
     submit: Callable[[int], Any],
-    result: Callable[[Any], Heat],
+    result: Callable[[Any, float], Heat],
     ahead: Callable[[], int],
+    tick: Callable[[], None],
 ) -> Heats:
-    """Submit only a few heats ahead, so that memory does not grow with the run."""
+    """Submit only a few heats ahead, so that memory does not grow with the run.
+
+    `result` raises TimeoutError after so many seconds, and then `tick` is called.
+    """
+
+    def waited_for(submitted: Any) -> Heat:
+        while True:
+            with suppress(TimeoutError):
+                return result(submitted, 0.1)
+            tick()
+
     pending: deque[Any] = deque()
     for index in indexes:
         pending.append(submit(index))
         while len(pending) > ahead():
-            yield result(pending.popleft())
+            yield waited_for(pending.popleft())
     while pending:
-        yield result(pending.popleft())
+        yield waited_for(pending.popleft())
 
 
-def on_this_machine(job: bytes, indexes: Sequence[int], count: int) -> Heats:
+def on_this_machine(
+    job: bytes, indexes: Sequence[int], count: int, ask: Ask | None, tick: Callable[[], None]
+) -> Heats:
     """A thread waits on each Worker. See worker.py for why this is no ProcessPoolExecutor."""
     workers = [Worker(job) for _ in range(min(count, len(indexes)))]
     idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
@@ -45,14 +60,14 @@ def on_this_machine(job: bytes, indexes: Sequence[int], count: int) -> Heats:
     def play(index: int) -> Heat:
         worker = idle.get()
         try:
-            return worker.play(index)
+            return worker.play(index, ask)
         finally:
             idle.put(worker)
 
     threads = ThreadPoolExecutor(len(workers))
     try:
         yield from in_order(
-            indexes, lambda i: threads.submit(play, i), lambda f: f.result(), lambda: 3 * count
+            indexes, lambda i: threads.submit(play, i), Future.result, lambda: 3 * count, tick
         )
     finally:
         threads.shutdown(wait=False, cancel_futures=True)

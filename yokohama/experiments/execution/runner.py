@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from yokohama.bots.entries import hide_from_each_other, launchers_of
 from yokohama.compiled import advise_if_slow
 from yokohama.errors import InputError
 from yokohama.experiments.execution import cluster, pools
+from yokohama.experiments.execution.call_desk import CallDesk
 from yokohama.experiments.execution.loading_advice import LoadingAdvice
 from yokohama.experiments.execution.options import RunOptions
 from yokohama.experiments.execution.worker import pack_job
@@ -58,14 +58,25 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
     hide_from_each_other(plan.bots)
     started, loading = monotonic(), LoadingAdvice(plan.bots)
 
+    plan.ask = desk = CallDesk(options.max_calls)
+    report = options.progress
+
+    def progress(done: int, total: int) -> None:
+        if desk.book:
+            desk.book.check()
+        if show:
+            show("Playing", done, total, str(desk.book or ""))
+        elif report:
+            report(done, total)
+
     def result() -> Result:
         return evolve(tally.result(), path=store.path if store else None)
 
     try:
         with ExitStack() as stack:
-            if options.progress is None and not (options.on_hand or options.pdb or logs.shown):
+            show, options = None, evolve(options, progress=progress)
+            if report is None and not (options.on_hand or options.pdb or logs.shown):
                 show = stack.enter_context(progress_bar())
-                options = evolve(options, progress=partial(show, "Playing"))
             client = None
             if options.cluster:
                 client = stack.enter_context(cluster.connect(options.cluster))
@@ -73,18 +84,21 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
                 header = _header(plan, tally.kind)
                 store = stack.enter_context(Store.create(Path(options.out), header))
                 add = store.add
+            desk.store = store
+            stack.callback(desk.close)
             heats = stack.enter_context(closing(_stages(plan, tally, options, bool(store), client)))
             files = stack.enter_context(closing(FileRecord(plan, store)))
             while not tally.is_finished():
                 heat = next(heats)
+                if desk.book:
+                    heat.calls = desk.book.take(heat.index) or heat.calls
                 files.add(heat)
                 if add:
                     add(heat)
                 tally.add(heat)
                 advise_if_slow(monotonic() - started)
                 loading.add(heat)
-                if options.progress:
-                    options.progress(*_steps(tally, 0))
+                progress(*_steps(tally, 0))
                 if options.strict and heat.fault_counts:
                     break
     except KeyboardInterrupt as interruption:
@@ -116,6 +130,10 @@ def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: 
         if options.progress:
             options.progress(*_steps(tally, done / total))
 
+    def tick() -> None:
+        if isinstance(plan.ask, CallDesk) and plan.ask.book:
+            progress(0, 1)
+
     keeps, started, first = stores or bool(options.on_hand), monotonic(), tally.heats
     end, ready = tally.stage_end(), plan.ready_heats()
     is_watched = options.pdb or options.on_hand
@@ -124,7 +142,7 @@ def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: 
     manifests = (launcher.manifest for launcher in launchers_of(plan.bots))
     if client and tally.heats < end and any(each.may_read_more() for each in manifests):
         # One heat is played on this machine, to see which files must be sent.
-        trial = pools.on_this_machine(pack_job(plan, keeps), [tally.heats], 1)
+        trial = pools.on_this_machine(pack_job(plan, keeps), [tally.heats], 1, plan.ask, tick)
         for heat in _watched(trial, plan, tally, options):
             plan.files.learn(heat.files)
             yield heat
@@ -151,9 +169,11 @@ def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: 
     if not job or not indexes:
         return
     if client:
-        heats = cluster.on_a_cluster(job, indexes, client)
+        heats = cluster.on_a_cluster(job, indexes, client, plan.ask, tick)
     else:
-        heats = pools.on_this_machine(job, indexes, options.workers or pools.cores())
+        heats = pools.on_this_machine(
+            job, indexes, options.workers or pools.cores(), plan.ask, tick
+        )
     yield from _watched(heats, plan, tally, options)
 
 

@@ -10,8 +10,10 @@ concurrent.futures.ProcessPoolExecutor cannot do this job:
 - Its processes outlive a parent that is killed.
 
 Both ends are ours, so they exchange pickles: a plan, then heat numbers one way and heats back.
+Meanwhile a worker may send a numbered question about a recorded call, and waits for its answer.
 """
 
+import itertools
 import os
 import pickle
 import queue
@@ -20,7 +22,7 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
-from typing import IO, Any, NoReturn
+from typing import IO, Any, NoReturn, cast
 
 import cloudpickle
 
@@ -34,6 +36,7 @@ from yokohama.bots.processes import supervisor
 from yokohama.errors import RunError, YokohamaError
 from yokohama.experiments.plan import Plan
 from yokohama.experiments.recorder import HeatRecorder
+from yokohama.guard.call_line import Ask
 from yokohama.records.heat import Heat
 
 ATTEMPTS = 3
@@ -57,21 +60,24 @@ class Worker:
         self.job = job
         self._idle_seconds = idle_seconds
         self._process: subprocess.Popen[bytes] | None = None
-        self._closed = False
+        self.is_open = True
 
-    def play(self, index: int) -> Heat:
+    def play(self, index: int, ask: Ask | None = None) -> Heat:
         for _ in range(ATTEMPTS):
             process = self._running()
             assert process.stdin and process.stdout
             try:
                 _send(process.stdin, index)
-                reply: Heat | Exception = pickle.load(process.stdout)
+                while isinstance(reply := pickle.load(process.stdout), tuple):
+                    _send(process.stdin, (reply[0], ask and ask(*reply[1])))
             except (EOFError, OSError, ValueError, pickle.UnpicklingError):
                 status = self._reap()
+                if ask:
+                    ask("lost", (index,))
                 continue
             if isinstance(reply, Exception):
                 raise reply
-            return reply
+            return cast(Heat, reply)
         raise RunError(
             f"heat {index} killed its worker {ATTEMPTS} times (exit status {status}): "
             "a bot may be crashing the interpreter, and --isolate will name it"
@@ -79,7 +85,7 @@ class Worker:
 
     def close(self) -> None:
         """End the process, from any thread. It exits as soon as its input closes."""
-        self._closed = True
+        self.is_open = False
         if process := self._process:
             assert process.stdin
             with suppress(OSError, subprocess.TimeoutExpired):
@@ -88,7 +94,7 @@ class Worker:
         self._reap()
 
     def _running(self) -> "subprocess.Popen[bytes]":
-        if self._closed:
+        if not self.is_open:
             raise RunError("the run has stopped")
         if self._process and self._process.poll() is not None:
             self._reap()
@@ -119,12 +125,21 @@ def serve() -> NoReturn:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    numbers, asking = itertools.count(), threading.Lock()
+
+    def ask(*question: object) -> Any:
+        with asking:  # a thread that was stopped may have left its answer unread
+            _send(replies, (number := next(numbers), question))
+            return next(answer for at, answer in iter(answers.get, None) if at == number)
 
     def listen() -> None:
         # On its own thread, so that a worker in mid-heat still ends with its parent.
         with suppress(EOFError, pickle.UnpicklingError):
+            inbox.put(pickle.load(requests))
             while True:
-                inbox.put(pickle.load(requests))
+                message = pickle.load(requests)
+                (answers if isinstance(message, tuple) else inbox).put(message)
         end_process(0)
 
     threading.Thread(target=listen, daemon=True).start()
@@ -136,6 +151,7 @@ def serve() -> NoReturn:
             reply: Heat | Exception
             try:
                 plan, keeps = opened = opened or _open(job)
+                plan.ask = ask
                 reply = plan.play_heat(HeatRecorder(index, keeps))
             except YokohamaError as error:
                 reply = type(error)(f"on a worker: {error}")

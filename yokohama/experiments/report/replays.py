@@ -9,6 +9,7 @@ from yokohama.experiments.report.mask import Mask
 from yokohama.experiments.report.parts import HandPair
 from yokohama.records.played import PlayedHand
 from yokohama.records.scenes import Scene, scenes
+from yokohama.text import printable
 
 SEAT_LABEL = 14  # characters
 
@@ -48,7 +49,13 @@ def _scenes(hand: PlayedHand, viewer: str | None = None, mask: Mask | None = Non
     if mask:
         setup = record.setup._replace(names=tuple(map(mask.name, hand.players)))
         record, faults = record._replace(setup=setup), list(map(mask.fault, faults))
-    steps = list(scenes(record, faults, hand.players.index(viewer) if viewer else None))
+    calls: dict[int, list[object]] = {}
+    shown = mask.text if mask else str
+    for call in hand.calls:
+        if viewer in (None, call.player):
+            parts = [[label, printable(shown(text), "\n\t")] for label, text in call.parts()]
+            calls.setdefault(call.step, []).append({"title": call.title(), "parts": parts})
+    steps = list(scenes(record, faults, hand.players.index(viewer) if viewer else None, calls))
     labels = short_names(record.setup.names, SEAT_LABEL)
     for step in steps:
         for seat, label in zip(step["seats"], labels):

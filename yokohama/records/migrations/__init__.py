@@ -1,10 +1,10 @@
 """Turns a run in an older format into the current one. Nothing else knows that there are any.
 
-Format 2 lacks a fault's cause, the header's method, and what a heat says of folded hands, of bots
-that remember and of prints that were not kept. Format 1 also lacks checksums, the table
-`bot_files` and each bot's source. Its matches have another shape of summary, and its hands have a
-flag in place of the name of the betting structure. In either, a hand may lack the limit sizes,
-and its history is a list of actions, where it is now a list of numbers.
+Format 2 lacks the table `calls`, a fault's cause, the header's method, and what a heat says of
+folded hands, of bots that remember and of prints that were not kept. Format 1 also lacks checksums,
+the table `bot_files` and each bot's source. Its matches have another shape of summary, and its
+hands have a flag in place of the name of the betting structure. In either, a hand may lack the
+limit sizes, and its history is a list of actions, where it is now a list of numbers.
 
 The upgrade is made in the connection's temporary tables, which SQLite looks in before the file's
 own. So a reader sees the current format, and writes nothing, wherever the file is. The small

@@ -37,6 +37,7 @@ def copy_small_tables(old: OldFile) -> None:
     _copy(old, "bots", bots)
     if not old.has_table("bot_files"):
         _copy(old, "bot_files", [])
+    _copy(old, "calls", [])
     if old.has_table("live"):
         copy_contest(old, created)
 

@@ -86,6 +86,7 @@ class RatePlan(Plan):
                     settings, chance, recorder, restores_purses=True, debugging=self.debugging
                 )
                 players = [self._player(each, turn, lives, len(deals)) for each in places]
+                self.give_lines(recorder.heat.index, players, seated=True)
                 actors.register(players)
                 dealer = lives.watching(Rotation(settings, names, deals, turn))
                 game = _OneGame([each.key for each in players], dealer)

@@ -35,7 +35,9 @@ class TournamentPlan(Plan):
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
         actors, lives = self.actors(recorder), Lives(recorder.heat, self.settings)
         with lives.playing(self.chance(recorder.heat.index).at("numpy")):
-            actors.register(self.new_players(self.bots, lives))
+            players = self.new_players(self.bots, lives)
+            self.give_lines(recorder.heat.index, players, seated=False)
+            actors.register(players)
             return self.play_on(actors, recorder, progress)
 
     def actors(self, recorder: HeatRecorder) -> ActorSystem:

@@ -1,0 +1,210 @@
+"""The run's book of recorded calls: it writes them down, serves them again, and counts them.
+
+There is one, in the process that has the run's file. Lives reach it from any thread, worker or
+isolated process (guard/call_line.py). A heat is played again from its start, so a call is known by
+its place in the heat, its function and its arguments. When the heat is stored, its rows are
+replaced by those that this playing of it used, with their hands' numbers.
+
+Past `--max-calls`, a call is refused, and waits. The run stops once the others have ended, so that
+none that is paid for is lost.
+"""
+
+import json
+import sys
+import threading
+import time
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from yokohama.errors import YokohamaError
+from yokohama.guard.call_line import CANCELLED, REFUSED, UNFINISHED
+from yokohama.records.calls import RecordedCall
+from yokohama.records.store import Store
+from yokohama.text import counted, say
+
+_BATCH = "next_moves"
+
+
+class Caller(NamedTuple):
+    heat: int
+    seating: str = ""
+    life: str = ""
+    player: str = ""
+    game: int = 0
+
+    def place(self, method: str, number: int | None, step: int) -> str:
+        """Which hands share a batch depends on timing, so a batch's place is its whole life."""
+        when = [] if method == _BATCH or number is None else [self.game, number, step]
+        return json.dumps([self.seating, self.life, method, *when])
+
+
+class _HeatCalls:
+    def __init__(self, earlier: list[RecordedCall]) -> None:
+        self.unused: dict[str, dict[str, RecordedCall]] = defaultdict(dict)  # by place and key
+        self.used: dict[str, dict[str, RecordedCall]] = defaultdict(dict)
+        # Ctrl-C cancels calls too, so these are written only when their life is seen to go on.
+        self.cancelled: dict[str, list[tuple[str, str]]] = defaultdict(list)  # by player
+        self.has_refusal = False
+        for call in earlier:
+            self.unused[call.place][call.key] = call
+
+
+class CallBook:
+    def __init__(self, store: Store | None, most: int | None) -> None:
+        self._store, self._most = store, most
+        self._made = self._served = 0
+        self._heats: dict[int, _HeatCalls] = {}
+        self._open: dict[tuple[int, str, str], float] = {}  # when each began: by heat, place, key
+        self._taken: set[int] = set()  # heats
+        self._changed: set[str] = set()  # bots that have been said to call otherwise than before
+        self._is_refusing = self._is_closed = False
+        self._error: YokohamaError | None = None
+        self._lock = threading.Lock()
+
+    def ask(self, method: str, caller: Any, *arguments: Any) -> Any:
+        """The way in to `begin`, `end`, `failed` and `lost`."""
+        caller = Caller(*caller)
+        with self._lock:
+            try:
+                if not self._is_closed and caller.heat not in self._taken:
+                    return getattr(self, method)(caller, self._heat(caller.heat), *arguments)
+            except YokohamaError as error:  # such as a full disk, which is not the bot's fault
+                self._error, self._is_closed = error, True
+        return REFUSED, "", 0, 0
+
+    def begin(
+        self,
+        caller: Caller,
+        heat: _HeatCalls,
+        method: str,
+        number: int | None,
+        step: int,
+        key: str,
+        function: str,
+        arguments: str,
+        is_afresh: bool,
+    ) -> tuple[str, str, float, float] | None:
+        """None if the call is to be made. Or else its outcome, value, seconds and time limit."""
+        for cancelled in heat.cancelled.pop(caller.player, ()):
+            self._write(heat, heat.used[cancelled[0]][cancelled[1]])
+        place = caller.place(method, number, step)
+        unused, used = heat.unused[place], heat.used[place]
+        call = unused.pop(key, None) or used.get(key)
+        if call and not is_afresh and (call.outcome != UNFINISHED or call.time_limit):
+            used[key] = call._replace(number=number, step=step)
+            for inner in [each for each in unused if each.startswith(f"{key}/")]:
+                used[inner] = unused.pop(inner)
+            self._served += 1
+            return call.outcome, call.value, call.seconds, call.time_limit
+        if not call and any(each.outcome != UNFINISHED for each in unused.values()):
+            self._say_changed(caller.player)
+        if self._made == self._most:
+            self._is_refusing = heat.has_refusal = True
+            for outer in [each for each in used if key.startswith(f"{each}/")]:
+                self._open.pop((caller.heat, place, outer), None)  # which can now never end
+            return REFUSED, "", 0, 0
+        who = caller.heat, place, key, caller.seating, caller.player, caller.game
+        what = step, method, function, arguments, UNFINISHED
+        self._write(heat, RecordedCall(*who, number, *what))
+        self._made += 1
+        self._open[caller.heat, place, key] = time.monotonic()
+        return None
+
+    def end(
+        self,
+        caller: Caller,
+        heat: _HeatCalls,
+        method: str,
+        number: int | None,
+        step: int,
+        key: str,
+        outcome: str,
+        value: str,
+    ) -> None:
+        place = caller.place(method, number, step)
+        if call := heat.used[place].get(key):
+            call = self._closed(call)._replace(outcome=outcome, value=value)
+            if outcome != CANCELLED:
+                self._write(heat, call)
+            elif not heat.has_refusal:
+                heat.used[place][key] = call
+                heat.cancelled[caller.player].append((place, key))
+
+    def failed(
+        self,
+        caller: Caller,
+        heat: _HeatCalls,
+        method: str,
+        number: int | None,
+        step: int,
+        limit: float,
+    ) -> None:
+        """The bot's method ran out of its time `limit` or, if that is 0, its process died."""
+        batches = heat.used[caller.place(_BATCH, None, 0)].values()
+        calls = [*heat.used[caller.place(method, number, step)].values()]
+        calls += [each for each in batches if (each.number, each.step) == (number, step)]
+        unfinished = [each for each in calls if (each.heat, each.place, each.key) in self._open]
+        # Once calls are refused, it may have been waiting for one of those.
+        for call in unfinished or ([] if heat.has_refusal else calls[-1:]):
+            self._write(heat, self._closed(call)._replace(time_limit=limit))
+
+    def lost(self, caller: Caller, _: _HeatCalls) -> None:
+        """The worker that had this heat has died, with any calls that it was making."""
+        self._forget(caller.heat)
+
+    def check(self) -> None:
+        """Raises KeyboardInterrupt once `--max-calls` has stopped the run, or the file's error."""
+        if self._error:
+            raise self._error
+        if self._is_refusing and not self._open:
+            say(f"Stopped at the limit of {counted(self._made, 'call')}.", sys.stderr)
+            raise KeyboardInterrupt
+
+    def take(self, index: int) -> list[RecordedCall]:
+        """The calls of a heat that has been played. Raises as `check` does, if it is not whole."""
+        with self._lock:
+            heat = self._heats.get(index) or _HeatCalls([])
+        while heat.has_refusal or self._error:
+            self.check()
+            time.sleep(0.02)
+        with self._lock:
+            self._taken.add(index)
+            self._forget(index)
+        return [call for calls in heat.used.values() for call in calls.values()]
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+
+    def __str__(self) -> str:
+        return counted(self._made, "call") + f", {self._served:,} from the file" * bool(
+            self._served
+        )
+
+    def _heat(self, index: int) -> _HeatCalls:
+        if index not in self._heats:
+            self._heats[index] = _HeatCalls(self._store.calls_in(index) if self._store else [])
+        return self._heats[index]
+
+    def _forget(self, index: int) -> None:
+        self._heats.pop(index, None)
+        self._open = {each: began for each, began in self._open.items() if each[0] != index}
+
+    def _closed(self, call: RecordedCall) -> RecordedCall:
+        began = self._open.pop((call.heat, call.place, call.key), None)
+        return call._replace(seconds=round(time.monotonic() - began, 4)) if began else call
+
+    def _write(self, heat: _HeatCalls, call: RecordedCall) -> None:
+        if self._store:
+            self._store.add_call(call)
+        heat.used[call.place][call.key] = call
+
+    def _say_changed(self, player: str) -> None:
+        if player not in self._changed:
+            self._changed.add(player)
+            say(
+                f"note: {player} made a call whose function or arguments differ from those "
+                "recorded there, so it is made afresh: keep the time, and any chance but self.rng, "
+                "out of them",
+                sys.stderr,
+            )
