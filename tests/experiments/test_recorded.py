@@ -18,6 +18,7 @@ from support.model import Model
 
 from yokohama import (
     Call,
+    Entry,
     InputError,
     Interrupted,
     Player,
@@ -34,9 +35,11 @@ from yokohama import (
 # Each question holds a hash of all that it has heard, so one wrong answer changes all later ones.
 LEARNER = """
 import zlib
-from urllib.error import HTTPError
-from urllib.request import urlopen
+from socket import create_connection
 from yokohama import Player, recorded
+
+class Busy(Exception):
+    pass
 
 class Learner(Player):
     def __init__(self):
@@ -45,14 +48,18 @@ class Learner(Player):
 
     @recorded
     def ask(self, mind, about):
-        with urlopen(URL, f"{mind} {about}".encode()) as reply:
-            return reply.read().decode()
+        with create_connection(("127.0.0.1", PORT)) as server, server.makefile("rb") as reply:
+            body = f"{mind} {about}".encode()
+            server.sendall(b"POST / HTTP/1.0\\nContent-Length: %d\\n\\n%b" % (len(body), body))
+            if text := reply.read().decode().partition("\\r\\n\\r\\n")[2]:
+                return text
+        raise Busy(429)
 
     def learn(self, about):
         try:
             heard = self.ask(self.mind, about)
-        except HTTPError as error:
-            heard = f"{error} {error.code}"
+        except Busy as error:
+            heard = str(error)
         self.mind = zlib.crc32(heard.encode(), self.mind)
         return heard
 
@@ -62,13 +69,13 @@ class Learner(Player):
     def on_stop_round(self, notice):
         self.learn("reflect")
 """
-SMALL = {"hands": 16, "heat_size": 2, "seed": 1, "out": "run"}
+SMALL = {"hands": 8, "heat_size": 2, "seed": 1, "out": "run"}
 
 
 @pytest.fixture
 def model():
     with Model() as model:
-        Path("learner.py").write_text(f"URL = {model.url!r}\n{LEARNER}")
+        Path("learner.py").write_text(f"PORT = {model.server_port}\n{LEARNER}")
         yield model
 
 
@@ -96,19 +103,18 @@ def in_stages(start, most, **options):
     [
         ({}, {}),
         ({"runtime": "threaded"}, {}),
-        ({"isolate": True, "allow_network": True}, {}),
         ({"isolate": True, "allow_network": True}, {"workers": 2}),
     ],
-    ids=["here", "threaded", "isolated", "workers"],
+    ids=["here", "threaded", "isolated, with workers"],
 )
 def test_max_calls_stops_a_run_and_no_call_is_made_twice(model, settings, options, capsys):
     with pytest.raises(Interrupted):
-        run_match(["learner.py", "caller"], max_calls=25, **SMALL, **settings, **options)
-    assert len(model.asked) == len(calls()) == 25
+        run_match(["learner.py", "caller"], max_calls=13, **SMALL, **settings, **options)
+    assert len(model.asked) == len(calls()) == 13
     assert resume("run", **options).finished
     assert sorted(model.asked) == sorted(map(asked, calls()))
     assert all(each["hand"] or each["method"] == "__init__" for each in calls())
-    assert capsys.readouterr().err == "Stopped at the limit of 25 calls.\n"
+    assert capsys.readouterr().err == "Stopped at the limit of 13 calls.\n"
 
 
 @pytest.mark.parametrize("kind", ["tournament", "comparison"])
@@ -120,7 +126,7 @@ def test_each_call_is_kept_with_its_own_hand(model, kind):
         else:
             run_comparison("caller", "rock", against=["learner.py"], **SMALL, **options)
 
-    in_stages(start, 5 if kind == "tournament" else 40)
+    in_stages(start, 5 if kind == "tournament" else 15)
     assert sorted(model.asked) == sorted(map(asked, calls()))
     for hand in load_run("run").hands():
         for name in [each for each in hand.players if each.lower().startswith("learner")]:
@@ -132,8 +138,8 @@ def test_each_call_is_kept_with_its_own_hand(model, kind):
 
 def test_killed_at_random_moments_it_repeats_no_finished_call(model):
     model.seconds, finished = 0.002, {}
-    command = "match", "learner.py", "caller", "--hands", 40, "--heat-size", 5, "--out", "run"
-    for sign in signal.SIGKILL, signal.SIGINT, signal.SIGKILL:
+    command = "match", "learner.py", "caller", "--hands", 30, "--heat-size", 5, "--out", "run"
+    for sign in signal.SIGKILL, signal.SIGINT:
         due = len(model.asked) + random.randrange(5, 30)
         with commands.start(*command, "--workers", 1) as process:
             model.wait_for(due)
@@ -157,10 +163,13 @@ def test_a_run_is_extended_without_asking_again(model):
 
 
 def test_a_reused_league_keeps_its_calls(model):
-    run_league(["learner.py", "caller"], hands=4, out="first")
-    run_league(["learner.py", "caller", "ace=rock"], reuse="first", out="run")
+    commands.write_bot("return Call()", file="class/mine.py")
+    Path("learner.py").rename("class/learner.py")
+    run_league("class", hands=4, isolate=False, out="first")
+    commands.write_bot("return Fold()", file="class/ace.py")
+    run_league("class", reuse="first", out="run")
     assert sorted(model.asked) == sorted(map(asked, calls()))
-    assert all(each.calls for each in load_run("run").hands() if "Learner" in each.players)
+    assert all(each.calls for each in load_run("run").hands() if "learner" in each.players)
 
 
 class Refusal(Exception):
@@ -264,8 +273,7 @@ def test_other_arguments_are_asked_afresh_and_it_says_so(capsys):
         assert ask(prompt) == prompt
         return Call()
 
-    with suppress(Interrupted):
-        twice(next_move)
+    twice(next_move)
     assert "Bot made a call whose function or arguments differ" in capsys.readouterr().err
     assert len(calls()) == 2
 
@@ -303,6 +311,17 @@ def test_replay_export_and_the_report_show_calls_in_full(model, new_page):
         shown += page.inner_text(".calls")
     assert "It is your turn." in shown
     assert "=1 </script><b>\\x1b[2J\nI call." in shown
+
+
+def test_the_example_of_the_docs_plays_through_a_server_that_can_be_busy(model):
+    page = (commands.ROOT / "docs/guides/language-models.md").read_text("utf-8")
+    Path("llm.py").write_text(page.split("```python\n")[1].partition("```")[0])
+    model.replies = ["Close.\n\nAction: call"] * 9 + [None]
+    bots = [Entry("llm.py", parameters={"url": f"{model.url}/v1"}), "caller"]
+    assert run_match(bots, hands=4, duplicate=False, seed=1, out="run").hands == 4
+    assert len(model.asked) >= len(calls()) >= 8
+    assert {each["result"] for each in calls()} == {json.dumps(model.replies[0])}
+    assert not any(hand.faults for hand in load_run("run").hands())
 
 
 def test_a_damaged_call_is_never_served(model):

@@ -23,9 +23,13 @@ from yokohama.records.store import Store
 from yokohama.text import counted, say
 
 _BATCH = "next_moves"
+_CHANGED = (
+    "note: {} made a call whose function or arguments differ from those recorded there, so it is "
+    "made afresh: keep the time, and any chance but self.rng, out of them"
+)
 
 
-class Caller(NamedTuple):
+class Asker(NamedTuple):
     heat: int
     seating: str = ""
     life: str = ""
@@ -56,25 +60,26 @@ class CallBook:
         self._heats: dict[int, _HeatCalls] = {}
         self._open: dict[tuple[int, str, str], float] = {}  # when each began: by heat, place, key
         self._taken: set[int] = set()  # heats
-        self._changed: set[str] = set()  # bots that have been said to call otherwise than before
+        # The bots that have called otherwise than before, and whether that has been said.
+        self._changed: dict[str, bool] = {}
         self._is_refusing = self._is_closed = False
         self._error: YokohamaError | None = None
         self._lock = threading.Lock()
 
-    def ask(self, method: str, caller: Any, *arguments: Any) -> Any:
+    def ask(self, method: str, asker: Any, *arguments: Any) -> Any:
         """The way in to `begin`, `end`, `failed` and `lost`."""
-        caller = Caller(*caller)
+        asker = Asker(*asker)
         with self._lock:
             try:
-                if not self._is_closed and caller.heat not in self._taken:
-                    return getattr(self, method)(caller, self._heat(caller.heat), *arguments)
+                if not self._is_closed and asker.heat not in self._taken:
+                    return getattr(self, method)(asker, self._heat(asker.heat), *arguments)
             except YokohamaError as error:  # such as a full disk, which is not the bot's fault
                 self._error, self._is_closed = error, True
         return REFUSED, "", 0, 0
 
     def begin(
         self,
-        caller: Caller,
+        asker: Asker,
         heat: _HeatCalls,
         method: str,
         number: int | None,
@@ -85,9 +90,9 @@ class CallBook:
         is_afresh: bool,
     ) -> tuple[str, str, float, float] | None:
         """None if the call is to be made. Or else its outcome, value, seconds and time limit."""
-        for cancelled in heat.cancelled.pop(caller.player, ()):
+        for cancelled in heat.cancelled.pop(asker.player, ()):
             self._write(heat, heat.used[cancelled[0]][cancelled[1]])
-        place = caller.place(method, number, step)
+        place = asker.place(method, number, step)
         unused, used = heat.unused[place], heat.used[place]
         call = unused.pop(key, None) or used.get(key)
         if call and not is_afresh and (call.outcome != UNFINISHED or call.time_limit):
@@ -97,22 +102,22 @@ class CallBook:
             self._served += 1
             return call.outcome, call.value, call.seconds, call.time_limit
         if not call and any(each.outcome != UNFINISHED for each in unused.values()):
-            self._say_changed(caller.player)
+            self._changed.setdefault(asker.player, False)
         if self._made == self._most:
             self._is_refusing = heat.has_refusal = True
             for outer in [each for each in used if key.startswith(f"{each}/")]:
-                self._open.pop((caller.heat, place, outer), None)  # which can now never end
+                self._open.pop((asker.heat, place, outer), None)  # which can now never end
             return REFUSED, "", 0, 0
-        who = caller.heat, place, key, caller.seating, caller.player, caller.game
+        who = asker.heat, place, key, asker.seating, asker.player, asker.game
         what = step, method, function, arguments, UNFINISHED
         self._write(heat, RecordedCall(*who, number, *what))
         self._made += 1
-        self._open[caller.heat, place, key] = time.monotonic()
+        self._open[asker.heat, place, key] = time.monotonic()
         return None
 
     def end(
         self,
-        caller: Caller,
+        asker: Asker,
         heat: _HeatCalls,
         method: str,
         number: int | None,
@@ -121,18 +126,18 @@ class CallBook:
         outcome: str,
         value: str,
     ) -> None:
-        place = caller.place(method, number, step)
+        place = asker.place(method, number, step)
         if call := heat.used[place].get(key):
             call = self._closed(call)._replace(outcome=outcome, value=value)
             if outcome != CANCELLED:
                 self._write(heat, call)
             elif not heat.has_refusal:
                 heat.used[place][key] = call
-                heat.cancelled[caller.player].append((place, key))
+                heat.cancelled[asker.player].append((place, key))
 
     def failed(
         self,
-        caller: Caller,
+        asker: Asker,
         heat: _HeatCalls,
         method: str,
         number: int | None,
@@ -140,20 +145,27 @@ class CallBook:
         limit: float,
     ) -> None:
         """The bot's method ran out of its time `limit` or, if that is 0, its process died."""
-        batches = heat.used[caller.place(_BATCH, None, 0)].values()
-        calls = [*heat.used[caller.place(method, number, step)].values()]
+        batches = heat.used[asker.place(_BATCH, None, 0)].values()
+        calls = [*heat.used[asker.place(method, number, step)].values()]
         calls += [each for each in batches if (each.number, each.step) == (number, step)]
         unfinished = [each for each in calls if (each.heat, each.place, each.key) in self._open]
         # Once calls are refused, it may have been waiting for one of those.
         for call in unfinished or ([] if heat.has_refusal else calls[-1:]):
             self._write(heat, self._closed(call)._replace(time_limit=limit))
 
-    def lost(self, caller: Caller, _: _HeatCalls) -> None:
+    def lost(self, asker: Asker, _: _HeatCalls) -> None:
         """The worker that had this heat has died, with any calls that it was making."""
-        self._forget(caller.heat)
+        self._forget(asker.heat)
 
     def check(self) -> None:
-        """Raises KeyboardInterrupt once `--max-calls` has stopped the run, or the file's error."""
+        """Raises KeyboardInterrupt once `--max-calls` has stopped the run, or the file's error.
+
+        It is for the run's own thread, where what is printed is not taken for a bot's.
+        """
+        for player, is_said in self._changed.copy().items():
+            if not is_said:
+                self._changed[player] = True
+                say(_CHANGED.format(player), sys.stderr)
         if self._error:
             raise self._error
         if self._is_refusing and not self._open:
@@ -198,13 +210,3 @@ class CallBook:
         if self._store:
             self._store.add_call(call)
         heat.used[call.place][call.key] = call
-
-    def _say_changed(self, player: str) -> None:
-        if player not in self._changed:
-            self._changed.add(player)
-            say(
-                f"note: {player} made a call whose function or arguments differ from those "
-                "recorded there, so it is made afresh: keep the time, and any chance but self.rng, "
-                "out of them",
-                sys.stderr,
-            )
