@@ -296,7 +296,7 @@ def test_replay_export_and_the_report_show_calls_in_full(model, new_page):
     model.replies = ["=1 </script><b>\x1b[2J\nI call."]
     run_match(["learner.py", "caller"], hands=2, out="run")
     told = cli.yokohama("replay", "run", "--hand", 1).stdout
-    assert "* Learner calls Learner.ask in next_move" in told
+    assert "* Learner: Learner.ask() in next_move" in told
     assert "        - all-in\n      returned:\n        =1 </script><b>\\x1b[2J\n" in told
 
     cli.yokohama("export", "run", "--format", "csv", "-o", "tables")

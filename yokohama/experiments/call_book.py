@@ -169,7 +169,6 @@ class CallBook:
         if self._error:
             raise self._error
         if self._is_refusing and not self._open:
-            say(f"Stopped at the limit of {counted(self._made, 'call')}.", sys.stderr)
             raise KeyboardInterrupt
 
     def take(self, index: int) -> list[RecordedCall]:
@@ -187,6 +186,8 @@ class CallBook:
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
+        if self._is_refusing:
+            say(f"Stopped at the limit of {counted(self._made, 'call')}.", sys.stderr)
 
     def __str__(self) -> str:
         return counted(self._made, "call") + f", {self._served:,} from the file" * bool(

@@ -58,7 +58,7 @@ _CLAUSE_END = _words(r"[,:()—\u2013•]| - |\b(?:and|but|then)\b")
 _FILLER = """(?:(?:just|simply|now|here|definitely|actually|instead|still|clearly|ok|okay|well|
     thus|hence|finally|ultimately|probably|happily|go ahead|have to|need to|must|going to|gonna|
     (?:choose|chosen?|decided?|opt|elect|want|like|prefer|going)(?: to| for)?|
-    go(?:ing)? (?:with|for)|make (?:the|a)|take the action|be|an?|the|to) )*"""
+    go(?:ing)? (?:with|for)|make (?:the|a)|take the action|play|be|an?|the|to) )*"""
 _LABEL = r"(?:action|move|decision|answer|choice|play|option|verdict|conclusion|recommendation)"
 _BEST = r"(?:best|better|right|correct|optimal|wiser?|safest|strongest|recommended|final)"
 _FIRM = _words(
@@ -90,7 +90,7 @@ _SUPPOSING = _words(
 # What may follow a statement in its clause: nothing much, or else a reason.
 _ENDING = _words(
     r"""(?: (?:here|now|instead|again|anyway|please|it is|it|chips|total|in total|preflop|for value|
-    (?:this|the|my) (?:hand|one|time|bet|blind|big blind)|in this \w+|on the button))* ?"""
+    (?:this|the|my) (?:hand|one|time|bet|blinds?|big blind)|in this \w+|on the button))* ?"""
 )
 _REASON = _words(
     r""" (?:because|since|as|given|with|due|based|despite|even|rather|instead|hoping|in order|

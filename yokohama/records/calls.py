@@ -41,7 +41,7 @@ class RecordedCall(NamedTuple):
         return encodable(text)
 
     def title(self) -> str:
-        return f"{self.player} calls {self.function} in {self.method} ({self.seconds:.2f} s)"
+        return f"{self.player}: {self.function}() in {self.method}, {self.seconds:.2f} s"
 
     def parts(self) -> Iterator[tuple[str, str]]:
         """Each argument and then the outcome, as a label and a text."""
