@@ -165,7 +165,7 @@ class CallBook:
         for player, is_said in self._changed.copy().items():
             if not is_said:
                 self._changed[player] = True
-                say(_CHANGED.format(player), sys.stderr)
+                _say(_CHANGED.format(player))
         if self._error:
             raise self._error
         if self._is_refusing and not self._open:
@@ -187,7 +187,7 @@ class CallBook:
         with self._lock:
             self._is_closed = True
         if self._is_refusing:
-            say(f"Stopped at the limit of {counted(self._made, 'call')}.", sys.stderr)
+            _say(f"Stopped at the limit of {counted(self._made, 'call')}.")
 
     def __str__(self) -> str:
         return counted(self._made, "call") + f", {self._served:,} from the file" * bool(
@@ -211,3 +211,9 @@ class CallBook:
         if self._store:
             self._store.add_call(call)
         heat.used[call.place][call.key] = call
+
+
+def _say(text: str) -> None:
+    if sys.stderr and sys.stderr.isatty():
+        sys.stderr.write("\r\x1b[K")  # wipes the progress bar, which is then drawn below
+    say(text, sys.stderr)
