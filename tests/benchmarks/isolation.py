@@ -1,4 +1,4 @@
-"""What confined lives cost, beside another install: isolation.py OTHER_PYTHON [--large]
+"""What confined lives cost: isolation.py [--large]
 
 Each row is a whole command. --large adds the league of 30, which takes minutes.
 """
@@ -8,10 +8,9 @@ import shutil
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 
-from measure import HERE, seconds, side_by_side
+from measure import COMMAND, HERE, seconds
 
 sys.path.insert(0, str(HERE.parent))
 from support.league import playing, write, write_class
@@ -51,12 +50,5 @@ with tempfile.TemporaryDirectory() as scratch:
         rows["a league of 29, at 1,000 hands"] = "league", thirty
     print(f"a confined life: {life_milliseconds(bot):.1f} ms", flush=True)
     for name, arguments in rows.items():
-        command = "-m", "yokohama", *arguments, "--no-store", "--seed", 1
-        pythons = sys.executable, sys.argv[1]
-        ours, other = side_by_side(
-            {p: partial(seconds, p, "-P", *command) for p in pythons}, 1
-        ).values()
-        print(
-            f"{name}: {ours:.1f} s, against {other:.1f} s: {other / ours:.1f} times as fast",
-            flush=True,
-        )
+        taken = seconds(*COMMAND, *arguments, "--no-store", "--seed", 1)
+        print(f"{name}: {taken:.1f} s", flush=True)
