@@ -46,6 +46,9 @@ Concurrency = Annotated[
     int | None,
     Option(metavar="N", help="Decisions in flight at once, for a bot that waits or takes batches."),
 ]
+MaxCalls = Annotated[
+    int | None, Option(metavar="N", help="Stop, as Ctrl-C does, after N new recorded calls.")
+]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
 Out = Annotated[str | None, Option(metavar="FILE", help="Where to store the run (default: runs/).")]
 NoStore = Annotated[bool, flag("--no-store", "Keep no file.")]

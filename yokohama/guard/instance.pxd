@@ -13,6 +13,7 @@ cdef class Instance:
     cdef public Scope scope
     cdef public double load_timeout
     cdef public bint is_interleaved, takes_batches
+    cdef public object calls
 
     cpdef call(self, purse, message)
     @cython.locals(outcomes=list, deadline=double, at=Py_ssize_t)

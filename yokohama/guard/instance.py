@@ -15,6 +15,7 @@ from types import CoroutineType
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from yokohama import native
+from yokohama.guard.call_line import CallLine
 from yokohama.guard.explain import BotError, Cancelled, WrongCount, from_exception, timed_out
 from yokohama.guard.memory import Memory
 from yokohama.guard.protocol import Letter
@@ -84,6 +85,7 @@ class Instance:
         self.load_timeout = LOAD_SECONDS  # for `construct`, and for `start`
         self.is_interleaved = False  # if so, the calls of its hands are made by `exchange`
         self.takes_batches = False  # if so, an exchange in this process runs the bot's code itself
+        self.calls: CallLine | None = None  # for its recorded calls, in a run
 
     def construct(self, purse: int, equipment: Equipment) -> None:
         pass

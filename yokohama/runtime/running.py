@@ -13,7 +13,7 @@ from attrs import define
 
 
 @define(eq=False)
-class Call:
+class BotCall:
     """One call to a bot."""
 
     life: Any  # the Instance that is called
@@ -23,13 +23,15 @@ class Call:
     step: int = 0  # how many actions the hand has had
     purse: int = 0
     rng_address: int = 0
-    batch: Sequence["Call"] = ()  # for "next_moves", the call for each spot
+    batch: Sequence["BotCall"] = ()  # for "next_moves", the call for each spot
     cursor: Any = None  # where it is in its random numbers, if it overlaps others and has drawn
 
 
-finder: ContextVar[Callable[[], Call | None]] = ContextVar("finder", default=lambda: None)
+finder: ContextVar[Callable[[], BotCall | None]] = ContextVar("finder", default=lambda: None)
+# Those of the threads that make one call after another, for a thread that has inherited none.
+finders: set[Callable[[], BotCall | None]] = set()
 
 
-def current() -> Call | None:
+def current() -> BotCall | None:
     """The call that this code runs in, or None if it is not a bot's at a table."""
     return finder.get()()

@@ -59,7 +59,7 @@ class Guarded(Protocol):
     def overran(self, left: LeftBehind) -> None:
         """The loop has left the call behind. Runs first on the new thread."""
 
-    def under_way(self) -> running.Call | None:
+    def under_way(self) -> running.BotCall | None:
         """The call, for the bot's own code to ask about."""
 
     def printed(self, text: str) -> None:
@@ -123,6 +123,7 @@ class WatchedLoop:
 
     def abandon(self) -> bool:
         """Give up on the call under way, if there is one, and on the loop with it."""
+        running.finders.discard(self._under_way)
         return any(map(self._claim, self.calls.copy()))
 
     def _claim(self, call: GuardedCall) -> bool:
@@ -137,6 +138,7 @@ class WatchedLoop:
         try:
             capture.sink.set(self._printed)
             running.finder.set(self._under_way)
+            running.finders.add(self._under_way)
             if first:
                 first()
             self._loop()
@@ -146,9 +148,10 @@ class WatchedLoop:
             self._fail(error)
         capture.sink.set(None)
         running.finder.set(lambda: None)
+        running.finders.discard(self._under_way)
         return True
 
-    def _under_way(self) -> running.Call | None:
+    def _under_way(self) -> running.BotCall | None:
         if threading.current_thread() not in abandoned_threads:
             for call in self.calls.copy():
                 if guard := call.guard:

@@ -55,7 +55,7 @@ class RandomByCall(SharedRandom):
 
 
 class _Job:
-    def __init__(self, letter: Letter, find: Callable[[], running.Call]) -> None:
+    def __init__(self, letter: Letter, find: Callable[[], running.BotCall]) -> None:
         self.letter, self.printed = letter, explain.Printed()
         self.outcome: Outcome = None
         self.due = math.inf  # once it has started, unless the event loop keeps its time
@@ -109,16 +109,16 @@ class Dispatcher:
         for _ in range(self._threads):
             self._to_start.put(None)
 
-    def _call_of(self, letter: Letter) -> running.Call:
+    def _call_of(self, letter: Letter) -> running.BotCall:
         method, when = METHODS[type(letter.message)], (self._game, letter.number, letter.step)
-        return running.Call(self._life, method, *when, letter.purse, letter.rng_address)
+        return running.BotCall(self._life, method, *when, letter.purse, letter.rng_address)
 
     def _answer_batch(self) -> list[Answered]:
         letters, self._spots = self._spots, []
 
-        def find() -> running.Call:
+        def find() -> running.BotCall:
             calls = list(map(self._call_of, letters))
-            return running.Call(
+            return running.BotCall(
                 self._life, "next_moves", self._game, purse=letters[0].purse, batch=calls
             )
 

@@ -3,7 +3,7 @@
 import gc
 import random
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -128,6 +128,10 @@ class Life(LocalInstance):
             memory.is_stateless = self.player.stateless is True
             self._in_scope(lambda: self._compare(is_last))
         return memory
+
+    @property
+    def own_modules(self) -> Mapping[str, object]:
+        return self._code.scope.own_modules if self._code else {}
 
     def release(self) -> None:
         if self._dispatcher:

@@ -28,6 +28,7 @@ from yokohama.bots.manifest import Use
 from yokohama.bots.processes.protocol import OUTBOUND, Order, Raised, Reply, Request
 from yokohama.errors import InputError
 from yokohama.guard import explain
+from yokohama.guard.call_line import CallLine
 from yokohama.guard.instance import Batch, Equipment, Mailbox, Outcome
 from yokohama.guard.protocol import Letter
 from yokohama.guard.scope import shown
@@ -68,6 +69,12 @@ class _Output(io.RawIOBase):
 
     def close(self) -> None:
         pass
+
+
+def _ask_engine(*question: Any) -> Any:
+    from yokohama.bots.processes.call_socket import ask_engine  # which few bots need
+
+    return ask_engine(*question)
 
 
 def _no_debugger(*_: object, **__: object) -> None:
@@ -157,7 +164,9 @@ class BotServer:
         mailbox = Mailbox(self._put, lambda: self._stopped)
         equipment = Equipment(name, shared if shares_streams else rng, self._logged, mailbox)
         equipment = equipment._replace(timeout=timeout or math.inf)
+        self._life.calls = CallLine(_ask_engine)
         running.finder.set(self._under_way)
+        running.finders.add(self._under_way)
         self._life.construct(purse, equipment)
 
     def start(self, purse: int, _: None) -> None:
@@ -203,13 +212,15 @@ class BotServer:
     def look(self, _: int, is_last: bool) -> object:
         return self._life.look(is_last)
 
-    def _under_way(self) -> running.Call:
+    def _under_way(self) -> running.BotCall:
         request = self._request
         if request.method != "call":
-            return running.Call(self._life, _METHODS.get(request.method, ""), purse=request.purse)
+            return running.BotCall(
+                self._life, _METHODS.get(request.method, ""), purse=request.purse
+            )
         _, address, (game, number, step) = request.argument
         method = METHODS[type(self._message)]
-        return running.Call(self._life, method, game, number, step, request.purse, address)
+        return running.BotCall(self._life, method, game, number, step, request.purse, address)
 
     def _written(self, outcome: Outcome) -> object:
         if isinstance(outcome, explain.BotError):

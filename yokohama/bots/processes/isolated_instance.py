@@ -66,6 +66,7 @@ class IsolatedInstance(RemoteInstance):
         channel, state, self._channel = self._process.channel, rng.getstate()[1], None
         rng.seed(rng.getrandbits(256))  # so that a restarted bot does not repeat itself
         made = json.dumps(self._terms.parameters), self._launcher.profile.wants, self._terms.hands
+        channel.calls = self.calls
         greeting = channel.request("greet", 0, None)
         timeouts = self._timeout if self._timeout < math.inf else None, self.load_timeout
         order = self._name, *made, state, bool(self._cursor), timeouts, self.is_interleaved
@@ -98,7 +99,7 @@ class IsolatedInstance(RemoteInstance):
             self._ahead.popleft()
         if not self._ahead:
             address = self._cursor.address if self._cursor else NO_ADDRESS
-            call = running.current() or running.Call(self, "")
+            call = running.current() or running.BotCall(self, "")
             self.send_ahead(purse, message, address, (call.game, call.number, call.step))
         answer = self._result(self._ahead.popleft()[1], self._timeout, self.load_timeout)
         try:

@@ -5,9 +5,11 @@ import queue
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 from yokohama.experiments.execution.worker import Worker
+from yokohama.guard.call_line import Ask
 from yokohama.records.heat import Heat
 
 Heats = Generator[Heat, None, None]
@@ -23,20 +25,38 @@ def in_order(
     indexes: Sequence[int],
     at_once: int,
     submit: Callable[[Sequence[int]], Any],
-    result: Callable[[Any], list[Heat]],
+    result: Callable[[Any, float], list[Heat]],
     ahead: Callable[[], int],
+    tick: Callable[[], None],
 ) -> Heats:
-    """Submit heats `at_once` at a time, and only a little ahead, so that memory does not grow."""
+    """Submit heats `at_once` at a time, and only a little ahead, so that memory does not grow.
+
+    `result` raises TimeoutError after so many seconds, and then `tick` is called.
+    """
+
+    def waited_for(submitted: Any) -> list[Heat]:
+        while True:
+            with suppress(TimeoutError):
+                return result(submitted, 0.1)
+            tick()
+
     pending: deque[Any] = deque()
     for start in range(0, len(indexes), at_once):
         pending.append(submit(indexes[start : start + at_once]))
         while len(pending) > ahead():
-            yield from result(pending.popleft())
+            yield from waited_for(pending.popleft())
     while pending:
-        yield from result(pending.popleft())
+        yield from waited_for(pending.popleft())
 
 
-def on_this_machine(job: bytes, indexes: Sequence[int], count: int, at_once: int = 1) -> Heats:
+def on_this_machine(
+    job: bytes,
+    indexes: Sequence[int],
+    at_once: int,
+    count: int,
+    ask: Ask | None,
+    tick: Callable[[], None],
+) -> Heats:
     """A thread waits on each Worker. See worker.py for why this is no ProcessPoolExecutor."""
     workers = [Worker(job) for _ in range(min(count, len(indexes)))]
     idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
@@ -46,7 +66,7 @@ def on_this_machine(job: bytes, indexes: Sequence[int], count: int, at_once: int
     def play(some: Sequence[int]) -> list[Heat]:
         worker = idle.get()
         try:
-            return worker.play(some)
+            return worker.play(some, ask)
         finally:
             idle.put(worker)
 
@@ -56,9 +76,10 @@ def on_this_machine(job: bytes, indexes: Sequence[int], count: int, at_once: int
         yield from in_order(
             indexes,
             at_once,
-            lambda some: threads.submit(play, some),
+            lambda i: threads.submit(play, i),
             Future.result,
             lambda: 3 * count,
+            tick,
         )
     finally:
         threads.shutdown(wait=False, cancel_futures=True)

@@ -198,6 +198,7 @@ class RatePlan(Plan):
                 allowance=allowance,
             )
             players = [self._player(each, turn, lives, len(deals)) for each in places]
+            self.give_lines(heat.index, players, seated=True)
             actors.register(players)
             names = tuple(each.bot.name for each in places)
             dealer = lives.watching(Rotation(settings, names, deals, turn))
