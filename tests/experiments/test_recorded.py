@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 from support import cli, commands
-from support.model import Model
+from support.model import LEARNER, Model
 
 from yokohama import (
     Call,
@@ -32,43 +32,6 @@ from yokohama import (
     run_tournament,
 )
 
-# Each question holds a hash of all that it has heard, so one wrong answer changes all later ones.
-LEARNER = """
-import zlib
-from socket import create_connection
-from yokohama import Player, recorded
-
-class Busy(Exception):
-    pass
-
-class Learner(Player):
-    def __init__(self):
-        self.mind = self.rng.getrandbits(32)
-        self.learn("hello")
-
-    @recorded
-    def ask(self, mind, about):
-        with create_connection(("127.0.0.1", PORT)) as server, server.makefile("rb") as reply:
-            body = f"{mind} {about}".encode()
-            server.sendall(b"POST / HTTP/1.0\\nContent-Length: %d\\n\\n%b" % (len(body), body))
-            if text := reply.read().decode().partition("\\r\\n\\r\\n")[2]:
-                return text
-        raise Busy(429)
-
-    def learn(self, about):
-        try:
-            heard = self.ask(self.mind, about)
-        except Busy as error:
-            heard = str(error)
-        self.mind = zlib.crc32(heard.encode(), self.mind)
-        return heard
-
-    def next_move(self, spot):
-        return spot.parse_move(self.learn(spot.describe()))
-
-    def on_stop_round(self, notice):
-        self.learn("reflect")
-"""
 SMALL = {"hands": 8, "heat_size": 2, "seed": 1, "out": "run"}
 
 
@@ -322,6 +285,13 @@ def test_the_example_of_the_docs_plays_through_a_server_that_can_be_busy(model):
     assert len(model.asked) >= len(calls()) >= 8
     assert {each["result"] for each in calls()} == {json.dumps(model.replies[0])}
     assert not any(hand.faults for hand in load_run("run").hands())
+
+
+def test_a_confined_bot_cannot_fill_the_disk():
+    body = "[recorded(lambda: 'x' * 9_000_000)() for _ in range(2)]"
+    bots = [commands.write_bot(body), "caller"]
+    result = run_match(bots, hands=1, duplicate=False, isolate=True)
+    assert "may record 16 MB" in result.faults[0].detail
 
 
 def test_a_damaged_call_is_never_served(model):

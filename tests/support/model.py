@@ -6,6 +6,44 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+# Each question holds a hash of all that it has heard, so one wrong answer changes all later ones.
+LEARNER = """
+import zlib
+from socket import create_connection
+from yokohama import Player, recorded
+
+class Busy(Exception):
+    pass
+
+class Learner(Player):
+    def __init__(self):
+        self.mind = self.rng.getrandbits(32)
+        self.learn("hello")
+
+    @recorded
+    def ask(self, mind, about):
+        with create_connection(("127.0.0.1", PORT)) as server, server.makefile("rb") as reply:
+            body = f"{mind} {about}".encode()
+            server.sendall(b"POST / HTTP/1.0\\nContent-Length: %d\\n\\n%b" % (len(body), body))
+            if text := reply.read().decode().partition("\\r\\n\\r\\n")[2]:
+                return text
+        raise Busy(429)
+
+    def learn(self, about):
+        try:
+            heard = self.ask(self.mind, about)
+        except Busy as error:
+            heard = str(error)
+        self.mind = zlib.crc32(heard.encode(), self.mind)
+        return heard
+
+    def next_move(self, spot):
+        return spot.parse_move(self.learn(spot.describe()))
+
+    def on_stop_round(self, notice):
+        self.learn("reflect")
+"""
+
 
 class Model(ThreadingHTTPServer):
     """It speaks OpenAI's protocol under /v1, and plain text elsewhere. None in `replies` is 429."""

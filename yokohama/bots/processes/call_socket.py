@@ -17,7 +17,10 @@ from yokohama.bots.processes.protocol import CALLS, OUTBOUND, Reply
 from yokohama.guard.call_line import MAX_JSON, CallLine
 from yokohama.poker.plain import to_json
 
-MAX_SENT = 1 << 30  # bytes, by one process
+# The bytes that one process may send. One that has no network pays for nothing, and may be a
+# stranger's, so it must not fill the disk.
+MAX_SENT, MAX_SENT_OFFLINE = 1 << 30, 1 << 24
+_ROW_BYTES = 300  # that a message costs besides its own
 
 _Number = Annotated[int, msgspec.Meta(ge=0, lt=1 << 62)]
 _SHAPES: dict[str, Any] = {  # of the arguments of the CallBook's methods
@@ -31,14 +34,15 @@ _numbers, _asking = itertools.count(), threading.Lock()
 
 def ask_engine(method: str, _: object, *arguments: object) -> Any:
     """In the bot's process. A thread that was stopped may have left its answer unread."""
-    with _asking:
+    with _asking, suppress(ConnectionError):
         number, (reader, writer) = next(_numbers), _files()
         writer.write(to_json([number, method, arguments]) + b"\n")
         writer.flush()
         for line in reader:
             if (answer := msgspec.json.decode(line))[0] == number:
                 return answer[1]
-    raise ConnectionError(f"a life may record at most {MAX_SENT >> 20:,} MB of calls")
+    most = f"{MAX_SENT_OFFLINE >> 20} MB, or {MAX_SENT >> 20:,} with --allow-network"
+    raise ConnectionError(f"an isolated life may record {most}")
 
 
 @cache
@@ -47,11 +51,13 @@ def _files() -> tuple[Any, Any]:
     return open(CALLS, "rb", closefd=False), open(CALLS, "wb", closefd=False)
 
 
-def answer_calls(connection: socket.socket, line: CallLine | None) -> None:
+def answer_calls(connection: socket.socket, line: CallLine | None, is_offline: bool) -> None:
     """In the engine, until the process ends or sends what `ask_engine` cannot have."""
-    sent, garbled = 0, (ValueError, KeyError, RecursionError, msgspec.DecodeError)
+    room = MAX_SENT_OFFLINE if is_offline else MAX_SENT
+    garbled = (ValueError, KeyError, RecursionError, msgspec.DecodeError)
     with suppress(OSError, *garbled), connection.makefile("rb") as reader:
-        while (text := reader.readline(8 * MAX_JSON)) and (sent := sent + len(text)) < MAX_SENT:
+        while room > 0 and (text := reader.readline(min(room, 8 * MAX_JSON))):
+            room -= len(text) + _ROW_BYTES
             number, method, arguments = msgspec.json.decode(text, type=tuple[int, str, Any])
             answer = line and line(method, *msgspec.convert(arguments, _SHAPES[method]))
             connection.sendall(to_json([number, answer]) + b"\n")

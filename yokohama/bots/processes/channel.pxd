@@ -7,7 +7,7 @@ cdef Py_ssize_t _READ_SIZE
 
 @cython.final
 cdef class Channel:
-    cdef public bint is_open, is_stopping, shows_prints
+    cdef public bint is_open, is_stopping, shows_prints, is_offline
     cdef public Py_ssize_t longest_reply
     cdef bint _is_ending, _answers_calls
     cdef public object calls

@@ -32,6 +32,7 @@ class Channel:
         self.is_stopping = False  # the bot has called pykka's `stop`
         self.longest_reply = MAX_REPLY  # bytes
         self.calls: CallLine | None = None
+        self.is_offline = False  # its process is confined, with no network
         self._child, self._note_file = child, note_file
         self._write, self._outbound = child.inbound.write, child.outbound.fileno()
         readable, writable = select.poll(), select.poll()
@@ -148,7 +149,7 @@ class Channel:
 
         if self._answers_calls:
             raise ValueError
-        self._answers_calls, given = True, (self._child.calls, self.calls)
+        self._answers_calls, given = True, (self._child.calls, self.calls, self.is_offline)
         threading.Thread(target=answer_calls, args=given, daemon=True).start()
 
 

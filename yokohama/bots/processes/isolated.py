@@ -90,6 +90,7 @@ class Process:
         order = order._replace(paths=paths, spec=pickle_with_classes(spec, spec.given_classes()))
         child = supervisor.Child(order)
         self.channel = Channel(child, partial(_note_file, launcher, folder))
+        self.channel.is_offline = bool(sandbox) and not launcher.loading.allow_network
 
     def end(self, *, at_once: bool = False, keep_in: str | None = None) -> None:
         self.channel.close(at_once=at_once)
