@@ -85,6 +85,15 @@ def test_links_lead_somewhere():
             assert anchor in anchors, (page.name, target, anchor)
 
 
+def test_the_paths_on_the_architecture_page_exist():
+    page = (ROOT / "docs/design/architecture.md").read_text("utf-8")
+    paths = re.findall(r"`([\w/]+(?:\.py|/))`", page)
+    assert paths
+    assert not [
+        p for p in paths if not (ROOT / "yokohama" / p).exists() and not (ROOT / p).exists()
+    ]
+
+
 def test_the_pages_that_the_source_names_exist():
     files = [*ROOT.glob("yokohama/**/*.py"), *ROOT.glob("yokohama/static/*.html"), *PAGES]
     named = {
