@@ -1,6 +1,7 @@
 import signal
 import threading
 
+import attrs
 import numpy as np
 import pytest
 from support.solving import CHIPS, RANGES, RIVER, TURN
@@ -150,6 +151,13 @@ def test_a_bots_solve_yields_to_the_timeout():
 
     result = run_match([Endless, "caller"], 2, seed=1, timeout=0.3, load_timeout=0.5, workers=1)
     assert stopped.wait(20) and result.faults[0].kind == "timeout"
+
+
+def test_a_bots_solve_that_has_no_time_says_so_rather_than_play_at_random():
+    spot = attrs.evolve(spot_after("raise 50, call, check, check", "KhQh", TURN), timeout=1e-6)
+    with pytest.raises(InputError, match=r"nearly random.*longer timeout"):
+        spot.solve(RANGES)
+    assert spot.solve(RANGES, seconds=1e-6)  # which asks for whatever has been reached
 
 
 def river_spot(line, cards):

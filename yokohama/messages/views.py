@@ -271,7 +271,7 @@ class NextMove(View):
         `ranges` are the two players' as the street began: the first and the second to act, or a
         mapping by seat. `options` are those of `yokohama.solve`, but `threads` defaults to 1, and
         `seconds` to half of `timeout`. Raises InputError unless this is hold'em after the flop,
-        with one opponent.
+        with one opponent, or if that default leaves too little time for a useful answer.
         """
         from yokohama.solving.solve import solve_spot  # which imports this module, and NumPy
 

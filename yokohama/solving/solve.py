@@ -24,11 +24,12 @@ from yokohama.solving import hands
 from yokohama.solving.cfr import MAX_THREADS, Solver, Watcher
 from yokohama.solving.solution import PLAYERS, Point, Solution
 from yokohama.solving.tree import Array, Tree, after_the_flop, grow, spot_of, totals_for
-from yokohama.text import describe
+from yokohama.text import counted, describe
 
 BETS, RAISES, TARGET, MEMORY = (0.5, 1.0), (1.0,), 0.005, 4096
 MAX_SIZES, MAX_FRACTION = 10, 20
 _UNLIKELY = 1e-3  # the weight of a bot's own cards, beside the greatest, if its range has less
+_LEAST_ITERATIONS = 10  # with fewer, a strategy is still close to the random one that it starts as
 _ALIKE = 1.25  # a size within this factor of a bet really made gives way to it
 
 
@@ -94,6 +95,7 @@ def solve_spot(
 ) -> Mix:
     """What `NextMove.solve` does."""
     began, (seats, _) = time.monotonic(), _two_players(spot)
+    least = _LEAST_ITERATIONS if seconds is None else 0
     threads, seconds = _checked(target, threads, spot.timeout / 2 if seconds is None else seconds)
     if isinstance(ranges, Mapping):
         if not set(seats) <= set(ranges):
@@ -105,7 +107,8 @@ def solve_spot(
     if not weights[1 - seats.index(spot.seat)][hands.possible(mask_of(spot.cards))].any():
         raise InputError("your cards and the board rule out all of the opponent's range: widen it")
     sizes = _sizes("bets", bets), _sizes("raises", raises)
-    return solved(spot, weights, sizes, target, began + seconds, threads, memory_mb).mix(spot.cards)
+    point = solved(spot, weights, sizes, target, began + seconds, threads, memory_mb, least)
+    return point.mix(spot.cards)
 
 
 def solved(
@@ -116,8 +119,12 @@ def solved(
     deadline: float = math.inf,
     threads: int = 1,
     memory_mb: int = MEMORY,
+    least_iterations: int = 0,
 ) -> Point:
-    """A spot's point in a solve of its street, whose tree has the bets that were really made."""
+    """A spot's point in a solve of its street, whose tree has the bets that were really made.
+
+    Raises InputError if the deadline stops it before `least_iterations`.
+    """
     seats, made = _two_players(spot)
     root = rewound(spot, len(spot.history) - len(made))
 
@@ -134,7 +141,12 @@ def solved(
     solver = _solver(
         tree, spot.board, weights, spot_of(root).pot - int(tree.paid[0].sum()), memory_mb
     )
-    solver.improve(target, deadline, threads, must_measure=False)
+    reached = solver.improve(target, deadline, threads, must_measure=False)
+    if reached > target and solver.iterations < least_iterations:
+        raise InputError(
+            f"this solve had time for only {counted(solver.iterations, 'iteration')}, so its "
+            "answer would be nearly random: give narrower ranges, fewer sizes or a longer timeout"
+        )
     return Point(solver, 0, spot.board, solver.weights).after(*map(move_of, made))
 
 
