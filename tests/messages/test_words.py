@@ -62,6 +62,9 @@ STATED = {
         "The final answer is $\\boxed{\\text{call}}$",
         '{"action": "call", "amount": 100, "reason": "I fold {later}. I raise to 900."}',
         "~~Fold~~ Call",
+        "Don't fold, call!",
+        "That said, I call instead of folding. Raising is not the best play.",
+        '{"opponent": {"action": "raise", "amount": 200}, "action": "call"}',
         "I call now. On the turn I will fold.",
         "I call. In the worst case, I fold.",
         "I considered a raise to 600 but decided to call.",
@@ -81,6 +84,7 @@ STATED = {
         "I'll raise to 600.",
         "[bet 600]",
         "Raise(600)",
+        "<action>raise</action><amount>600</amount>",
         "raise 600",
         "raise_to 600",
         "Raise: 600",
@@ -129,6 +133,7 @@ UNCLEAR = [
     *('{"fold": 0.2, "call": 0.8}', '{"options": [{"action": "fold"}, {"action": "call"}]}'),
     *("I call. Against a shove, I fold.", "I fold. Maybe I call.", "I check my cards."),
     "I should fold. But when the odds are this good, I call.",
+    'He said "I fold".',
     FACING.describe(),
 ]
 
