@@ -74,7 +74,7 @@ MODULES = yokohama, yokohama.envs, yokohama.testing
 
 def arguments(name, function):
     """Compiled functions too. A keyword's place, and the name of a `**`, are no promise."""
-    if not inspect.isroutine(function):
+    if not (inspect.isroutine(function) and callable(function)):
         return
     listed = [x for x in inspect.signature(function).parameters.values() if x.name != "self"]
     for i, each in enumerate(listed):

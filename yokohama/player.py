@@ -62,8 +62,10 @@ class _LazyLog:
 class _PurseByCall:
     """Finds the purse while a life's hands overlap. Otherwise the bot's own attribute hides it."""
 
-    def __get__(self, bot: object, _: object = None) -> int:
-        if bot is None or (call := running.current()) is None:
+    def __get__(self, bot: object, _: object = None) -> Any:
+        if bot is None:
+            return self
+        if (call := running.current()) is None:
             raise AttributeError("this thread is in none of the bot's hands: read spot.purse")
         return call.purse
 

@@ -22,7 +22,7 @@ class Watcher(Protocol):
 
 
 @define
-class Allowance:
+class HandLimit:
     """How many hands a Game may have under way at once. Another thread shares these out."""
 
     notify: Callable[[], None]  # tells that thread that the Game has started
@@ -47,7 +47,7 @@ class Context:
     restores_purses: bool = False
     action_seconds: float = 0  # a table waits this long after a hand for each action in it
     watcher: Watcher | None = None
-    allowance: Allowance | None = None  # if the run has one game, whose hands may overlap
+    limit: HandLimit | None = None  # if the run has one game, whose hands may overlap
 
 
 class Dealer(Protocol):

@@ -60,6 +60,6 @@ class GameEngine(Actor):
         if loan.players:
             names = [player.name for player in loan.players]
             logs.emit(logging.INFO, "game_started", game=loan.game, players=names)
-            kind = OverlappingGame if self._context.allowance else Game
+            kind = OverlappingGame if self._context.limit else Game
             game = kind(self._context, loan.game, loan.players, dealer, self._repository, clock)
             self.runtime.start(game)

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
-from yokohama.actors.context import Allowance, Context, Dealer
+from yokohama.actors.context import Context, Dealer, HandLimit
 from yokohama.actors.repository import Depart, Release
 from yokohama.actors.round import Left, Round, Voided
 from yokohama.guard.faults import Fault
@@ -145,22 +145,22 @@ class Game(Actor):
 class OverlappingGame(Game):
     """A match's game, with as many Rounds at once as it is allowed. It publishes them in order."""
 
-    _allowance: Allowance
+    _limit: HandLimit
 
     def on_start(self) -> None:
-        assert self._context.allowance
-        self._allowance = self._context.allowance
+        assert self._context.limit
+        self._limit = self._context.limit
         self._early: dict[int, HandRecord] = {}  # by number: those that wait for an earlier hand
         self._under_way = self._published = 0
         self._has_more = True
-        self._allowance.wake = partial(self.tell, NextHand())
-        self._allowance.notify()
+        self._limit.wake = partial(self.tell, NextHand())
+        self._limit.notify()
         super().on_start()
 
     def _next_hand(self) -> None:
         if self._unheard:  # it has been woken before its first hand, or after its last
             return
-        while self._has_more and self._under_way < self._allowance.hands:
+        while self._has_more and self._under_way < self._limit.hands:
             self._has_more = self._deal()
             self._under_way += self._has_more
         if not self._has_more and not self._under_way:
@@ -168,7 +168,7 @@ class OverlappingGame(Game):
 
     def _publish(self, record: HandRecord) -> None:
         self._under_way -= 1
-        self._allowance.ended += 1
+        self._limit.ended += 1
         self._early[record.setup.number] = record
         while self._published + 1 in self._early:
             self._published += 1

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 
-from yokohama.actors.context import Allowance, Context
+from yokohama.actors.context import Context, HandLimit
 from yokohama.actors.engine import GameEngine, Schedule
 from yokohama.actors.repository import NewPlayer, PlayerRepository, Register
 from yokohama.guard.faults import Recorder
@@ -26,7 +26,7 @@ class ActorSystem:
         restores_purses: bool = False,
         tables_overlap: bool = False,
         debugging: bool = False,
-        allowance: Allowance | None = None,
+        limit: HandLimit | None = None,
     ) -> None:
         """Simulated tables play one after another in no time at all, unless `tables_overlap`."""
         is_threaded = settings.runtime == "threaded"
@@ -35,7 +35,7 @@ class ActorSystem:
         seconds = ACTION_SECONDS if tables_overlap and not is_threaded else 0
         self._debugging = debugging
         self._context = Context(
-            runtime, recorder, timeout, settings.retries, restores_purses, seconds, None, allowance
+            runtime, recorder, timeout, settings.retries, restores_purses, seconds, None, limit
         )
         repository = PlayerRepository(self._context, chance)
         self._release_bots = repository.release_bots

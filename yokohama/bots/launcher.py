@@ -16,7 +16,7 @@ from yokohama.bots.specs.digest import class_digest
 from yokohama.errors import InputError
 from yokohama.guard.instance import Instance
 from yokohama.guard.wire import write_wants
-from yokohama.player import Player, is_house_class, notices_wanted
+from yokohama.player import Player, is_house_class, notices_wanted, takes_batches
 from yokohama.settings import Loading
 from yokohama.text import suggest
 
@@ -41,6 +41,7 @@ class Profile(Struct, frozen=True):
     is_stateless: bool = False
     in_order: str = "is a program"  # why the hands of a life cannot overlap, if they cannot
     is_house_bot: bool = False  # which never waits, so its calls need not overlap
+    takes_batches: bool = False
 
     def check_parameters(self, given: Mapping[str, Any]) -> None:
         """Raises InputError unless its constructor takes these."""
@@ -138,7 +139,7 @@ def profile_of(cls: type[Player], *, is_made: bool, needs_digest: bool) -> Profi
     takes_any = any(each.kind is each.VAR_KEYWORD for each in listed)
     digest = class_digest(cls) if needs_digest else ""
     wants = write_wants(notices_wanted(cls))
-    promises = cls.stateless is True, why_in_order(cls), is_house_class(cls)
+    promises = cls.stateless is True, why_in_order(cls), is_house_class(cls), takes_batches(cls)
     return Profile(cls.__name__, wants, parameters, takes_any, digest, *promises)
 
 

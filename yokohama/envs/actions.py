@@ -82,7 +82,9 @@ def read_action(action: SupportsIndex, count: int) -> int:
 
 def move_of(action: SupportsIndex, spot: Spot, fractions: Sequence[float] = FRACTIONS) -> Move:
     """The legal move that an action stands for. A masked one is played as the nearest unmasked."""
-    number, most = read_action(action, action_count(spot.setup, fractions)), len(fractions) + 2
+    most = len(fractions) + 2
+    is_plain = type(action) is int and 0 <= action <= most  # in any variant, so quick to check
+    number = index(action) if is_plain else read_action(action, action_count(spot.setup, fractions))
     if isinstance(spot, NextDraw):
         chosen = max(0, number - most - 1)
         cards = [card for at, card in enumerate(sorted(spot.cards)) if chosen >> at & 1]

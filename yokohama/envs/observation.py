@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yokohama.cards.card import CODES, Cards
-from yokohama.messages import NextDraw, NextMove, Status
-from yokohama.messages.views import View
+from yokohama.messages.views import NextDraw, NextMove, Status, View, actions_of
+from yokohama.poker.actions import KINDS, STREETS
 from yokohama.poker.hand import Hand
 from yokohama.poker.table import (
     BET,
@@ -35,6 +35,7 @@ ORDERED_SIZE = _MOVES + 4 * _MOVES_KEPT * _EACH_MOVE
 _FLAGS = {FOLD: _FOLDED, CHECK: _CALLED, CALL: _CALLED, BET: _RAISED, RAISE: _RAISED}
 
 _NUMBERS = {Street.HOLE: 0, Street.FLOP: 1, Street.DRAW: 1, Street.TURN: 2, Street.RIVER: 3}
+_BY_STREET = tuple(_NUMBERS[each] for each in STREETS)
 _HALF = 10  # the big blinds that count as 0.5
 
 
@@ -72,32 +73,45 @@ def _add_order(found: Observation, view: View) -> None:
 
 
 def _encoded(view: View, cards: Cards, ordered: bool) -> Observation:
-    found, setup = np.zeros(ORDERED_SIZE if ordered else SIZE, np.float32), view.setup
+    found: Observation = np.zeros(ORDERED_SIZE if ordered else SIZE, np.float32)
     if ordered:
         _add_order(found, view)
-    purses, half = list(setup.purses), _HALF * setup.stakes.unit
-    starts = [_SEATS + (seat - view.seat) % len(purses) * _EACH_SEAT for seat in range(len(purses))]
-    for first, shown in (_OWN, cards), (_BOARD, view.board):
-        for card in shown:
-            found[first + CODES[card]] = 1
-    found[_STREET + _NUMBERS[view.street]] = found[starts[setup.button] + _BUTTON] = 1
-    chips, folded = {_POT: view.pot}, set()
-    for street, seat, kind, paid, total in view.history:
-        at = starts[seat] + _STREETS + _NUMBERS[street] * _EACH_STREET
+    cells, setup, numbers = found, view.setup, actions_of(view, 0)  # compiled, `cells` is C's view
+    purses, half, own = list(setup.purses), _HALF * setup.stakes.unit, view.seat
+    seats, chips = len(purses), {_POT: view.pot}
+    for card in cards:
+        at = _OWN + CODES[card]
+        cells[at] = 1
+    for card in view.board:
+        at = _BOARD + CODES[card]
+        cells[at] = 1
+    at = _STREET + _NUMBERS[view.street]
+    cells[at] = cells[_start(setup.button, own, seats) + _BUTTON] = 1
+    for seat in range(seats):
+        start = _start(seat, own, seats)
+        cells[start + _SEATED] = cells[start + _IN_HAND] = 1
+    for step in range(0, len(numbers), 5):  # the street, seat, kind, chips and total of each action
+        seat, kind, paid = numbers[step + 1], KINDS[numbers[step + 2]], numbers[step + 3]
+        start = _start(seat, own, seats)
+        at = start + _STREETS + _BY_STREET[numbers[step]] * _EACH_STREET
         if paid:
             purses[seat] -= paid
             chips[at + _PAID] = chips.get(at + _PAID, 0) + paid
             if kind in (BET, RAISE):
-                found[at + _RAISES] = min(1.0, found[at + _RAISES] + 0.25)
+                cells[at + _RAISES] = min(1.0, cells[at + _RAISES] + 0.25)
         elif kind == CHECK:
-            found[at + _CHECKED] = 1
+            cells[at + _CHECKED] = 1
         elif kind == FOLD:
-            folded.add(seat)
+            cells[start + _IN_HAND] = 0
         elif kind == DISCARD:
-            found[starts[seat] + _DISCARDS] = total / len(cards)
-    for seat, start in enumerate(starts):
-        found[start + _SEATED], found[start + _IN_HAND] = 1, seat not in folded
-        chips[start + _PURSE] = purses[seat]
+            cells[start + _DISCARDS] = numbers[step + 4] / len(cards)
+    for seat in range(seats):
+        chips[_start(seat, own, seats) + _PURSE] = purses[seat]
     for at, amount in chips.items():
-        found[at] = amount / (amount + half)
+        cells[at] = amount / (amount + half)
     return found
+
+
+def _start(seat: int, own: int, seats: int) -> int:
+    """Where a seat's numbers begin."""
+    return _SEATS + (seat - own) % seats * _EACH_SEAT

@@ -8,7 +8,6 @@ are waiting arrive together, and only the Guard's own thread ever speaks to a ta
 
 import math
 import traceback
-from collections import deque
 from collections.abc import Callable
 from time import monotonic
 
@@ -41,7 +40,7 @@ class Flight:
         """`skip` answers a letter that the bot need not see, and says whether it did."""
         self._runtime, self._inbox, self._instance = runtime, inbox, instance
         self._timeout, self._skip, self._conclude = timeout, skip, conclude
-        self._hands: dict[int | None, deque[Letter]] = {}  # by number; the first is under way
+        self._hands: dict[int | None, list[Letter]] = {}  # by number; the first is under way
         self._ready: list[Letter] = []
         self._is_due = False
         self.guard: Guarded | None = self
@@ -62,7 +61,7 @@ class Flight:
         if letters is not None:
             letters.append(letter)
         elif not self._skip(letter):
-            self._hands[letter.number] = deque([letter])
+            self._hands[letter.number] = [letter]
             self._ready.append(letter)
             self._exchange_soon()
 
@@ -109,7 +108,7 @@ class Flight:
     def _deliver(self, answers: list[Answered]) -> None:
         for number, outcome, printed in answers:
             letters = self._hands.pop(number)
-            self._conclude(letters.popleft(), outcome, printed)
+            self._conclude(letters.pop(0), outcome, printed)
             for letter in letters:
                 self._take(letter)
         self._is_due = False

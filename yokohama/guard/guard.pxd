@@ -1,6 +1,7 @@
 cimport cython
 
 from yokohama cimport native
+from yokohama.guard.flight cimport Flight
 from yokohama.guard.instance cimport Instance
 from yokohama.guard.policy cimport Policy
 from yokohama.guard.protocol cimport Heard, Letter
@@ -15,7 +16,8 @@ cdef object Substitute
 cdef class Guard:
     cdef readonly double time_limit, started
     cdef readonly object inbox
-    cdef object _runtime, _name, _recorder, _game, _printed, _late_at, _backlog, _missed, _flight
+    cdef object _runtime, _name, _recorder, _game, _printed, _late_at, _backlog, _missed
+    cdef Flight _flight
     cdef double _timeout, _thread_time, _read_at, _late_call_ended
     cdef Instance _instance
     cdef Scope _scope
@@ -34,6 +36,8 @@ cdef class Guard:
     @cython.locals(letter=Letter, letters=list)
     cdef _take_with_held(self, Letter last)
     cdef _take(self, Letter letter)
+    cpdef bint _skip(self, Letter letter) except -1
+    cpdef _landed(self, Letter letter, outcome, printed)
     cdef _call(self, Letter letter)
     @cython.locals(letter=Letter)
     cdef _conclude(self, move, failure)

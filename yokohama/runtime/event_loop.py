@@ -69,7 +69,7 @@ class Work:
         self._unfinished.release()
 
 
-class _Thread(threading.Thread):
+class _LoopThread(threading.Thread):
     is_kept = True  # like the one in kept_thread.py, it may outlast a run
 
 
@@ -119,7 +119,7 @@ class EventLoop:
     def _start(self) -> None:
         self._loop, self._unanswered_since = asyncio.new_event_loop(), math.inf
         self._loop.set_exception_handler(_report)
-        self._thread = _Thread(None, _serve, "yokohama-loop", [self._loop], daemon=True)
+        self._thread = _LoopThread(None, _serve, "yokohama-loop", [self._loop], daemon=True)
         self._thread.start()
 
     def _post(self, function: Callable[[], None], context: Context | None = None) -> None:

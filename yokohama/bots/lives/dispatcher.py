@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import Context, copy_context
 from functools import partial
+from itertools import chain, repeat
 from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
@@ -63,11 +64,12 @@ class _Job:
         self.lock = threading.Lock()  # held to end it, by its own thread or by the dispatcher
         self.context: Context = copy_context()
         self.context.run(running.finder.set, find)
-        self.context.run(capture.sink.set, self._take_print)
+        self.context.run(capture.sink.set, partial(_keep, self.printed))
 
-    def _take_print(self, text: str) -> bool:
-        self.printed.add(text)
-        return True
+
+def _keep(printed: explain.Printed, text: str) -> bool:
+    printed.add(text)
+    return True
 
 
 class Dispatcher:
@@ -83,8 +85,9 @@ class Dispatcher:
         """As `Instance.exchange`."""
         self._game = game
         vars(self._life.player).pop("purse", None)  # so that Player looks it up by call
+        takes_batches = self._life.takes_batches
         for letter in letters:
-            if self._life.takes_batches and type(letter.message) is NextMove:
+            if takes_batches and type(letter.message) is NextMove:
                 self._spots.append(letter)
             else:
                 self._start(letter)
@@ -130,8 +133,8 @@ class Dispatcher:
         outcomes = job.context.run(self._timed, partial(life.answer_batch, spots, life.timeout))
         if isinstance(outcomes, explain.BotError):
             outcomes = [outcomes] * len(letters)
-        # What a batch prints is kept with its first hand.
-        return [(each.number, got, job.printed.take()) for each, got in zip(letters, outcomes)]
+        printed = chain([job.printed.take()], repeat(""))  # all is kept with its first hand
+        return list(zip([each.number for each in letters], outcomes, printed))
 
     def _start(self, letter: Letter) -> None:
         call = self._call_of(letter)

@@ -8,26 +8,31 @@ A hand waits for one decision at a time, so the limit on calls in flight is a li
 oldest game gets as many as it can use, and later ones start as hands become free.
 """
 
+import gc
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from yokohama.actors.context import Allowance
+from yokohama.actors.context import HandLimit
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.guard.faults import Fault, Recorder, Remark
 from yokohama.poker.record import HandRecord
 from yokohama.records.heat import Heat
 
 _LOOK_SECONDS = 0.02
+# Hands in flight outlive the collector's young generations. At Python's usual threshold, they
+# would have it go through all of a library such as PyTorch several times a second.
+_NEW_OBJECTS = 50_000
 
 
 class PlannedGame(NamedTuple):
     heat: int
     hands: int
     most_at_once: int  # hands
+    has_batches: bool  # if so, it spares no hands near its end, since the next would start small
     # Takes a Heat for what is seen of the lives, and a function to call as the watchdog ticks.
-    play: Callable[[Heat, Recorder, Callable[[], None], Allowance | None], None]
+    play: Callable[[Heat, Recorder, Callable[[], None], HandLimit | None], None]
 
 
 class _Stopped(BaseException):
@@ -40,7 +45,7 @@ class _GameThread(threading.Thread):
     def __init__(self, game: PlannedGame, changed: threading.Event) -> None:
         super().__init__(name="yokohama-game", daemon=True)
         self.game, self.heat = game, Heat(game.heat)
-        self.allowance = Allowance(changed.set)
+        self.limit = HandLimit(changed.set)
         self.records: deque[tuple[str, Any]] = deque()  # each with the Recorder's method for it
         self.error: BaseException | None = None
         self.is_over = self.is_stopped = False
@@ -48,7 +53,7 @@ class _GameThread(threading.Thread):
 
     def run(self) -> None:
         try:
-            self.game.play(self.heat, self, self._tick, self.allowance)
+            self.game.play(self.heat, self, self._tick, self.limit)
         except BaseException as error:
             self.error = error
         self.is_over = True
@@ -76,6 +81,9 @@ class Overlap:
         self._games, self._hands, self._most_games = games, hands, most_games
         self._begun: deque[_GameThread] = deque()  # and not yet collected
         self._changed = threading.Event()
+        self._thresholds = gc.get_threshold()
+        if self._thresholds[0]:
+            gc.set_threshold(max(self._thresholds[0], _NEW_OBJECTS))
 
     def collect(self, recorder: HeatRecorder, tick: Callable[[], None]) -> None:
         """Give the recorder the next game's hands as they end. Raises what that game raised."""
@@ -90,7 +98,7 @@ class Overlap:
                 method, record = thread.records.popleft()
                 getattr(recorder, method)(record)
                 recorded += method == "hand"
-            recorder.hands_ahead = sum(each.allowance.ended for each in self._begun) - recorded
+            recorder.hands_ahead = sum(each.limit.ended for each in self._begun) - recorded
             tick()
             if not is_over:
                 self._changed.wait(_LOOK_SECONDS)
@@ -104,6 +112,7 @@ class Overlap:
             heat.loading_seconds[name] = heat.loading_seconds.get(name, 0.0) + seconds
 
     def close(self) -> None:
+        gc.set_threshold(*self._thresholds)
         for thread in self._begun:
             thread.is_stopped = True
         for thread in self._begun:
@@ -113,13 +122,14 @@ class Overlap:
     def _share_out(self) -> None:
         playing, free = [each for each in self._begun if not each.is_over], self._hands
         for each in playing:
-            wanted = min(each.game.most_at_once, each.game.hands - each.allowance.ended)
-            each.allowance.change(min(free, max(1, wanted)))
-            free -= each.allowance.hands
+            game = each.game
+            wanted = min(game.most_at_once, game.hands - (0 if game.has_batches else each.limit.ended))
+            each.limit.change(min(free, max(1, wanted)))
+            free -= each.limit.hands
         # Lives are made one game after another, so that none is late for want of a processor.
-        is_loading = bool(playing) and not playing[-1].allowance.wake
+        is_loading = bool(playing) and not playing[-1].limit.wake
         is_full = len(playing) >= self._most_games or len(self._begun) >= 2 * self._hands
-        if free and not is_loading and not is_full and (game := next(self._games, None)):
-            self._begun.append(thread := _GameThread(game, self._changed))
-            thread.allowance.change(min(free, game.most_at_once))
+        if free and not is_loading and not is_full and (planned := next(self._games, None)):
+            self._begun.append(thread := _GameThread(planned, self._changed))
+            thread.limit.change(min(free, planned.most_at_once))
             thread.start()

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from yokohama.actors.context import Allowance, Dealer
+from yokohama.actors.context import Dealer, HandLimit
 from yokohama.actors.repository import Availability, NewPlayer
 from yokohama.actors.system import ActorSystem
 from yokohama.bots.entries import Bot
@@ -167,10 +167,11 @@ class RatePlan(Plan):
         for places in self.lineups(index):
             can_interleave = self.overlaps() and not self._in_order(each.bot for each in places)
             at_once = min(self.settings.concurrency, len(deals)) if can_interleave else 1
+            has_batches = any(each.bot.launcher.profile.takes_batches for each in places)
             births: dict[str, str] = {}
             for turn in range(self.layout.rotations):
                 play = partial(self._play_game, places, deals, turn, at_once, births)
-                yield PlannedGame(index, len(deals), at_once, play)
+                yield PlannedGame(index, len(deals), at_once, has_batches, play)
 
     def _play_game(
         self,
@@ -182,12 +183,12 @@ class RatePlan(Plan):
         heat: Heat,
         recorder: Recorder,
         tick: Callable[[], None],
-        allowance: Allowance | None,
+        limit: HandLimit | None,
     ) -> None:
         """Play a rotation. Its lives are new, so none has seen these cards from another seat."""
         settings, chance = self.settings, self.chance(heat.index)
-        hands_at_once = at_once if allowance else 1
-        lives = Lives(heat, settings, births, overlaps=bool(allowance), hands_at_once=hands_at_once)
+        hands_at_once = at_once if limit else 1
+        lives = Lives(heat, settings, births, overlaps=bool(limit), hands_at_once=hands_at_once)
         with lives.playing(chance.at("numpy", turn)):
             actors = ActorSystem(
                 settings,
@@ -195,7 +196,7 @@ class RatePlan(Plan):
                 recorder,
                 restores_purses=True,
                 debugging=self.debugging,
-                allowance=allowance,
+                limit=limit,
             )
             players = [self._player(each, turn, lives, len(deals)) for each in places]
             self.give_lines(heat.index, players, seated=True)
