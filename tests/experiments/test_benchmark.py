@@ -29,7 +29,7 @@ def stored(tmp_path_factory):
 
 
 def test_the_opponent_is_frozen(stored):
-    digest = "9c8eec078d9c2032f94d5adc5bf10160a47bca72a6e582460106b9616b646778"
+    digest = "a419423d1ae32f10ff14390804e425fd40fe40c5efebc5d135e8c0969e14317e"
     assert (stored.version, stored.strategy_hash, shipped().digest) == (1, digest, digest)
     assert "Caller scores" in str(stored) and "on benchmark 1" in str(stored)
 

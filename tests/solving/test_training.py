@@ -56,7 +56,6 @@ def test_stopping_anywhere_or_adding_deals_changes_nothing(trained, monkeypatch)
     stop_at("Training", 1)  # and that batch is lost
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     stop_at("Training", 1)
-    stop_at("Measuring", 0)
     assert not OUT.exists()
     train(OUT, 3)
     assert OUT.read_bytes() == trained.read_bytes()

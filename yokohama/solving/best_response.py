@@ -43,22 +43,32 @@ class PossibleHand(NamedTuple):
 
 
 class SmallGame:
-    """Heads-up with limit betting. Raises InputError if the caps make it too large."""
+    """The whole tree of a heads-up limit game. Raises InputError if its caps make it too large."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup, self._variant = setup, variant_of(setup)
         self.deck = self._variant.deck_for(2)
-        self._nodes: list[Node] = []
+        self._size = 0  # in nodes
+        # By seat and the betting so far: the decision on each board.
+        self._lines: list[dict[tuple[int, ...], list[Node]]] = [{}, {}]
         self._dealt: dict[Cards, tuple[Array, Array]] = {}
         self.root = self._grow(new_hand(setup, Deck(self.deck, Chance(b""))))
 
     def questions(self, seat: int) -> int:
+        """How many answers make up a seat's policy."""
         return sum(len(self.deck) - len(node.hand.board) for node in self._decisions(seat))
 
-    def policy(self, seat: int, ask: Ask) -> Policy:
-        """What a bot answers everywhere in a seat."""
-        policy = {}
-        for node in self._decisions(seat):
+    def policy(self, seat: int, ask: Ask, sample: int | None = None) -> Policy:
+        """What a bot answers at each decision of a seat, with each card.
+
+        With `sample`, each line of betting is asked about on one board only. The boards differ
+        from line to line, and from one `sample` number to the next.
+        """
+        policy, nodes = {}, self._decisions(seat)
+        if sample is not None:
+            lines = enumerate(self._lines[seat].values(), sample)
+            nodes = [boards[at % len(boards)] for at, boards in lines]
+        for node in nodes:
             held = [at for at, card in enumerate(self.deck) if card not in node.hand.board]
             chances = policy[node.place] = np.zeros((len(node.choices), len(self.deck)))
             for at, answer in zip(held, ask(node.hand, [(self.deck[at],) for at in held])):
@@ -79,7 +89,7 @@ class SmallGame:
         """A response's choice at each decision, with each card."""
         return {
             (node.place, card): node.choices[row]
-            for node in self._nodes
+            for node in self._decisions(0) + self._decisions(1)
             if node.place in response
             for card, row in zip(self.deck, response[node.place].argmax(axis=0))
         }
@@ -104,7 +114,7 @@ class SmallGame:
         return below(self.root, [np.ones(len(self.deck))] * 2)
 
     def _worth(self, seat: int, others: Policy, own: Policy) -> float:
-        """Where `own` has no move, the best is found and added to it."""
+        """The chips that a seat wins a hand. Where `own` has no move, the best is added to it."""
 
         def values(node: Node, reach: Array) -> Array:
             hand = node.hand
@@ -143,10 +153,11 @@ class SmallGame:
         return self._dealt[board]
 
     def _decisions(self, seat: int) -> list[Node]:
-        return [node for node in self._nodes if node.hand.turn == seat]
+        return [node for boards in self._lines[seat].values() for node in boards]
 
     def _grow(self, hand: Hand) -> Node:
-        if len(self._nodes) > MAX_NODES or hand.actions.count > MAX_ACTIONS:
+        self._size += 1
+        if self._size > MAX_NODES or hand.actions.count > MAX_ACTIONS:
             raise InputError("this game is too large to walk whole: lower the raise cap")
         choices: tuple[int, ...] = ()
         children = []
@@ -159,5 +170,7 @@ class SmallGame:
             for child, card in zip(children, self.deck):
                 child.deal_board((card,))
         place = hand.actions.numbers(0, hand.actions.count), hand.board
-        self._nodes.append(node := Node(hand, place, choices, tuple(map(self._grow, children))))
+        node = Node(hand, place, choices, tuple(map(self._grow, children)))
+        if hand.turn is not None:
+            self._lines[hand.turn].setdefault(place[0], []).append(node)
         return node

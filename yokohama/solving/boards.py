@@ -17,7 +17,7 @@ def padded(count: int) -> int:
 
 
 def board_counts(cards: int) -> list[int]:
-    """On each street from the one that has this many cards."""
+    """How many boards there are on each street, starting from one board of this many cards."""
     return {3: [1, 49, 49 * 48], 4: [1, 48], 5: [1]}[cards]
 
 

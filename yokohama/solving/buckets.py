@@ -50,7 +50,7 @@ class Buckets:
         self._starts = starts_of(flop) | starts_of(turn)
 
     def arrays(self) -> dict[str, Array]:
-        """What a file keeps."""
+        """The arrays to store, from which `from_arrays` makes the same buckets."""
         found = {"preflop_weights": self.preflop_weights, "river_centres": self.centres}
         for street, table in ("flop", self.flop), ("turn", self.turn):
             found |= {f"{street}_{name}": array for name, array in table._asdict().items()}

@@ -81,8 +81,8 @@ class Solver:
     ) -> float:
         """Iterate until the exploitability is within `target`, or time is up. Returns it.
 
-        If it `must_measure`, time is kept in hand for that and for `value`, and they are done even
-        if they are late. If not, the result is the last that was measured.
+        With `must_measure`, it stops in time to measure the final exploitability and `value`, and
+        measures even if that makes it late. Without, it returns the last that it measured.
         """
         due, reached = 0, math.inf
         with self._crew(threads) as share, suppress(_OutOfTime):
@@ -106,17 +106,14 @@ class Solver:
         return reached
 
     def value(self, threads: int) -> float:
-        """To the first player, if both play the strategy."""
+        """What the first player wins, in pots, if both play the strategy."""
         with self._crew(threads) as share:
             return self._worth(0, AVERAGE, share)
 
     def chances(self, node: int, board: Cards) -> Array:
         """The strategy at a node, with a row for each move and a column for each hand held."""
-        actor, width, level = (
-            self.tree.actor[node],
-            self.tree.width[node],
-            len(board) - len(self.board),
-        )
+        actor, width = self.tree.actor[node], self.tree.width[node]
+        level = len(board) - len(self.board)
         number, place = boards.number_of(board, len(self.board)), self._planner.places[node]
         sums = self._numbers[level][number, 1, place : place + width * self._sizes[actor]]
         return self._as_held(shares(sums.reshape(width, -1).astype(float)), level, number, actor)

@@ -24,7 +24,7 @@ _CUTS = np.array([0, 6, 15, 24, 32, 37, 41, 44])  # where each group of next car
 
 
 def work_out(step: Callable[[], None]) -> Buckets:
-    """Calls `step` STEPS times."""
+    """Find the buckets of every street. It calls `step` STEPS times, to show progress."""
     rng = np.random.RandomState(0)  # whose numbers NumPy promises never to change
     preflop = preflop_weights()
     turn, centres = _table(4, TURN_BUCKETS, lambda b, h: turn_points(b, h, preflop), rng, step)

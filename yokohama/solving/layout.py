@@ -21,16 +21,11 @@ class Layout:
             widths = tree.width[self.groups == group]
             self.slots[self.groups == group] = np.cumsum(widths) - widths
             self.lengths[group] = widths.sum()
-        self._buckets = np.repeat(buckets, 2)
-        self.starts = np.cumsum([0, *(self.lengths * self._buckets)])
+        self.starts = np.cumsum([0, *(self.lengths * np.repeat(buckets, 2))])
         self.size = int(self.starts[-1])
-
-    def of_group(self, numbers: Array, group: int) -> Array:
-        """A view with a row for each bucket."""
-        own = numbers[self.starts[group] : self.starts[group + 1]]
-        return own.reshape(self._buckets[group], self.lengths[group])
 
     def of_node(self, numbers: Array, node: int) -> Array:
         """A view with a row for each bucket, and a column for each move."""
-        slot = self.slots[node]
-        return self.of_group(numbers, self.groups[node])[:, slot : slot + self._widths[node]]
+        group, slot = self.groups[node], self.slots[node]
+        own = numbers[self.starts[group] : self.starts[group + 1]]
+        return own.reshape(-1, self.lengths[group])[:, slot : slot + self._widths[node]]

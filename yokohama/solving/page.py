@@ -18,7 +18,7 @@ MAX_NUMBERS = 12_000_000  # a later street that would take the page past this is
 
 
 def page_of(solution: Solution) -> str:
-    """Worths are given on the first street only."""
+    """The page's HTML. It shows what each move is worth on the first street only."""
     solver = solution.solver
     tree, first = solver.tree, len(solution.board) - 2
     places: dict[int, int] = {}
@@ -67,7 +67,7 @@ def _next_boards(boards: list[Cards]) -> list[Cards]:
 
 
 def _worths(point: Point) -> dict[int, list[list[float]]]:
-    """By node, move and hand, for the rest of a point's street."""
+    """What each move is worth, by node, move and hand, for the rest of a point's street."""
     if point.turn is None:
         return {}
     found = {point.node: point.worths.round(2).tolist()}

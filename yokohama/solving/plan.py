@@ -28,21 +28,24 @@ class Stage(NamedTuple):
 
 
 class StagePlanner:
-    """`sizes` are the players' numbers of hands, and `pot` is what was in it before the tree."""
+    """Lists the steps of a pass over a tree.
+
+    `sizes` are the players' numbers of hands, and `pot` is what was in it before the tree's bets.
+    """
 
     def __init__(self, tree: Tree, sizes: list[int], pot: int) -> None:
         self._actor, self._street = tree.actor.tolist(), tree.street.tolist()
         self._first, self._width = tree.first.tolist(), tree.width.tolist()
         self._kind, self._paid, self._pot = tree.kind.tolist(), tree.paid.tolist(), pot
-        self.lengths = [0] * 4  # by street: of one board's regrets
-        self.places = [0] * len(self._actor)  # of each node's among them
+        self.lengths = [0] * 4  # by street: how many regrets one board has
+        self.places = [0] * len(self._actor)  # by node: where its own regrets begin
         for node, (actor, street) in enumerate(zip(self._actor, self._street)):
             if actor != OVER:
                 self.places[node] = self.lengths[street]
                 self.lengths[street] += self._width[node] * sizes[actor]
 
     def stages(self, root: int, player: int) -> list[Stage]:
-        """From the root's street on. Its children's values come to be in the rows from 1."""
+        """A stage for each street from the root's. Its children's values end in rows 1 and up."""
         stages: list[Stage] = []
         roots, street = [root], self._street[root]
         while roots:

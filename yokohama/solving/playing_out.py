@@ -7,22 +7,19 @@ Every line is followed with its probability, so nothing here is drawn at random.
 import numpy as np
 
 from yokohama.solving.strategy import PARTS, Strategy, part_starts
-from yokohama.solving.tree import FOLDS, OVER, Array
+from yokohama.solving.tree import FIRST_FOLDED, SHOWDOWN, Array
 
-# The columns of `_nodes`. For a hand that is over, _GROUP is one of the three values below.
+# The columns of `_nodes`. For a hand that is over, _GROUP says how it ended.
 _GROUP, _FIRST, _WIDTH, _START, _STRIDE, _LOST = 0, 1, 2, 3, 4, 5
-_FIRST_FOLDED, _SECOND_FOLDED, _SHOWDOWN = -1, -2, -3
-_PARTS = PARTS  # the same, as a C integer
+_FIRST_FOLDED, _SHOWDOWN, _PARTS = FIRST_FOLDED, SHOWDOWN, PARTS  # the same, as C integers
 
 
 class Playout:
-    """An instance serves one thread at a time."""
+    """Plays deals out by a strategy. An instance serves one thread at a time."""
 
     def __init__(self, strategy: Strategy) -> None:
         tree, counts = strategy.tree, strategy.buckets.counts
-        folds = np.where(tree.paid[:, 0] < tree.paid[:, 1], _FIRST_FOLDED, _SECOND_FOLDED)
-        endings = np.where(tree.kind == FOLDS, folds, _SHOWDOWN)
-        groups = np.where(tree.actor == OVER, endings, 4 * tree.actor + tree.street)
+        groups = tree.with_endings(4 * tree.actor + tree.street)
         starts, strides = part_starts(tree, counts), np.take(counts, tree.street)
         columns = groups, tree.first, tree.width, starts[: len(groups)], strides
         self._nodes = np.column_stack([*columns, tree.paid.min(axis=1)]).astype(np.int32)

@@ -12,28 +12,29 @@ cdef uint64_t _BITS, _MULTIPLIER
 cdef class Sampler:
     cdef const int32_t[:, ::1] _nodes
     cdef const int64_t[::1] _starts, _lengths
-    cdef const int64_t[:, ::1] _places
-    cdef int64_t[::1] _rows, _buckets
+    cdef int64_t[::1] _rows
     cdef float[::1] _regrets, _sums
-    cdef double[:, ::1] _tally
     cdef double[::1] _edges, _chances, _worths
     cdef double _weight
     cdef uint64_t _state
     cdef int _player
-    cdef bint _is_learning, _tries_all
+    cdef bint _tries_all
 
     @cython.locals(
         deal=Py_ssize_t, group=int, street=int, player=int,
         first=uint64_t, second=uint64_t, board=uint64_t,
     )
-    cdef void _play(self, const uint64_t[:, ::1] cards, const uint16_t[:, ::1] buckets, uint64_t key)
+    cpdef learn(
+        self, const uint64_t[:, ::1] cards, const uint16_t[:, ::1] buckets, uint64_t key,
+        double weight, sums,
+    )
 
     @cython.locals(tries=int, lead=int, _=int, full=uint64_t, missing=int, card=uint64_t, gap=int)
     cdef double _edge(self, uint64_t first, uint64_t second, uint64_t board, int street) noexcept
 
     @cython.locals(
         group=int, width=int, place=int64_t, move=int,
-        total=double, regret=double, scale=double, worth=double,
+        total=double, regret=double, scale=double,
     )
     cdef double _walk(self, int node, int top) noexcept
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from yokohama.cards.evaluator import score
 from yokohama.solving.layout import Layout
-from yokohama.solving.tree import FOLDS, OVER, Array, Tree
+from yokohama.solving.tree import FIRST_FOLDED, OVER, SHOWDOWN, Array, Tree
 
-# The columns of `_nodes`. For a hand that is over, _GROUP is one of the three values below, _POT is
-# what the loser loses, and _SLOT is the street on which the betting ended.
+# The columns of `_nodes`. For a hand that is over, _GROUP says how it ended, _POT is what the
+# loser loses, and _SLOT is the street on which the betting ended.
 _GROUP, _FIRST, _WIDTH, _SLOT, _POT = 0, 1, 2, 3, 4
-_FIRST_FOLDED, _SECOND_FOLDED, _SHOWDOWN = -1, -2, -3
+_FIRST_FOLDED, _SHOWDOWN = FIRST_FOLDED, SHOWDOWN  # the same, as C integers
 
 # How often the other player makes a move at random. Without that, the answers to moves that the
 # strategy gives up early, and that other bots do make, would stay as they were then.
@@ -32,7 +32,7 @@ class Sampler:
     def __init__(self, tree: Tree, layout: Layout, regrets: Array) -> None:
         self._nodes, self._regrets = _packed(tree, layout), regrets
         self._starts, self._lengths = layout.starts, layout.lengths
-        self._rows, self._buckets = np.zeros(8, np.int64), np.zeros(8, np.int64)
+        self._rows = np.zeros(8, np.int64)  # by group: where the numbers of the deal's bucket begin
         self._edges = np.zeros(4)  # by street: the first player's chance to win, less the other's
         self._chances = np.zeros(_MOST_MOVES * _MOST_DEPTH)
         self._worths = np.zeros(_MOST_MOVES * _MOST_DEPTH)
@@ -43,25 +43,11 @@ class Sampler:
         A row of `cards` has masks: the two hands, the flop, the turn and the river. One of
         `buckets` has those of the hands, by group.
         """
-        self._is_learning, self._weight, self._sums = True, weight, sums
-        self._play(cards, buckets, key)
-
-    def measure(self, cards: Array, buckets: Array, key: int, places: Array, tally: Array) -> None:
-        """Play the regrets as they stand, and note what each player wins from each node on.
-
-        Row `places[node, player] + bucket` of `tally` has the chips and the number of walks. A
-        negative place is left out.
-        """
-        self._is_learning, self._places, self._tally = False, places, tally
-        self._play(cards, buckets, key)
-
-    def _play(self, cards: Array, buckets: Array, key: int) -> None:
-        self._state = key | 1
+        self._weight, self._sums, self._state = weight, sums, key | 1
         for deal in range(len(cards)):
             for group in range(8):
-                self._buckets[group] = buckets[deal, group]
                 self._rows[group] = self._starts[group]
-                self._rows[group] += self._buckets[group] * self._lengths[group]
+                self._rows[group] += self._lengths[group] * buckets[deal, group]
             first, second, board = int(cards[deal, 0]), int(cards[deal, 1]), 0
             for street in range(4):
                 if street:
@@ -102,18 +88,12 @@ class Sampler:
         for move in range(width):
             self._chances[top + move] = self._chances[top + move] * scale if total else 1.0 / width
         if group & 1 == self._player:
-            worth = self._try_each(node, place, top)
-        else:
-            worth = self._draw_one(node, place, top)
-        if not self._is_learning and self._places[node, self._player] >= 0:
-            place = self._places[node, self._player] + self._buckets[group & 6 | self._player]
-            self._tally[place, 0] += worth
-            self._tally[place, 1] += 1
-        return worth
+            return self._try_each(node, place, top)
+        return self._draw_one(node, place, top)
 
     def _try_each(self, node: int, place: int, top: int) -> float:
         first, width = self._nodes[node, _FIRST], self._nodes[node, _WIDTH]
-        least = _HOPELESS * self._weight * self._nodes[node, _POT] if self._is_learning else 0.0
+        least = _HOPELESS * self._weight * self._nodes[node, _POT]
         worth, tried = 0.0, 0
         for move in range(width):
             if self._nodes[first + move, _GROUP] < 0:
@@ -128,20 +108,18 @@ class Sampler:
                 continue
             tried |= 1 << move
             worth += self._chances[top + move] * self._worths[top + move]
-        if self._is_learning:
-            for move in range(width):
-                if tried >> move & 1:
-                    gain = self._weight * (self._worths[top + move] - worth)
-                    self._regrets[place + move] = float(self._regrets[place + move]) + gain
+        for move in range(width):
+            if tried >> move & 1:
+                gain = self._weight * (self._worths[top + move] - worth)
+                self._regrets[place + move] = float(self._regrets[place + move]) + gain
         return worth
 
     def _draw_one(self, node: int, place: int, top: int) -> float:
         first, width = self._nodes[node, _FIRST], self._nodes[node, _WIDTH]
-        if self._is_learning:
-            for move in range(width):
-                if self._chances[top + move]:
-                    gain = self._weight * self._weight * self._chances[top + move]
-                    self._sums[place + move] = float(self._sums[place + move]) + gain
+        for move in range(width):
+            if self._chances[top + move]:
+                gain = self._weight * self._weight * self._chances[top + move]
+                self._sums[place + move] = float(self._sums[place + move]) + gain
         if self._uniform() < _TREMBLE:
             # A large bet is rarer, or waiting for a random all-in would pay too well.
             child = first + int(self._uniform() * width)
@@ -187,9 +165,7 @@ class Sampler:
 
 def _packed(tree: Tree, layout: Layout) -> Array:
     """All that a walk reads of a node, side by side."""
-    is_over, (first, second) = tree.actor == OVER, tree.paid.T
-    folds = np.where(first < second, _FIRST_FOLDED, _SECOND_FOLDED)
-    group = np.where(is_over, np.where(tree.kind == FOLDS, folds, _SHOWDOWN), layout.groups)
+    is_over, group = tree.actor == OVER, tree.with_endings(layout.groups)
     slot = np.where(is_over, tree.street, layout.slots)
-    pot = np.where(is_over, np.minimum(first, second), first + second)
+    pot = np.where(is_over, tree.paid.min(axis=1), tree.paid.sum(axis=1))
     return np.column_stack([group, tree.first, tree.width, slot, pot]).astype(np.int32)

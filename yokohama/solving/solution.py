@@ -34,11 +34,12 @@ class Point:
 
     @property
     def board(self) -> Cards:
+        """The cards that have been dealt so far."""
         return self._board
 
     @property
     def pot(self) -> int:
-        """With the bets so far."""
+        """The chips in the pot, with the bets so far."""
         return self.solver.pot + int(self._tree.paid[self.node].sum())
 
     @property
@@ -65,13 +66,9 @@ class Point:
         """The `moves` in words."""
         return [] if self.turn is None else names_at(self._tree, self.node)
 
-    @property
-    def ranges(self) -> tuple[Range, Range]:
-        """Each hand at its weight, times the chance that it plays its way to here."""
-        return self._ranges
-
     @cached_property
-    def _ranges(self) -> tuple[Range, Range]:
+    def ranges(self) -> tuple[Range, Range]:
+        """Both players' ranges: each hand's weight, times the chance that it plays to here."""
         first, second = (
             hands.range_of(np.bincount(held, reach, hands.COUNT))
             for held, reach in zip(self.solver.held, self._reaches)
@@ -155,12 +152,8 @@ class Point:
     def _column(self, cards: CardsLike) -> int:
         player, mask = self._actor(), hand_mask(cards)
         found = np.flatnonzero(self.solver.held[player] == hands.PLACE_OF[mask])
-        if mask & mask_of(self._board) or not len(found):
-            why = (
-                "a card is on the board"
-                if mask & mask_of(self._board)
-                else "it is not in the range"
-            )
+        if (is_on_board := mask & mask_of(self._board)) or not len(found):
+            why = "a card is on the board" if is_on_board else "it is not in the range"
             shown = "".join(parse_cards(cards))
             raise InputError(f"the {PLAYERS[player]} player cannot hold {shown}: {why}")
         return int(found[0])

@@ -92,7 +92,7 @@ def solve_spot(
     seconds: float | None = None,
     memory_mb: int = MEMORY,
 ) -> Mix:
-    """What `NextMove.solve` does."""
+    """The Mix for a bot's own cards at its spot. `NextMove.solve` describes the arguments."""
     began, (seats, _) = time.monotonic(), _two_players(spot)
     threads, seconds = _checked(target, threads, spot.timeout / 2 if seconds is None else seconds)
     if isinstance(ranges, Mapping):
@@ -155,7 +155,10 @@ def _is_bet(action: Action) -> bool:
 
 
 def _two_players(spot: NextMove) -> tuple[list[int], list[Action]]:
-    """Their seats in the order of play, and their moves on this street since they were alone."""
+    """The two seats in the order of play, and this street's moves since the last fold.
+
+    Raises InputError unless the spot can be solved.
+    """
     if spot.variant != "holdem" or spot.suitless:
         raise InputError(f"only hold'em with suits can be solved, and this is {spot.variant}")
     if not spot.board:

@@ -1,4 +1,4 @@
-"""A trained strategy for heads-up no-limit hold'em: what it plays, and what a hand is worth."""
+"""A trained strategy for heads-up no-limit hold'em, and what it plays at any spot of that game."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache, partial
@@ -18,13 +18,12 @@ from yokohama.solving.buckets import Buckets
 from yokohama.solving.hands import PLACE_OF
 from yokohama.solving.self_play import NEARLY_ALL
 from yokohama.solving.translation import Likeness, Translator
-from yokohama.solving.tree import BETS, FOLDS, OVER, STREET_NUMBERS, Array, Tree
+from yokohama.solving.tree import BETS, FOLDS, STREET_NUMBERS, Array, Tree
 
 PARTS = 20  # a probability is a whole number of these
-STEPS = 16  # and a value is a whole number of these to the pot
 ALL = slice(None)
 _WHOLE = 1000  # the weight of a node that stands for a spot alone
-_REMEMBERED = 10_000  # recipes
+_MOST_RECIPES = 10_000  # that are cached
 _DEEPER = 1.5  # times the trained depth, from which the tree's all-in is only a large bet
 
 
@@ -55,7 +54,7 @@ class _Recipe(NamedTuple):
 
 
 class Strategy:
-    """It cannot be changed, so bots may share one.
+    """Plays from the arrays that a training stored. It never changes, so bots may share one.
 
     `hands`, below, are places in hands.py's order. By default they are all 1,326, and the numbers
     of those that hold a board card mean nothing.
@@ -66,23 +65,18 @@ class Strategy:
         self.depth: int = stored.about["depth"]
         self.tree = Tree._make(arrays[f"tree_{name}"] for name in Tree._fields)
         self.buckets = Buckets.from_arrays(arrays)
-        self._parts, self._values = arrays["parts"], arrays["values"]
+        self._parts = arrays["parts"]
         self._part_starts: list[int] = part_starts(self.tree, self.buckets.counts).tolist()
-        self._value_starts = value_starts(self.tree, self.buckets.counts)
         self._translator = Translator(self.tree)
         self._kinds: list[int] = self.tree.kind.tolist()
         self._recipes: dict[Hashable, _Recipe] = {}
 
     @staticmethod
     def plays(spot: NextMove) -> bool:
-        """Whether a spot is of its game. No other may be given to the methods below."""
+        """Whether a spot is of heads-up no-limit hold'em, which the methods below require."""
         rules, stakes = spot.setup.rules, spot.setup.stakes
-        is_the_game = (rules.variant, rules.betting, rules.suitless) == (
-            "holdem",
-            "no-limit",
-            False,
-        )
-        return is_the_game and len(spot.setup.names) == 2 and stakes.big_blind > 0
+        is_holdem = rules.variant == "holdem" and not rules.suitless and stakes.big_blind > 0
+        return is_holdem and rules.betting == "no-limit" and len(spot.setup.names) == 2
 
     def answer(self, spot: NextMove, hands: Array | slice = ALL) -> Answer:
         """Legal moves, each once, and their probabilities. The spot's own cards are not read."""
@@ -91,7 +85,7 @@ class Strategy:
         return Answer(recipe.moves, (parts.dot(recipe.gains) + recipe.base) / recipe.whole)
 
     def answer_with(self, spot: NextMove, hands: Sequence[Cards]) -> Answer:
-        """The same, with a row for each of these pairs of cards."""
+        """As `answer`, with a row for each of these pairs of cards."""
         return self.answer(spot, np.array([PLACE_OF[mask_of(cards)] for cards in hands]))
 
     def mixes(self, spot: NextMove, hands: Sequence[Cards]) -> list[Mix]:
@@ -99,41 +93,16 @@ class Strategy:
         answer = self.answer_with(spot, hands)
         return [answer.mix(row) for row in range(len(hands))]
 
-    def worths(self, spot: NextMove, seat: int, hands: Array | slice = ALL) -> Array:
-        """The chips that a seat nets from the whole hand, on average, if both play this strategy.
-
-        The other seat has whatever cards the strategy would have here. `seat` must be the one to
-        act, unless the spot is the first of its street.
-        """
-        player, buckets = int(seat == spot.button), self.buckets.on(spot.board, hands)
-        steps = np.zeros(len(buckets))
-        for node, weight, _ in self.locate(spot):
-            start = self._value_starts[node, player]
-            if start < 0:
-                raise ValueError("only the player to act has a value in the middle of a street")
-            steps += weight * self._values[start:].take(buckets)
-        paid = paid_by_seat(spot)
-        return steps * (sum(paid) / STEPS) - paid[seat]
-
     def locate(self, spot: NextMove) -> list[Likeness]:
         """The nodes that stand for a spot. Its cards and its board are not read."""
         return self._recipe(spot).nodes
-
-    def chances_at(self, node: int) -> Array:
-        """With a row for each of a node's moves, and a column for each bucket."""
-        stored = self._parts[self._part_starts[node] : self._part_starts[node + 1]]
-        others = stored.reshape(self.tree.width[node] - 1, -1)
-        return np.asarray(np.vstack([PARTS - others.sum(axis=0), others]) / PARTS)
-
-    def save(self, path: Path) -> None:
-        archive.write(self.stored, path, compress=True)
 
     def _recipe(self, spot: NextMove) -> _Recipe:
         setup = spot.setup
         key = spot.history, spot.street, spot.seat, setup.purses, setup.button, setup.stakes
         recipe = self._recipes.get(key)
         if recipe is None:
-            if len(self._recipes) >= _REMEMBERED:
+            if len(self._recipes) >= _MOST_RECIPES:
                 self._recipes.clear()
             recipe = self._recipes[key] = self._new_recipe(spot, self._translator.locate(spot))
         return recipe
@@ -173,7 +142,7 @@ class Strategy:
 
 
 def paid_by_seat(spot: NextMove) -> list[int]:
-    """The chips that each has put in, as far as the other can match them."""
+    """The chips that each seat has put in, as far as the other can match them."""
     purses = spot.setup.purses
     return [min(*purses, start - seat.purse) for start, seat in zip(purses, spot.seats)]
 
@@ -181,22 +150,6 @@ def paid_by_seat(spot: NextMove) -> list[int]:
 def part_starts(tree: Tree, counts: tuple[int, ...]) -> Array:
     """Where each node's probabilities begin: by move, then bucket. The first move has the rest."""
     return np.cumsum(np.append(0, (tree.width - 1).clip(0) * np.take(counts, tree.street)))
-
-
-def value_starts(tree: Tree, counts: tuple[int, ...]) -> Array:
-    """By node and player, where its values begin, or -1.
-
-    The player to act has them, and so has the other as a street opens. A value is what the hand
-    takes from the pot in the end, less what it has yet to put in.
-    """
-    opens = np.ones(len(tree.actor), bool)
-    for offset in range(tree.width.max()):
-        parents = np.flatnonzero(tree.width > offset)
-        children = tree.first[parents] + offset
-        opens[children] = tree.street[children] > tree.street[parents]
-    has = (tree.actor[:, None] == [0, 1]) | (opens & (tree.actor != OVER))[:, None]
-    sizes = has * np.take(counts, tree.street)[:, None]
-    return np.where(has, np.cumsum(sizes).reshape(-1, 2) - sizes, -1)
 
 
 def load_strategy(path: Path) -> Strategy:

@@ -75,8 +75,6 @@ def _by_kind(point: Point) -> list[Row]:
         return Row(name, weights.sum(), (likely @ mixes).tolist(), likely @ np.nan_to_num(worths))
 
     names = sorted(kinds, key=lambda k: (k[0] == k[1], RANKS.index(k[0]), RANKS.index(k[1]), k))
-    rows, least = (
-        [row(name, kinds[name]) for name in names[::-1]],
-        _RARE * max(map(held.weight, held)),
-    )
+    rows = [row(name, kinds[name]) for name in names[::-1]]
+    least = _RARE * max(map(held.weight, held))
     return [*(each for each in rows if each.weight >= least), row("All", list(held))]

@@ -19,16 +19,20 @@ from yokohama.poker.chance import Chance, seed_text
 from yokohama.schema import check_range
 from yokohama.solving import archive, clustering
 from yokohama.solving.buckets import Buckets
-from yokohama.solving.finishing import finished
 from yokohama.solving.layout import Layout
 from yokohama.solving.sampling import Sampler
 from yokohama.solving.self_play import BATCH, deal, game_tree
-from yokohama.solving.strategy import Strategy
+from yokohama.solving.strategy import PARTS, Strategy
+from yokohama.solving.tree import Array
 
 Progress = Callable[[str, int, int], None]  # the stage, how much of it is done, and its total
 
 CHECKPOINT_SECONDS = 60
 MAX_DEPTH, MAX_DEALS = 500, 10**11
+# A lesser probability is mostly noise, and is dropped. No node has so many moves that all could be.
+_RARE = 0.16
+_NEIGHBOURS = 6  # buckets on each side, which stand in for one that was seldom met
+_BORROWED = 30  # how many visits the neighbours' mean counts as
 
 
 class Training:
@@ -49,9 +53,8 @@ class Training:
         self.done += 1
 
     def save(self, path: Path) -> None:
-        facts = {"depth": self.depth, "seed": self.seed, "deals": self.done * BATCH}
-        arrays = {"regrets": self.regrets, "sums": self.sums, **self.buckets.arrays()}
-        archive.write(archive.archived("checkpoint", facts, arrays), path, compress=False)
+        arrays = {"regrets": self.regrets, "sums": self.sums}
+        archive.write(self._archived("checkpoint", arrays), path, compress=False)
 
     @classmethod
     def load(cls, path: Path) -> "Training":
@@ -60,6 +63,42 @@ class Training:
         training.regrets[:], training.sums[:] = arrays["regrets"], arrays["sums"]
         training.done = about["deals"] // BATCH
         return training
+
+    def strategy(self) -> Strategy:
+        """The average play over the whole training, with its probabilities rounded."""
+        nodes = np.flatnonzero(self.tree.width).tolist()
+        parts = np.concatenate([_rounded(self._average(node)).T[1:].ravel() for node in nodes])
+        arrays = {f"tree_{name}": array for name, array in self.tree._asdict().items()}
+        return Strategy(self._archived("strategy", arrays | {"parts": parts}))
+
+    def _average(self, node: int) -> Array:
+        """A node's probabilities, by bucket and move."""
+        visits = self.layout.of_node(self.sums, node).astype(float) * 3 / self.done**2
+        visits += _normalised(self.layout.of_node(self.regrets, node).astype(float).clip(0))
+        if self.tree.street[node]:
+            visits += _BORROWED * _normalised(_with_neighbours(visits))
+        return _normalised(visits)
+
+    def _archived(self, kind: str, arrays: dict[str, Array]) -> archive.Archive:
+        facts = {"depth": self.depth, "seed": self.seed, "deals": self.done * BATCH}
+        return archive.archived(kind, facts, arrays | self.buckets.arrays())
+
+
+def _rounded(chances: Array) -> Array:
+    kept = _normalised(np.where(chances < _RARE, 0, chances))
+    return np.asarray(np.diff(np.rint(np.cumsum(kept, axis=1) * PARTS), prepend=0), np.uint8)
+
+
+def _with_neighbours(by_bucket: Array) -> Array:
+    """Each bucket's numbers, plus those of the buckets that are next to it in strength."""
+    sums, at = np.cumsum(by_bucket, axis=0), np.arange(len(by_bucket))
+    lowest, highest = (at - _NEIGHBOURS).clip(0), (at + _NEIGHBOURS).clip(max=at[-1])
+    return np.asarray(sums[highest] - sums[lowest] + by_bucket[lowest])
+
+
+def _normalised(rows: Array) -> Array:
+    rows = np.where(rows.any(axis=1, keepdims=True), rows, 1.0)
+    return np.asarray(rows / rows.sum(axis=1, keepdims=True))
 
 
 def checkpoint_of(out: Path) -> Path:
@@ -75,7 +114,7 @@ def train(out: Path, depth: int, deals: int, seed: str, progress: Progress) -> S
     check_range("--big-blinds", depth, 2, MAX_DEPTH)
     check_range("--deals", deals, 1, MAX_DEALS)
     seed, batches, checkpoint = seed_text(seed), -(-deals // BATCH), checkpoint_of(out)
-    with _alone(out):
+    with _sole_writer(out):
         if checkpoint.exists():
             training = Training.load(checkpoint)
             _check_it_can_go_on(training, depth, seed, batches, checkpoint)
@@ -99,8 +138,8 @@ def train(out: Path, depth: int, deals: int, seed: str, progress: Progress) -> S
             if training.done == batches or time.monotonic() - saved > CHECKPOINT_SECONDS:
                 training.save(checkpoint)
                 saved = time.monotonic()
-        strategy = finished(training, progress)
-        strategy.save(out)
+        strategy = training.strategy()
+        archive.write(strategy.stored, out, compress=True)
         return strategy
 
 
@@ -118,7 +157,7 @@ def _check_it_can_go_on(done: Training, depth: int, seed: str, batches: int, pat
 
 
 @contextmanager
-def _alone(out: Path) -> Iterator[None]:
+def _sole_writer(out: Path) -> Iterator[None]:
     if out.exists() and not out.is_file():
         raise InputError(f"{out} is not an ordinary file: change --out")
     lock = FileLock(out.with_name(f".{out.name}.lock"), timeout=0)

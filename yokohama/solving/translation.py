@@ -29,12 +29,16 @@ _LEAD_COSTS = np.array([0.2, 0.25, 0.3, 0.35])
 
 
 class Likeness(NamedTuple):
+    """A node that stands for a real spot, with the share of the spot that it stands for."""
+
     node: int
     weight: float
     stays: float = 0.0  # the share of the node's folds that are played as calls
 
 
 class Translator:
+    """Maps real spots to the nodes of one tree."""
+
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._actor, self._street = tree.actor.tolist(), tree.street.tolist()
@@ -112,14 +116,14 @@ class Translator:
     def _most_alike(
         self, street: int, player: int, pot: float, owed: float, leaders: list[int]
     ) -> int:
-        """By the pot, the price of a call, and who bet last on each street."""
-        nodes, sizes, prices, kinds = self._rivals[street, player, owed > 0]
+        """The nearest node by its pot, the price of a call, and who bet last on each street."""
+        nodes, sizes, prices, kinds = self._candidates[street, player, owed > 0]
         mismatches = (leaders != _ALL_LEADERS) @ _LEAD_COSTS
         far = abs(sizes - log(pot)) + 4 * abs(prices - owed / pot) + mismatches.take(kinds)
         return int(nodes[far.round(6).argmin()])
 
     @cached_property
-    def _rivals(self) -> dict[tuple[int, int, bool], tuple[Array, ...]]:
+    def _candidates(self) -> dict[tuple[int, int, bool], tuple[Array, ...]]:
         """By street, actor and whether chips are owed: nodes, and what `_most_alike` compares."""
         tree, leaders = self._tree, np.full((len(self._actor), 4), _NOBODY, np.int8)
         is_next = self._parents == 0

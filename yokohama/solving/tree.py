@@ -25,8 +25,9 @@ Array = NDArray[Any]
 
 FOLDS, CHECKS, CALLS, BETS = range(4)
 OVER = -1
-PREFLOP, FLOP, TURN, RIVER = range(4)
-STREET_NUMBERS = {"hole": PREFLOP, "flop": FLOP, "turn": TURN, "river": RIVER}
+FIRST_FOLDED, SECOND_FOLDED, SHOWDOWN = -1, -2, -3
+RIVER = 3
+STREET_NUMBERS = {"hole": 0, "flop": 1, "turn": 2, "river": RIVER}
 
 
 class Tree(NamedTuple):
@@ -37,7 +38,7 @@ class Tree(NamedTuple):
 
     actor: Array  # the player to act, or OVER
     street: Array  # if the hand is over, the street on which the betting ended
-    first: Array  # child
+    first: Array  # the first child
     width: Array  # the number of children: a fold if chips are owed, a check or call, rising bets
     kind: Array  # of the move that led here
     total: Array  # if that was a bet, the player's total on the street
@@ -45,6 +46,11 @@ class Tree(NamedTuple):
 
     def children(self, node: int) -> range:
         return range(self.first[node], self.first[node] + self.width[node])
+
+    def with_endings(self, numbers: Array) -> Array:
+        """`numbers` by node, but FIRST_FOLDED, SECOND_FOLDED or SHOWDOWN where the hand is over."""
+        folds = np.where(self.paid[:, 0] < self.paid[:, 1], FIRST_FOLDED, SECOND_FOLDED)
+        return np.where(self.actor == OVER, np.where(self.kind == FOLDS, folds, SHOWDOWN), numbers)
 
     def move(self, node: int) -> Move:
         """The move that led to a node."""
@@ -61,7 +67,7 @@ def heads_up(purses: tuple[int, int], stakes: Stakes, posts: Posts | None = None
 
 
 def after_the_flop(cards: int, pot: int, purse: int) -> HandState:
-    """Such a hand as the street with this many cards begins. The least bet is one chip."""
+    """A `heads_up` hand as the street with this many cards begins. The least bet is one chip."""
     dead_pot = Posts((pot, 0), (0, 0), 1, False)
     state = heads_up((pot + purse, purse), Stakes(0, 0, 1), dead_pot)
     while len(spot_of(state).board) < cards:

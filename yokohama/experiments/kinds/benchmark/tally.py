@@ -20,7 +20,7 @@ from yokohama.statistics.moments import Moments
 from yokohama.statistics.scoreboard import ALPHA, Summary
 
 # The hash of the opponent's strategy, by the benchmark's version.
-STRATEGIES = {1: "9c8eec078d9c2032f94d5adc5bf10160a47bca72a6e582460106b9616b646778"}
+STRATEGIES = {1: "a419423d1ae32f10ff14390804e425fd40fe40c5efebc5d135e8c0969e14317e"}
 
 
 class BenchmarkSummary(Summary):
