@@ -98,3 +98,6 @@ def test_replay_takes_hands_as_they_are_printed():
     for typed in "10,47", "1/2/3", "", "1/", "-1", "1.5", "0", "1/9,999", "9" * 5000:
         with pytest.raises(InputError, match="there is no hand"):
             replay_hand("run", typed)
+    for typed in "5/6", "5/5", "5/280", "497/1048":
+        with pytest.raises(InputError, match="not one deal"):
+            replay_hand("run", typed)

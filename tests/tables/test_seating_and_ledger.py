@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from yokohama import run_tournament
 from yokohama.poker.table import Rules, Setup, Stakes
 from yokohama.tables.ledger import Account, Exit, Ledger, places
-from yokohama.tables.seating import move_button, seat_players
+from yokohama.tables.seating import Positions, move_button, seat_players
 
 
 def seat(count, seats=9, waits=None):
@@ -38,11 +38,11 @@ def test_the_odd_player_out_is_a_different_one_each_time():
 
 
 def test_the_button_moves_on_past_those_who_are_out():
-    _, _, last = move_button("abcd", "abcd", None)
+    last = Positions.of(*move_button("abcd", "abcd", None))
     assert last == ("d", "b")
-    assert move_button("abcd", "bcd", last)[:2] == (("b", "c", "d"), 0)
-    assert move_button("abcd", "bd", last)[2].big_blind == "d"
-    assert move_button("abcd", "ab", last)[2].big_blind == "a"
+    assert move_button("abcd", "bcd", last) == (("b", "c", "d"), 0)
+    assert Positions.of(*move_button("abcd", "bd", last)).big_blind == "d"
+    assert Positions.of(*move_button("abcd", "ab", last)).big_blind == "a"
 
 
 def test_a_player_is_lent_once_and_a_hand_booked_once():

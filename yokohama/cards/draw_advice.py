@@ -21,7 +21,11 @@ def draw_strength(cards: CardsLike, *, suitless: bool = False) -> float:
 
 
 def cards_to_discard(cards: CardsLike, most: int = 3, *, suitless: bool = False) -> Cards:
-    """Keep a made hand, any pairs, or four to a flush or straight; else the highest cards."""
+    """Which of five cards to discard, up to `most` of them.
+
+    It keeps a made hand, any pairs, or four to a flush or straight, and otherwise the highest
+    cards. `suitless` and the error are as for `draw_strength`.
+    """
     held = _five(cards)
     category = best_hand(held, suitless=suitless).category
     ranks = [card.rank for card in held]

@@ -106,6 +106,7 @@ def equities(
 
 
 def read_own(cards: HandOrRange) -> Holding:
+    """As `read_holding`, but it refuses text that looks like a hand with its board."""
     holding = read_holding(cards)
     if isinstance(holding, Hands) and isinstance(cards, str):
         # A range may be written so, but one's own hand with the board in it is far likelier.

@@ -44,7 +44,10 @@ _LOOSE_PERCENT = re.compile(rf"[^\S\r\n]++{_NUMBER}[ \t]*+%(?!{_WORD}|[ \t]*+\()
 
 
 def read_range(text: str) -> dict[int, float]:
-    """A later term overrules an earlier one. Hands with a weight of 0 are left in."""
+    """The weights that a text gives. Raises InputError for a term that cannot be read.
+
+    A later term overrules an earlier one. Hands with a weight of 0 are left in.
+    """
     if len(text) > MAX_TEXT:
         raise InputError(f"a range is text of at most {MAX_TEXT:,} characters: shorten it")
     text = text.replace(EMOJI_MARK, "").removeprefix("\ufeff")

@@ -39,7 +39,7 @@ class Range:
             raise InputError(f'{describe(text)} is not a range: write text such as "QQ+, AKs"')
 
     def weight(self, cards: CardsLike) -> float:
-        """The weight of two cards, which is 0 if they are not in the range."""
+        """The weight of a hand, or 0 if it is not held. Raises InputError for what is no hand."""
         return self._weights.get(hand_mask(cards), 0.0)
 
     def __contains__(self, cards: CardsLike) -> bool:
@@ -79,7 +79,7 @@ class Range:
     def _repr_html_(self) -> str:
         from yokohama.cards.range_grid import range_grid  # only a notebook needs it
 
-        return range_grid({HANDS[mask]: weight for mask, weight in self._weights.items()})
+        return range_grid(self._weights)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Range, (str(self),)

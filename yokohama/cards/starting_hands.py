@@ -30,7 +30,7 @@ GRID = [
 
 
 def hand_mask(cards: CardsLike) -> int:
-    """Raises InputError unless these are two different cards."""
+    """The mask of a starting hand. Raises InputError unless it is two different cards."""
     hand = read_cards(cards)
     if len(hand) != 2:
         raise InputError(f"a starting hand has two cards, not {len(hand)}")

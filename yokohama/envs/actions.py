@@ -41,7 +41,10 @@ def action_count(setup: Setup, fractions: Sequence[float]) -> int:
 
 
 def action_mask(spot: Spot, fractions: Sequence[float] = FRACTIONS) -> NDArray[np.int8]:
-    """1 for each action that makes sense here. Of those that are the same bet, only the first."""
+    """An array with 1 for each action that makes sense at `spot`, and 0 for the others.
+
+    `fractions` must be the environment's. Of actions that make the same bet, only the first has 1.
+    """
     mask = np.zeros(action_count(spot.setup, fractions), np.int8)
     if isinstance(spot, NextDraw):
         first, choices = len(fractions) + 3, range(1 << len(spot.cards))
@@ -62,7 +65,7 @@ def _amounts(spot: NextMove, fractions: Sequence[float]) -> list[int]:
 
 
 def idle_mask(count: int) -> NDArray[np.int8]:
-    """Only a check, where there is nothing to decide. A softmax over no actions is not a number."""
+    """The mask when there is nothing to decide. It allows a check, as a softmax needs an action."""
     mask = np.zeros(count, np.int8)
     mask[_CALL] = 1
     return mask
@@ -81,7 +84,10 @@ def read_action(action: SupportsIndex, count: int) -> int:
 
 
 def move_of(action: SupportsIndex, spot: Spot, fractions: Sequence[float] = FRACTIONS) -> Move:
-    """The legal move that an action stands for. A masked one is played as the nearest unmasked."""
+    """The legal move that an action stands for at `spot`, given the environment's `fractions`.
+
+    A masked action is played as the nearest unmasked one. Raises InputError for what is no action.
+    """
     number, most = read_action(action, action_count(spot.setup, fractions)), len(fractions) + 2
     if isinstance(spot, NextDraw):
         chosen = max(0, number - most - 1)

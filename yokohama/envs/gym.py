@@ -82,7 +82,10 @@ class PokerGym(gymnasium.Env[Observation, Any]):
         return vars(self)
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Observation, Info]:
-        """A `seed` makes the opponents afresh. A hand that is under way is folded."""
+        """Deal the next hand, and return the first observation and its info.
+
+        A hand that is under way is folded first. A `seed` makes the opponents afresh.
+        """
         super().reset(seed=seed)
         folded_reward = self._fold() if seed is None else 0.0
         if seed is not None or not self._opponents or self._opponents.is_broken:

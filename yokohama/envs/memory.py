@@ -43,7 +43,7 @@ class _Lookup:
 
 
 def memory_of(player: Any, scope: Scope | None, name: str) -> bytes:
-    """Raises InputError if the bot holds something that cannot be pickled."""
+    """A pickle of all that a bot remembers. Raises InputError if some of it cannot be pickled."""
     show_caller()
     callers_random = random.getstate()
     with _inside(scope) as modules:
@@ -115,7 +115,7 @@ def _places(modules: dict[str, ModuleType]) -> Iterator[tuple[Any, dict[str, Any
 
 
 def _attributes(cls: type) -> dict[str, Any]:
-    """Those that are data: no method, property, or part of the class's own workings."""
+    """A class's attributes that are data: no method, property, or part of its own workings."""
     return {
         name: value
         for name, value in vars(cls).items()

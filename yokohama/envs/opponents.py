@@ -1,7 +1,6 @@
 """A table of bots with one seat left open, played through real Rounds on the caller's thread."""
 
 from collections import deque
-from collections.abc import Iterator
 from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple
@@ -11,11 +10,12 @@ from yokohama.envs.memory import memory_of, remember
 from yokohama.envs.pickling import Constant
 from yokohama.guard.faults import Fault
 from yokohama.guard.protocol import Letter, PlayerRef
-from yokohama.messages import Bet, Call, Discard, EndGame, Fold, Move, StartGame
+from yokohama.messages import EndGame, Move, StartGame
 from yokohama.messages.hand_state import HandState
+from yokohama.messages.mixing import move_behind
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Hand
-from yokohama.poker.table import BET, CALL, CHECK, DISCARD, FOLD, RAISE, Setup
+from yokohama.poker.table import BETTING_MOVES, DISCARD, Setup
 from yokohama.poker.variants import new_hand, shuffle
 from yokohama.settings import RETRIES, TIMEOUT_SECONDS
 
@@ -101,7 +101,12 @@ class Opponents(SingleTable):
             each.name: PlayerRef(each.name, each.purse, partial(self._relay, each), each.wants)
             for each in self._players
         }
-        self._replaying = deque(_moves_in(hand))
+        discards = {each.seat: each.discarded for each in hand.exchanges}
+        self._replaying = deque(
+            move_behind(kind, total, discards.get(seat, ()))
+            for _, seat, kind, _, total in hand.history
+            if kind in (*BETTING_MOVES, DISCARD)
+        )
         self.begin(new_hand(hand.setup, hand.deck), [relayed[name] for name in hand.setup.names])
         self.play_on()
 
@@ -114,14 +119,3 @@ class Opponents(SingleTable):
         elif letter.reply:  # the agent's question, at which the original stands
             self._replaying = None
             player.tell(letter)
-
-
-def _moves_in(hand: Hand) -> Iterator[Move]:
-    discards = {each.seat: each.discarded for each in hand.exchanges}
-    for action in hand.history:
-        if action.kind == DISCARD:
-            yield Discard(discards[action.seat])
-        elif action.kind in (BET, RAISE):
-            yield Bet(action.total)
-        elif action.kind in (CALL, CHECK, FOLD):
-            yield Fold() if action.kind == FOLD else Call()

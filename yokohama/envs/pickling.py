@@ -15,7 +15,7 @@ _whole_classes: WeakSet[type] = WeakSet()
 
 
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Where such a class exists already, loading leaves it as it is.
+    """Pickles such a class by value. Where it exists already, loading leaves it as it is.
 
     cloudpickle would set its attributes again, which cuts its methods off from their globals.
     """

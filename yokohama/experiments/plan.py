@@ -41,6 +41,9 @@ class Plan(ABC):
         self.files = FileNews(bots)
         self.ask: Ask | None = None  # reaches the run's CallBook, from the process that plays
 
+    def announce(self, tally: Tally, workers: int) -> None:  # noqa: B027
+        """Say what the user should know, before `workers` play the heats that `tally` lacks."""
+
     def begin_stage(self, tally: Tally) -> None:  # noqa: B027
         """Decide, from the tally so far, who plays in the heats up to `tally.stage_end()`."""
 

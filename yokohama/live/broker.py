@@ -10,7 +10,7 @@ Listener = Callable[[Message], None]
 
 
 class Broker:
-    """Within one process. Listeners are called on the sender's thread, so they should only queue.
+    """A broker within one process. Listeners run on the sender's thread, so they should only queue.
 
     Messages are encoded even here, so that the services behave as they do over Redis.
     """
@@ -20,7 +20,7 @@ class Broker:
         self.connected = threading.Event()
 
     def subscribe(self, topic: str, listener: Listener) -> None:
-        """Subscribe before `start`."""
+        """Have `listener` called with each message on `topic`. Call this before `start`."""
         self._listeners[topic].append(listener)
 
     def start(self) -> None:

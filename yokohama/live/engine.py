@@ -30,7 +30,7 @@ class _HandEnded:
 
 
 class LiveEngine(ServiceActor):
-    """Each poll renews the leases in play, and resends a result until the repository has it."""
+    """Plays leased hands. Each poll renews their leases, and resends any result not yet taken."""
 
     def __init__(self, runtime: Runtime, broker: Broker) -> None:
         self._broker = broker

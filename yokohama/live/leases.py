@@ -43,7 +43,7 @@ class Leases:
         return self._by_game.get(game)
 
     def grant(self, engine: str, setup: Setup, keys: Sequence[str]) -> Lease | None:
-        """None, with nothing changed, if the table is leased or a player is not available."""
+        """A new lease, or None with nothing changed if the table or a player is not free."""
         if setup.game in self._by_game:
             return None
         if len(self._ledger.lend(setup.game, keys)) != len(keys):
@@ -54,7 +54,7 @@ class Leases:
         return lease
 
     def renew(self, lease_id: str) -> bool:
-        """False if the lease has ended."""
+        """Extend a lease. Returns False if it has ended."""
         if lease := self.get(lease_id):
             lease.expires = self._clock() + LEASE_SECONDS
         return lease is not None

@@ -13,11 +13,12 @@ from typing import Any, Literal, Self
 import msgspec
 from msgspec.structs import replace
 
-from yokohama.cards.card import Card, Cards
+from yokohama.cards.card import Cards
 from yokohama.guard.faults import Fault
 from yokohama.live.contest.summary import ContestSummary, RosterLine, Winner
 from yokohama.messages import NextDraw, NextMove
 from yokohama.poker.hand import Hand
+from yokohama.poker.plain import read_card, to_json
 from yokohama.poker.record import HandRecord
 from yokohama.poker.seats import seats_after
 from yokohama.poker.table import History, Seat, Setup, Street
@@ -387,18 +388,15 @@ ToEngine = PollReply | PlayerMove | PlayerLeft
 ToWeb = HandUpdate | TableUpdate | ContestUpdate | EntrantKeyed | Snapshot | TurnSeen
 Message = ToRepository | ToEngine | ToWeb | CommandReply
 
-# JSON, because stakes can outgrow MessagePack's 64 bits. The hooks are for Card.
-_encoder = msgspec.json.Encoder(enc_hook=str.__str__)
-_decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(
-    Message, dec_hook=lambda _, name: Card(name)
-)
+# JSON, because stakes can outgrow MessagePack's 64 bits.
+_decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message, dec_hook=read_card)
 
 
 def encode(message: Message) -> bytes:
     try:
-        return _encoder.encode(message)
+        return to_json(message)
     except UnicodeEncodeError:  # msgspec takes no lone surrogate, which a user or a bot may send
-        return _encoder.encode(_escaped(msgspec.to_builtins(message, enc_hook=str.__str__)))
+        return to_json(_escaped(msgspec.to_builtins(message, enc_hook=str.__str__)))
 
 
 def decode(data: bytes) -> Message:

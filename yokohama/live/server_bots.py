@@ -96,7 +96,7 @@ class ServerBots:
         return MAX_PROCESSES if bot.launcher.is_isolated else MAX_BOTS
 
     def add(self, key: str, name: str, bot: Bot, purse: int, timeout: float) -> None:
-        """Raises RunError, with nothing changed, if its process cannot be started."""
+        """Start a bot. Raises RunError, with nothing changed, if its process cannot be started."""
         instance = bot.instance(timeout, is_threaded=True)
         rng, log = self._chance.at("bot", key).rng(), _BotLog()
         guard = Guard(self._runtime, name, instance, purse, rng, timeout, log, can_wait=False)

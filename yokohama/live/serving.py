@@ -20,7 +20,8 @@ def serve(
     """Serve rooms, or the contest in `config`, until Ctrl-C.
 
     The arguments are the options of `yokohama serve`. The other keywords are `bots`, `copies`,
-    `out`, `seed`, `start_at`, `timeout`, `load_timeout`, `pace`, `isolate` and `memory_mb`.
+    `out`, `seed`, `start_at`, `timeout`, `load_timeout`, `pace`, `isolate`, `memory_mb`, `sandbox`,
+    `allow_read`, `allow_network` and `keep_output`.
     Raises InputError for a bad one, and RunError if the play cannot be stored.
     """
     from yokohama.live.options import RepositoryOptions

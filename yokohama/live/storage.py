@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 
 class Documents:
+    """Reads and writes the documents of an open file, and makes their table if there is none."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         with self.transaction():
@@ -25,7 +27,7 @@ class Documents:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Raises RunError if it cannot be committed."""
+        """Commit the writes inside it together. Raises RunError if that fails."""
         try:
             with self._db:
                 yield
@@ -45,7 +47,7 @@ class Documents:
             raise InputError(f"the stored {name} is damaged ({error}): change --out") from None
 
     def write(self, name: str, value: object) -> None:
-        """Call it inside a transaction. None deletes."""
+        """Store a document, or delete it if `value` is None. Call this inside a transaction."""
         if value is None:
             self._db.execute("DELETE FROM live WHERE key = ?", [name])
         else:

@@ -1,13 +1,14 @@
 """A Mix at a table: what its moves come to there, and which of them a random number picks."""
 
+from yokohama.cards.card import Cards
 from yokohama.errors import IllegalMove
 from yokohama.messages.answers import play, spell
 from yokohama.messages.mix import Mix
-from yokohama.messages.moves import Bet, Call, Discard, Fold, Move
+from yokohama.messages.moves import Bet, Call, Check, Discard, Fold, Move
 from yokohama.poker.actions import KINDS, NUMBER_OF
 from yokohama.poker.hand import Hand
 from yokohama.poker.record import Option
-from yokohama.poker.table import BET, DISCARD, FOLD, RAISE
+from yokohama.poker.table import BET, CHECK, DISCARD, FOLD, RAISE
 
 
 def option_of(hand: Hand, move: Move) -> Option:
@@ -44,12 +45,13 @@ def picked(options: tuple[Option, ...], uniform: float) -> Move:
         uniform -= option.probability
         if uniform < 0:
             break
-    return move_of(option)
+    return move_behind(option.kind, option.total, option.discarded)
 
 
-def move_of(option: Option) -> Move:
-    if option.kind in (BET, RAISE):
-        return Bet(option.total)
-    if option.kind == DISCARD:
-        return Discard(option.discarded)
-    return Fold() if option.kind == FOLD else Call()
+def move_behind(kind: str, total: int, discarded: Cards = ()) -> Move:
+    """The move that a history shows as a fold, check, call, bet, raise or discard of `total`."""
+    if kind in (BET, RAISE):
+        return Bet(total)
+    if kind == DISCARD:
+        return Discard(discarded)
+    return Fold() if kind == FOLD else Check() if kind == CHECK else Call()

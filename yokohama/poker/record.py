@@ -65,9 +65,7 @@ class HandRecord(NamedTuple):
         return self.dealt[seat]
 
 
-@lru_cache(maxsize=8)  # whoever reads a hand's history mostly does so several times
-def _history(actions: tuple[int, ...]) -> History:
-    return history_of(actions)
+_history = lru_cache(maxsize=8)(history_of)  # whoever reads a history mostly does so again
 
 
 def replaced(cards: Cards, exchange: Exchange) -> Cards:

@@ -16,7 +16,7 @@ BLOCK_SIZE = 100  # hands
 
 
 class StoredHand(NamedTuple):
-    """It and its parts are arrays in the JSON, so the order of their fields is the format.
+    """A hand in a block. It and its parts are JSON arrays, so their fields' order is the format.
 
     A field with a default can be added at the end, and hands that lack it still read. A note on a
     decision belongs in such a field, with the `step` of its action, as a Remark has.
@@ -40,12 +40,12 @@ def pack(hands: Sequence[StoredHand]) -> Block:
 
 
 def pack_json(hands: Sequence[bytes]) -> Block:
-    """The same, of hands that are JSON already: a run encodes each while it is in the cache."""
+    """A block of hands that are JSON already: a run encodes each while it is in the cache."""
     return Block(len(hands), zlib.compress(b"[%b]" % b",".join(hands), 1))
 
 
 def unpack(data: bytes) -> list[StoredHand]:
-    """Raises Damage unless `data` is a block."""
+    """The hands of a block. Raises Damage unless `data` is one."""
     try:
         hands = _read_hands(zlib.decompress(data))
     except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

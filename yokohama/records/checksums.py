@@ -11,6 +11,7 @@ LIVE_COLUMNS = "key TEXT PRIMARY KEY, value TEXT"  # of the table `live`
 
 
 def sealed(row: Sequence[object]) -> tuple[object, ...]:
+    """The row, with its checksum as one more column."""
     return *row, checksum(row)
 
 

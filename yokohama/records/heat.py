@@ -15,7 +15,7 @@ FAULTS_IN_MEMORY = 20  # of each bot, in a result
 
 @define
 class Heat:
-    """Its hands are numbered from 1 within the heat, not through the run."""
+    """All that came of one heat. Its hands are numbered from 1 within it, not through the run."""
 
     index: int
     hands: int = 0

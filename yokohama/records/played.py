@@ -87,7 +87,7 @@ class PlayedHand:
         return dict(self.record.mixes)
 
     def forced_moves(self) -> dict[int, Fault]:
-        """By its index in `history`, why each move that was made for a player was."""
+        """By its index in `history`, the fault behind each move that was made for a player."""
         return {each.step: each for each in self.faults + self.benched if each.took_the_move}
 
     def decisions(self, name: str) -> list[Decision]:

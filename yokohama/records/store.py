@@ -18,8 +18,7 @@ from yokohama.records import checksums, connection, file_format, migrations
 from yokohama.records.blocks import Block, unpack
 from yokohama.records.calls import RecordedCall
 from yokohama.records.checksums import sealed
-from yokohama.records.damage import Damage, checked, checked_json
-from yokohama.records.failures import explained, no_run
+from yokohama.records.damage import Damage, checked, checked_json, explained, no_run
 from yokohama.records.fault_groups import FaultGroups
 from yokohama.records.file_format import ADD_BOT, ADD_RUN, APPLICATION_ID, FORMAT, Header, StoredBot
 from yokohama.records.heat import Heat, renumbered
@@ -162,7 +161,7 @@ class Store:
             db.executemany(update, [(digest, row[-1], row[0]) for row in rows])
 
     def contest_ending(self) -> tuple[bool, str]:
-        """Whether it is over, and how any tie for a prize was broken."""
+        """Whether the stored contest is over, and how any tie for a prize was broken."""
         with self._explained():
             text = checksums.contest_documents(self.db).get("progress")
             if text is None:

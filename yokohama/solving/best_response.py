@@ -54,9 +54,9 @@ class SmallGame:
         self._dealt: dict[Cards, tuple[Array, Array]] = {}
         self.root = self._grow(new_hand(setup, Deck(self.deck, Chance(b""))))
 
-    def questions(self, seat: int) -> int:
-        """How many answers make up a seat's policy."""
-        return sum(len(self.deck) - len(node.hand.board) for node in self._decisions(seat))
+    def questions(self, seat: int, sample: int | None = None) -> int:
+        """How many answers `policy` asks for."""
+        return sum(len(self.deck) - len(node.hand.board) for node in self._decisions(seat, sample))
 
     def policy(self, seat: int, ask: Ask, sample: int | None = None) -> Policy:
         """What a bot answers at each decision of a seat, with each card.
@@ -64,11 +64,8 @@ class SmallGame:
         With `sample`, each line of betting is asked about on one board only. The boards differ
         from line to line, and from one `sample` number to the next.
         """
-        policy, nodes = {}, self._decisions(seat)
-        if sample is not None:
-            lines = enumerate(self._lines[seat].values(), sample)
-            nodes = [boards[at % len(boards)] for at, boards in lines]
-        for node in nodes:
+        policy = {}
+        for node in self._decisions(seat, sample):
             held = [at for at, card in enumerate(self.deck) if card not in node.hand.board]
             chances = policy[node.place] = np.zeros((len(node.choices), len(self.deck)))
             for at, answer in zip(held, ask(node.hand, [(self.deck[at],) for at in held])):
@@ -152,8 +149,11 @@ class SmallGame:
             self._dealt[board] = chances, np.sign(np.subtract.outer(scores, scores))
         return self._dealt[board]
 
-    def _decisions(self, seat: int) -> list[Node]:
-        return [node for boards in self._lines[seat].values() for node in boards]
+    def _decisions(self, seat: int, sample: int | None = None) -> list[Node]:
+        lines = self._lines[seat].values()
+        if sample is None:
+            return [node for boards in lines for node in boards]
+        return [boards[at % len(boards)] for at, boards in enumerate(lines, sample)]
 
     def _grow(self, hand: Hand) -> Node:
         self._size += 1

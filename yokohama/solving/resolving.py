@@ -8,10 +8,11 @@ import numpy as np
 
 from yokohama.cards.card import Cards, mask_of
 from yokohama.messages.mix import Mix
+from yokohama.messages.mixing import move_behind
 from yokohama.messages.moves import Bet, Fold, Move
 from yokohama.messages.views import NextMove
 from yokohama.solving.hands import possible
-from yokohama.solving.solve import move_of, rewound, solved
+from yokohama.solving.solve import rewound, solved
 from yokohama.solving.strategy import Answer, Strategy
 from yokohama.solving.tree import Array, spot_of
 
@@ -37,11 +38,12 @@ def ranges_at(strategy: Strategy, spot: NextMove) -> list[Array]:
     for action in spot.history[posts:]:
         if action.street == spot.street:
             break
-        chances = _chances_of(move_of(action), strategy.answer(spot_of(state)))
+        move = move_behind(action.kind, action.total)
+        chances = _chances_of(move, strategy.answer(spot_of(state)))
         doubt = _OUR_DOUBT if action.seat == spot.seat else _THEIR_DOUBT
         own = weights[action.seat == spot.button]
         own *= chances + doubt * (chances @ own / own.sum() or 1)
-        state.apply(move_of(action))
+        state.apply(move)
     return weights
 
 

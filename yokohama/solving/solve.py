@@ -15,9 +15,9 @@ from yokohama.cards.ranges import Range
 from yokohama.errors import InputError
 from yokohama.messages.hand_state import HandState
 from yokohama.messages.mix import Mix
-from yokohama.messages.moves import Bet, Call, Move
+from yokohama.messages.mixing import move_behind
 from yokohama.messages.views import NextMove
-from yokohama.poker.table import MAX_CHIPS, Action
+from yokohama.poker.table import BET, MAX_CHIPS, RAISE, Action
 from yokohama.progress import progress_bar
 from yokohama.schema import check_range
 from yokohama.solving import hands
@@ -132,7 +132,7 @@ def solved(
         usual, at = totals_for(here, sizes[here.to_call > 0]), len(here.history)
         if at >= len(spot.history) or here.history != spot.history[:at]:
             return usual
-        if not _is_bet(real := spot.history[at]):
+        if (real := spot.history[at]).kind not in (BET, RAISE):
             return usual
         kept = [each for each in usual[:-1] if not 1 / _ALIKE < each / real.total < _ALIKE]
         return sorted({*kept, real.total, max(real.total, usual[-1])})
@@ -147,7 +147,8 @@ def solved(
             f"this solve had time for only {counted(solver.iterations, 'iteration')}, so its "
             "answer would be nearly random: give narrower ranges, fewer sizes or a longer timeout"
         )
-    return Point(solver, 0, spot.board, solver.weights).after(*map(move_of, made))
+    moves = [move_behind(each.kind, each.total) for each in made]
+    return Point(solver, 0, spot.board, solver.weights).after(*moves)
 
 
 def rewound(spot: NextMove, actions: int) -> HandState:
@@ -155,15 +156,6 @@ def rewound(spot: NextMove, actions: int) -> HandState:
     earlier = copy.copy(spot)
     earlier.history = spot.history[:actions]
     return earlier.sample(random.Random(0))
-
-
-def move_of(action: Action) -> Move:
-    """The move behind a check, a call, a bet or a raise."""
-    return Bet(action.total) if _is_bet(action) else Call()
-
-
-def _is_bet(action: Action) -> bool:
-    return action.kind in ("bet", "raise")
 
 
 def _two_players(spot: NextMove) -> tuple[list[int], list[Action]]:

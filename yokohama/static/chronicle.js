@@ -1,12 +1,11 @@
 // The log of a room's events, and the statistics that are counted from them.
 
 import { byId } from "./site.js";
-import { cardText, chips, el } from "./table.js";
+import { cardText, chips, el, signed } from "./table.js";
 
 const MAX_LINES = 400;
 export const cardOf = ([rank, suit]) => "23456789TJQKA"[rank - 2] + "scdh"[suit];
 const spell = (cards) => cards.map((card) => cardText(cardOf(card))).join(" ");
-const signed = (amount) => (amount > 0 ? "+" : "") + chips(amount);
 
 export class Chronicle {
   constructor() {

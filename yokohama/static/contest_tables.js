@@ -1,6 +1,6 @@
 // The projector's two ways to draw a table. Each seat has a cell of its own, so nothing is covered.
 
-import { cardNode, chips, el } from "./table.js";
+import { cardNode, chips, el, signed } from "./table.js";
 
 const LEAST_SCALE = 0.8; // a name that would have to be smaller gets more lines
 const FONT = getComputedStyle(document.body).fontFamily;
@@ -46,7 +46,6 @@ export const nameIn = (column, name) => fitted(needsTwoLines(name, column) ? "na
 const cards = (className, list) => el("div", `cards ${className}`, ...list.map(cardNode));
 const purseOf = (seat) => (seat.allIn ? "all-in" : chips(seat.purse));
 const title = ({ table, hand }) => el("span", "title", `Table ${table}, hand ${hand}`);
-const signed = (amount) => (amount > 0 ? "+" : "") + chips(amount);
 const stakeOf = (seat, net) => (net ? signed(net) : seat.bet ? chips(seat.bet) : "");
 
 function place(seat, ...children) {

@@ -12,6 +12,7 @@ export function el(tag, className = "", ...children) {
 }
 
 export const chips = (amount) => amount.toLocaleString("en-US");
+export const signed = (amount) => (amount > 0 ? "+" : "") + chips(amount);
 export const cardName = (card) => `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]][1]}`;
 export const cardText = (card) => card[0].replace("T", "10") + SUITS[card[1]][0];
 

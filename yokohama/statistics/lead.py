@@ -4,10 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from yokohama.statistics.moments import Estimate
+from yokohama.statistics.moments import LEVEL, Estimate
 from yokohama.statistics.scoreboard import ALPHA, Scoreboard
-
-LEVEL = 1e-9  # a gap in bb/100 that is only rounding
 
 
 class Lead(NamedTuple):
@@ -36,5 +34,6 @@ def lead_of(board: Scoreboard, ranking: Sequence[str], bots: int, hands: int) ->
 
 
 def two_figures(hands: float) -> int:
+    """A count of hands, rounded to two significant figures and at least 1."""
     whole = max(1, round(hands))
     return round(whole, 2 - len(str(whole)))

@@ -9,6 +9,7 @@ from yokohama.statistics.quantiles import t_quantile
 from yokohama.statistics.sums import Sums
 
 Interval = tuple[float, float]
+LEVEL = 1e-9  # a gap in bb/100 that is only rounding
 
 
 class Unbounded(tuple[float, float]):
@@ -132,8 +133,8 @@ def estimate_sum(
     """The mean of a sum over independent tables, and its margin over deals.
 
     With `checks_heats`, the margin over heats is taken if it is wider.
-    With `strict_tail` they are widened to that. What big pots add is still judged at `tail`:
-    Student's t with few degrees of freedom says nothing useful so far out.
+    With `strict_tail`, margins err that seldom in place of `tail`. The widening for a few big pots
+    is still judged at `tail`: Student's t with few degrees of freedom says little so far out.
     """
     means, by_deal, by_heat = zip(*(table.estimate(weights) for table, weights in parts))
     if not all(spread.freedom for spread in by_deal):

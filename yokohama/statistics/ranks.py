@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from yokohama.statistics.moments import Estimate
-
-LEVEL = 1e-9
+from yokohama.statistics.moments import LEVEL, Estimate
 
 # Scores players against a field. The intervals must hold for all of them at once.
 Scorer = Callable[[Sequence[str]], Mapping[str, Estimate]]

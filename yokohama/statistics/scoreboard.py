@@ -145,7 +145,7 @@ class Scoreboard:
         return sorted(rates, key=lambda name: -rate.mean if (rate := rates[name]) else math.inf)
 
     def part(self, tables: Mapping[int, Moments], gap: Signs, alpha: float) -> Estimate | None:
-        """What some hands add to a gap. Their moments are kept under its first name."""
+        """What some of the hands add to a gap. `tables` has their moments, by its first name."""
         name = next(iter(gap))
         none, weights = Moments([name]), self._weights({name: 1}, None).items()
         parts = {at: (tables.get(at, none).over(self._raw[at]), each) for at, each in weights}
@@ -213,7 +213,7 @@ class Scoreboard:
         involved: Iterable[str] = (),
         is_one_look: bool = False,
     ) -> Estimate | None:
-        """`involved` are bots that the figure depends on, though the weights do not name them."""
+        """A sum over tables. It also depends on the bots `involved`, whom no weight names."""
         if not parts:
             return None
         every = list(parts.values())

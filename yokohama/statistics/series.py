@@ -8,6 +8,8 @@ from yokohama.statistics.quantiles import t_quantile
 
 
 class Series:
+    """Keeps running sums of its values, and of each heat's, in place of the values."""
+
     def __init__(self) -> None:
         self.count = 0
         self._sum = self._squares = self._cubes = self._fourths = 0.0
@@ -33,7 +35,10 @@ class Series:
         return self._heats.deals
 
     def estimate(self, size: float, tail: float, count: int | None = None) -> Estimate:
-        """`size` is how large a value could be. Up to `count`, the values left out are zeros."""
+        """The mean, with a margin that errs with probability `tail`.
+
+        `size` is how large a value could be. With `count`, zeros make up that many values.
+        """
         count = count or self.count
         mean = self._sum / count
         if count < 2:

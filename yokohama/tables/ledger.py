@@ -22,7 +22,7 @@ class Exit(NamedTuple):
     """When a player went out. The greater one earns the better place."""
 
     hand: int  # by the count that the tables share, which also orders the waves
-    after_hand: bool
+    after_hand: bool  # they left once the hand was over, and did not lose their chips in it
     purse: int  # when the hand began
 
 
@@ -42,7 +42,10 @@ class _OpenLoan:
 
 
 class Ledger:
-    """Accounts go by key, since a match has several instances of a bot under one name."""
+    """Keeps the accounts, lends players to games and books their hands.
+
+    Accounts go by key, since a match has several lives of a bot under one name.
+    """
 
     def __init__(self, *, restores_purses: bool = False) -> None:
         self.accounts: dict[str, Account] = {}

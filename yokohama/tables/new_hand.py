@@ -98,7 +98,7 @@ def _started(setup: Setup, deck: Deck) -> HandState:
 def table(
     seats: int | None = None, purses: Any = 200, blinds: Any = None, ante: int = 0, **rules: Any
 ) -> Setup:
-    """Players P1, P2 and so on, with the button on the last."""
+    """The Setup for `new_hand`'s keywords: players P1, P2 and so on, the last with the button."""
     try:
         return _remembered(seats, _frozen(purses), _frozen(blinds), ante, **rules)
     except TypeError:  # something that cannot be hashed

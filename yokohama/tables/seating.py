@@ -54,7 +54,7 @@ class Positions(NamedTuple):
 
 def move_button(
     chairs: Sequence[str], present: Container[str], last: Positions | None
-) -> tuple[tuple[str, ...], int, Positions]:
+) -> tuple[tuple[str, ...], int]:
     """Who is dealt in, and the button's seat among them. `chairs` still lists those who left."""
     names = tuple([name for name in chairs if name in present])
 
@@ -68,4 +68,4 @@ def move_button(
         button = 1 - left_of(last.big_blind)  # so that nobody posts the big blind twice running
     else:
         button = left_of(last.button)
-    return names, button, Positions.of(names, button)
+    return names, button

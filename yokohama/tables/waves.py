@@ -30,7 +30,7 @@ class Table:
         """The next hand, or None if the game is over. `purses` has those who can still play."""
         if len(purses) < 2 or self.number in (self.last_number, settings.max_hands):
             return None
-        names, button, _ = move_button(self.chairs, purses, self.positions)
+        names, button = move_button(self.chairs, purses, self.positions)
         chips, number = tuple([purses[name] for name in names]), self.number + 1
         return Setup(game, number, names, chips, button, settings.stakes_at(number), settings.rules)
 

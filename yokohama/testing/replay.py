@@ -62,6 +62,8 @@ def replay_hand(
         raise InputError(f"replay_hand takes no {name}: leave it out")
     run = load_run(path)
     hands = [run.hand(number) for number in _numbers(hand)]
+    if len(hands) == 2:
+        _require_pair(*hands)
     if parameters and bot is None:
         raise InputError("--set is for the bot that --bot gives: add that")
     if bot is None and player is None:
@@ -106,6 +108,16 @@ def _numbers(hand: int | str) -> list[int]:
             "pair, as 988/1988"
         )
     return [int(each.replace(",", "")) for each in parts]
+
+
+def _require_pair(one: PlayedHand, other: PlayedHand) -> None:
+    """Versions that are compared play the same games, so a pair's hands differ only by `id`."""
+    places = {(each.heat, each.game, each.number) for each in (one, other)}
+    if one.id == other.id or len(places) > 1:
+        raise InputError(
+            f"hands {one.id} and {other.id} are not one deal as two versions played it: give one "
+            "hand, or a pair that a comparison names"
+        )
 
 
 def _seat(played: PlayedHand, name: str) -> int:

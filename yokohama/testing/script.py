@@ -7,14 +7,15 @@ from attrs import frozen
 
 from yokohama.cards.card import Card, Cards, parse_cards
 from yokohama.errors import InputError
-from yokohama.messages import Bet, Discard, Move, NextDraw, NextMove
+from yokohama.messages import Discard, Move, NextDraw, NextMove
 from yokohama.messages.answers import KINDS
 from yokohama.messages.hand_state import HandState
+from yokohama.messages.mixing import move_behind
 from yokohama.poker.betting import Posts
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck, Hand
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import BET, BETTING_MOVES, DISCARD, RAISE, History, Setup
+from yokohama.poker.table import BETTING_MOVES, DISCARD, History, Setup
 from yokohama.poker.variants import new_hand, variant_of
 from yokohama.records.decisions import hand_before
 from yokohama.settings import RETRIES, TIMEOUT_SECONDS
@@ -103,5 +104,5 @@ def _moves(history: History, discards: Mapping[int, Cards]) -> tuple[Move, ...]:
         if kind == DISCARD:
             moves.append(Discard(discards[seat]) if seat in discards else DiscardFirst(total))
         elif kind in BETTING_MOVES:
-            moves.append(Bet(total) if kind in (BET, RAISE) else plain_move(kind))
+            moves.append(move_behind(kind, total))
     return tuple(moves)

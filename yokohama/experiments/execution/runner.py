@@ -80,6 +80,8 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
             client = None
             if options.cluster:
                 client = stack.enter_context(cluster.connect(options.cluster))
+            cores = 1 if options.on_hand else pools.cores()
+            plan.announce(tally, len(client.nthreads()) if client else options.workers or cores)
             if options.out is not None and not store:
                 header = _header(plan, tally.kind)
                 store = stack.enter_context(Store.create(Path(options.out), header))

@@ -87,7 +87,7 @@ class Room:
         # The button goes by chair, since the player who had it may have left.
         ready = {str(i): each for i, each in enumerate(self.chairs) if each and each.id in purses}
         last = Positions(*map(str, self.last)) if self.last else None
-        chairs, button, _ = move_button([str(i) for i in range(seats)], ready, last)
+        chairs, button = move_button([str(i) for i in range(seats)], ready, last)
         names = tuple(ready[chair].name for chair in chairs)
         keys = [ready[chair].id for chair in chairs]
         chips = tuple(purses[key] for key in keys)

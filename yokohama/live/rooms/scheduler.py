@@ -30,7 +30,7 @@ MAX_ROOMS = 500
 
 
 class Rooms(Scheduler):
-    """A purse belongs to a seat: it is issued on sitting down, and taken back on leaving."""
+    """The scheduler of the rooms. A purse is issued on sitting down, and taken back on leaving."""
 
     def __init__(
         self, context: SchedulerContext, file: RoomsFile, timeout: float, seed: str | None

@@ -48,7 +48,10 @@ class Observer:
 
 
 class Backend:
-    """Everything here runs on the event loop, except `_queue`, which the broker calls."""
+    """Sends commands and moves, keeps the tables and hands up to date, and tells its observers.
+
+    Everything here runs on the event loop, except `_queue`, which the broker calls.
+    """
 
     def __init__(self, broker: Broker) -> None:
         self.broker = broker
@@ -93,7 +96,7 @@ class Backend:
         self.broker.publish(REPOSITORY, message)
 
     async def ask(self, command: messages.Command) -> messages.Outcome:
-        """Raises a 503 if the repository does not reply."""
+        """Have the repository carry out a command. Raises a 503 if it does not reply."""
         number = next(self._request_ids)
         self._waiting[number] = asyncio.Future()
         try:

@@ -44,7 +44,7 @@ class ContestClients(Observer):
         backend.observers.append(self)
 
     def is_valid_key(self, name: str, game_id: str, key: str) -> bool:
-        """A game_id is checked only if it is sent."""
+        """Whether `key` is that entrant's. The game_id is checked too, unless it is empty."""
         own = self._keys.get(name, _NO_KEY)
         return hmac.compare_digest(own.key_hash, key_hash(game_id or own.game_id, key))
 

@@ -21,7 +21,7 @@ OPPONENTS = "caller", "mixer", "maniac"
 
 
 class Practice:
-    """The bots answer at once, so until it is over it is always the entrant's turn."""
+    """One entrant's practice. The bots answer at once, so it is always the entrant's turn."""
 
     def __init__(self, name: str, hands: int, settings: TournamentSettings) -> None:
         self.is_over = False

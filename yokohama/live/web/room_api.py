@@ -119,7 +119,7 @@ def _listed(room: RoomSummary) -> Json:
 
 
 def _joined(request: Request, game: str) -> Response:
-    """A browser that has submitted a form is sent on to a page."""
+    """The reply to /join: a redirect to a page for a browser's form, and otherwise JSON."""
     headers = request.headers
     wants_page = headers.get("accept", "").startswith("text/html")
     if wants_page and not headers.get("user-agent", "").startswith("Java"):  # which asks for HTML

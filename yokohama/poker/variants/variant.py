@@ -26,7 +26,7 @@ class Variant:
     raise_cap = 4
     has_draw = False
     can_be_suitless = False
-    # By betting. With any other it is written as the first, and says which in a field of ours.
+    # PHH's code for each betting. Any other takes the first code, and a field of ours names it.
     phh_codes: tuple[tuple[str, str], ...] = ()
 
     @property

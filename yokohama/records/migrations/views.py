@@ -10,19 +10,7 @@ from yokohama.poker.actions import numbers_of
 from yokohama.records.checksums import checksum
 from yokohama.records.migrations.old_file import OldFile
 
-_FAULT = (
-    "player",
-    "kind",
-    "method",
-    "detail",
-    "game",
-    "number",
-    "step",
-    "move",
-    "legal",
-    "traceback",
-    "hand",
-)
+_FAULT = "player kind method detail game number step move legal traceback hand".split()  # noqa: SIM905
 _BLOCK = "first_hand", "hands", "heat", "data"
 _TRACEBACK = "id", "text"
 _MADE = {  # the columns that are new, or differ

@@ -21,7 +21,6 @@ from yokohama.text import describe, read_pieces
 
 MAX_FILE = 2 << 30
 MAX_HAND = 16 << 20
-MAX_PLAYERS = MOST_SEATS
 MAX_STACK = 10**15  # in the least unit that the hand uses, such as cents
 UNKNOWN_STACK = MOST_CHIPS  # stands for inf
 _INFINITE = Fraction(10**40)  # stands for it until the amounts are scaled
@@ -108,7 +107,7 @@ def _sections(pieces: Iterable[str], where: str) -> Iterator[str]:
 
 
 def read_hand(fields: dict[str, Any], rules: Rules) -> ParsedHand:
-    """Raises InputError for a field that is missing or malformed."""
+    """A hand from its fields. Raises InputError for a field that is missing or malformed."""
     if fields.get("_betting") in list(STRUCTURES):  # our own field
         rules = rules._replace(betting=fields["_betting"])
     sizes = _SIZES[1:] if STRUCTURES[rules.betting].is_fixed else _SIZES[:1]
@@ -118,8 +117,8 @@ def read_hand(fields: dict[str, Any], rules: Rules) -> ParsedHand:
     actions, stacks = fields["actions"], fields["starting_stacks"]
     if not isinstance(actions, list):
         raise InputError("actions must be a list")
-    if not isinstance(stacks, list) or not 2 <= len(stacks) <= MAX_PLAYERS:
-        raise InputError(f"starting_stacks must list 2 to {MAX_PLAYERS} players")
+    if not isinstance(stacks, list) or not 2 <= len(stacks) <= MOST_SEATS:
+        raise InputError(f"starting_stacks must list 2 to {MOST_SEATS} players")
     count = len(stacks)
     keys = ["starting_stacks", "antes", "blinds_or_straddles", *sizes, "finishing_stacks"]
     amounts = {key: _amounts(key, fields[key], count) for key in keys if key in fields}
@@ -198,7 +197,7 @@ def _amounts(key: str, value: Any, count: int) -> list[int | Fraction]:
 
 
 def read_step(action: object, players: int) -> Step:
-    """Raises InputError for what is no action of hold'em or Omaha."""
+    """One entry of `actions`. Raises InputError for what is no action of hold'em or Omaha."""
     match action.partition("#")[0].split() if isinstance(action, str) else None:
         case []:
             return Step("")

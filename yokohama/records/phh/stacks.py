@@ -46,7 +46,7 @@ def gains_of(
 def rake_of(
     winnings: Sequence[int | Fraction], awards: Sequence[Award], open_pots: Sequence[Award]
 ) -> int | Fraction | None:
-    """None if no rake explains the winnings. It is a small part of the pots, and favours nobody."""
+    """The rake that explains the winnings, or None. A rake is small, and favours nobody."""
     settled = [award for award in awards if award not in open_pots]
     beyond: int | Fraction = 0  # what only the open pots can have paid
     by_pots: dict[tuple[bool, ...], list[int | Fraction]] = {}

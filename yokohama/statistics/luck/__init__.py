@@ -30,5 +30,5 @@ def match_estimate(rules: Rules) -> str:
 
 
 def match_estimator(rules: Rules, seats: int, keys: Sequence[int]) -> Estimator:
-    """That estimator, for one heat. `keys` has 64 random bits for each of its deals."""
+    """The estimator for one heat of a match. `keys` has 64 random bits for each of its deals."""
     return CardLuck(rules, seats, keys) if match_estimate(rules) == CardLuck.name else Estimator()

@@ -22,13 +22,14 @@ import numpy as np
 
 from yokohama.cards.card import DECK, Cards, mask_of
 from yokohama.messages.hand_state import HandState
-from yokohama.messages.moves import Bet, Call, Check, Fold, Move
+from yokohama.messages.mixing import move_behind
+from yokohama.messages.moves import Fold, Move
 from yokohama.messages.views import NextMove
 from yokohama.poker import variants
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck
 from yokohama.poker.record import HandRecord
-from yokohama.poker.table import Action
+from yokohama.poker.table import BETTING_MOVES, Action
 from yokohama.solving.hands import PLACE_OF, possible
 from yokohama.solving.playing_out import Playout
 from yokohama.solving.runouts import Runouts, WeightedDeals
@@ -42,7 +43,6 @@ _OPENING_BOARDS, _HANDS_SHARING = 150, 25
 _BOARDS, _DEALS = 0.4, 20
 _LEAST_BOARDS, _MOST_BOARDS, _LEAST_DEALS = 2, 46, 200
 _CLOSE_POT, _CLOSE_DEALS = 80, 2000  # a close look samples as many boards as for that pot
-_PLAIN: dict[str, Move] = {"fold": Fold(), "check": Check(), "call": Call()}
 
 
 class Decision(NamedTuple):
@@ -64,14 +64,14 @@ class Judge:
         self._last: dict[object, Answer] = {}
 
     def decisions(self, record: HandRecord, seat: int) -> list[Decision]:
-        """Those of `seat`. Their gains add up to the estimate of the hand."""
+        """The decisions of `seat`, whose gains add up to the estimate of its result."""
         setup, seen = record.setup, record.dealt[0] + record.dealt[1] + record.board
         if setup.number % _HANDS_SHARING == 0:
             self._opening = self._opening_for(setup.number)
         deck = Deck(seen + tuple(card for card in DECK if card not in seen), self._chance)
         hand = variants.new_hand(setup, deck)
         hand.advance()
-        actions = [each for each in record.history if each.kind in (*_PLAIN, "bet", "raise")]
+        actions = [each for each in record.history if each.kind in BETTING_MOVES]
         rng = self._chance.at(setup.game).at("hand", setup.number).rng()
         return self.follow(HandState(hand, 0.0, 0), seat, actions, np.ones(len(PLACE_OF)), rng)
 
@@ -82,7 +82,7 @@ class Judge:
         cards, found = state.hand.cards[seat], list[Decision]()
         board, runouts, is_counted = None, self._opening, True
         for action in actions:
-            spot, move = spot_of(state), _PLAIN.get(action.kind) or Bet(action.total)
+            spot, move = spot_of(state), move_behind(action.kind, action.total)
             stake = max(min(paid_by_seat(spot)) + action.chips * (spot.seat == seat), spot.pot)
             if spot.board != board:
                 board, other = spot.board, other * possible(mask_of(spot.board + cards))
@@ -112,7 +112,7 @@ class Judge:
         return Runouts(self._strategy.buckets, (), boards)
 
     def close_look(self, decision: Decision) -> float:
-        """Its gain again, from many fresh samples. The greatest losses are often partly noise."""
+        """A decision's gain again, on many fresh samples, as the worst losses are partly noise."""
         spot, move, _, state, other = decision
         rng = self._chance.at("close look", spot.setup.number).rng()
         runouts = self._runouts(spot.board, spot.cards, _CLOSE_POT, rng)
@@ -137,7 +137,7 @@ class Judge:
     def _gain(
         self, state: HandState, spot: NextMove, move: Move | None, deals: WeightedDeals
     ) -> float:
-        """The first player's, from the bot's `move` and any reply, or else from the opponent's."""
+        """What the first player gains by `move` and any reply, or with None by the opponent's."""
         before = self.value(spot, deals)
         if move is None:
             return self._over_replies(state, spot, deals) - before
@@ -157,7 +157,7 @@ class Judge:
         )
 
     def _answer(self, spot: NextMove) -> Answer:
-        """The last is kept, because a reply is asked for again to narrow the range."""
+        """The strategy's answer. The last is cached, as narrowing the range asks for it again."""
         key = spot.history, spot.board, spot.setup
         if key not in self._last:
             self._last = {key: self._strategy.answer(spot)}

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from attrs import asdict
 
-from yokohama.cards.card import Cards
 from yokohama.experiments.kinds.benchmark.result import Mistake
 from yokohama.messages.moves import Bet, Move
 from yokohama.messages.views import NextMove
@@ -32,7 +31,10 @@ class CostGroup(TypedDict):
 
 
 class Costs:
-    """`close_look` measures a decision's gain again, and is kept for those that seem the worst."""
+    """Adds up what a heat's decisions gained, by group.
+
+    `close_look` measures a decision's gain precisely. It is slow, so only the worst get one.
+    """
 
     def __init__(self, hands: int, close_look: Callable[["Decision"], float]) -> None:
         self._close_look = close_look
@@ -41,7 +43,7 @@ class Costs:
         self._suspects: dict[GroupKey, list[Decision]] = defaultdict(list)
 
     def add(self, decisions: Sequence["Decision"]) -> None:
-        """Those of one hand."""
+        """Count the decisions of one hand."""
         for each in decisions:
             for key in _keys(each):
                 self._gains[key][each.spot.setup.number - 1] += each.gain
@@ -76,7 +78,7 @@ class Costs:
 
 
 def worst_of(mistakes: list[Mistake]) -> list[Mistake]:
-    """The greatest first, with at most one from a hand."""
+    """The WORST greatest mistakes, the greatest first, with at most one from a hand."""
     by_hand = {each.hand: each for each in sorted(mistakes, key=lambda each: each.big_blinds_lost)}
     return nlargest(WORST, by_hand.values(), lambda each: each.big_blinds_lost)
 
@@ -113,13 +115,9 @@ def _mistake(decision: "Decision", gain: float) -> Mistake:
     return Mistake(
         hand=spot.setup.number,
         street=str(spot.street),
-        cards=_text(spot.cards),
-        board=_text(spot.board),
+        cards=" ".join(spot.cards),
+        board=" ".join(spot.board),
         move=_in_words(spot, move),
         expert_move=_in_words(spot, moves[chances[0].argmax()]),
         big_blinds_lost=-gain / spot.big_blind,
     )
-
-
-def _text(cards: Cards) -> str:
-    return " ".join(map(str, cards))

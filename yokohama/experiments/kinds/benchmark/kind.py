@@ -71,9 +71,8 @@ class BenchmarkKind(RateKind[BenchmarkSettings, BenchmarkTally, Benchmark]):
             caption = f"An estimate of what its decisions add to the score, in {result.unit.name}"
             tables[caption] = _costs(result)
         if result.worst:
-            tables["Its worst decisions, by that estimate, for replay --hand"] = _worst(
-                result, IN_TERMINAL
-            )
+            caption = "Its worst decisions, by that estimate, for replay --hand"
+            tables[caption] = _worst(result, IN_TERMINAL)
         return tables
 
     def report(

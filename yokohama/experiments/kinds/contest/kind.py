@@ -1,4 +1,4 @@
-"""A stored contest: a tournament that live play writes, and that is only read here."""
+"""A contest as a kind of run: how it ended, and how to carry it on."""
 
 from pathlib import Path
 

@@ -18,9 +18,9 @@ from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
 from yokohama.settings import ExactMatchSettings
+from yokohama.statistics.moments import LEVEL
 from yokohama.statistics.scoreboard import Summary
 
-_LEVEL = 1e-9  # bb/100, which is only rounding
 _METHOD = (
     "A spare life of each bot was asked about every spot of the game, and the result is worked out "
     "over every hand, from both seats. The hands that were played are only examples."
@@ -47,7 +47,7 @@ class ExactMatchTally(MatchTally):
             return super().result()
         rates, unit = self.rates, self.rates.unit
         value = 100 * self._summary["chips"] / rates.settings.stakes.unit
-        value = value if abs(value) > _LEVEL else 0.0
+        value = value if abs(value) > LEVEL else 0.0
         values = dict(zip(rates.names, (value, 0.0 - value)))
         standings = [
             evolve(each, bb_per_100=values[each.name], ci95=(values[each.name],) * 2)

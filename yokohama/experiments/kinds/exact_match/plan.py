@@ -16,13 +16,15 @@ from yokohama.settings import ExactMatchSettings
 
 
 class ExactMatchPlan(RatePlan):
-    """Making one raises InputError unless both bots have exact policies."""
+    """Its constructor works the value out, and raises InputError unless both bots are exact."""
 
     def __init__(self, seed: str, bots: Sequence[Bot], settings: ExactMatchSettings) -> None:
         super().__init__(seed, bots, settings)
         chance, studies = Chance.from_seed(seed).at("study"), []
         for bot, other in zip(bots, bots[::-1]):
-            studies.append(Questioning(bot, other.name, settings, chance).whole_policy(False))
+            studies.append(
+                Questioning(bot, other.name, settings, chance).whole_policy(estimates=False)
+            )
             if studies[-1].inexact:
                 raise _refusal(bot.name, studies[-1].inexact)
         (games, own, *_), (_, others, *_) = studies
