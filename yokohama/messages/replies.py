@@ -28,11 +28,12 @@ def _words(pattern: str) -> re.Pattern[str]:
 _THINKING = _words(r"<(/?)(?:think|thinking|thought|reasoning|analysis|scratchpad)>")
 _JSON_TOKEN = re.compile(
     r"""["']?\b(\w{1,30})["']?\s{0,9}:\s{0,9}
-    ("(?:[^"\\]|\\.)*+"|'[^']*+'|\[[^][{}]*+]|[\w.$]++(?:,\d{3})*+)
+    ("(?:[^"\\]|\\.)*+"|'[^']*+'|\[[^][{}]*+]|\{|[\w.$]++(?:,\d{3})*+)
     |"(?:[^"\\]|\\.)*+"?|[{}]""",
     re.VERBOSE,
 )
 _JSON_START = re.compile(r"""\{\s{0,99}["']?\w{1,30}["']?\s{0,9}:""")
+_NOTHING = "null", "None", '""'
 _MOVE_KEY = _words(r"(final_?|my_?|chosen_?)?(action|move|decision|answer|choice)(_?type)?")
 _AMOUNT_KEY = _words(r"((raise|bet)_?)?(amount|size|total|to|by|chips|value)(_?bb)?|raise|bet")
 # Applied in order, to leave words, clauses and lines.
@@ -40,6 +41,7 @@ _TIDYING = [
     (_words(pattern), replacement)
     for pattern, replacement in [
         (r"<(action|move|answer|decision)>\s*|\\boxed\{", "\nAction: "),
+        (r"<amount>", "\nAmount: "),
         (r"</?[a-z_]{1,20}>|```\w{0,9}|\r", "\n"),
         (r"~~[^~\n]{0,99}~~|\\text|\$(?!\d)|[\ufe0f\u200b]", ""),
         ("\u2019", "'"),
@@ -69,7 +71,7 @@ _FIRM = _words(
 _SOFT = _words(
     rf"""(?:\b(?:i|we)(?:'d| would| should| recommend| suggest)|\byou should|
     \b(?:my|{_BEST}) (?:\w+ )?{_LABEL}(?: \w+){{0,4}}? would be|
-    \b(?:it's|it is) (?:{_BEST}|an? (?:easy|clear))|\bthis is an? (?:easy|clear)) {_FILLER}$"""
+    \b(?:it's|it is) (?:{_BEST}|an?(?: easy| clear)?)|\bthis is an? (?:easy|clear)) {_FILLER}$"""
 )
 _BARE = _words(r"(?:(?:here|just|simply|thus|hence|instead|definitely|easy) )*")
 _PRAISED = _words(
@@ -85,6 +87,7 @@ _SUPPOSING = _words(
     r"""(?<!even )(?<!see )\bif\b|\b(?:unless|when|whenever|whether|otherwise|normally|usually|
     sometimes|often|maybe|perhaps|suppose|assuming|say|once|later|either|
     next (?:time|street|hand)|(?:worst|that|which) case|^(?:next|then|after that)|
+    (?<!that )(?<!being )(?:said|says)|
     should (?:s?he|they|i)|(?<!i )(?:thinks|hopes|expects|wants|knows))\b"""
 )
 # What may follow a statement in its clause: nothing much, or else a reason.
@@ -158,19 +161,23 @@ def _without_json(text: str) -> Iterator[str]:
     at = 0
     while start := _JSON_START.search(text, at):
         yield text[at : start.start()]
-        depth, at, fields = 0, len(text), []
+        at, fields = len(text), []
+        within: list[str] = []  # the keys of the objects that are open
         for token in _JSON_TOKEN.finditer(text, start.start()):
-            depth += (token[0] == "{") - (token[0] == "}")
-            if token[1] and token[2] not in ("null", "None", '""'):
+            if token[0] == "}":
+                within.pop()
+            elif "{" in (token[0], token[2]):
+                within.append((token[1] or "").replace("_", " "))
+            elif token[1] and token[2] not in _NOTHING and not _OTHERS.search(within[-1]):
                 fields.append((token[1].lower(), token[2].strip("\"'")))
-            if not depth:
+            if not within:
                 at = token.end()
                 break
         moves = {value for key, value in fields if _MOVE_KEY.fullmatch(key)}
         moves = moves or {value for key, value in fields if key in ("type", "name")}
         if moves:
             # An object that was cut short may have lost digits, or cards.
-            told = _with_details(moves.pop(), [] if depth else fields)
+            told = _with_details(moves.pop(), [] if within else fields)
             yield f"\nAction: {'bet ?' if moves else told}.\n"
     yield text[at:]
 
@@ -194,16 +201,19 @@ def _mentions(text: str, spot: NextMove | NextDraw) -> Iterator[_Mention]:
     phrases = list(deque(PHRASE.finditer(text), _MOST_PHRASES))
     # Whether nothing but a comma, "or" or the like comes between each phrase and the one before.
     joined = [_NEXT_PHRASE.fullmatch(text, a.end(), b.start()) for a, b in pairwise(phrases)]
+    last_role = None
     for found, before, after in zip(phrases, [None, *joined], [*joined, None]):
         start, end = found.span()
         role = _role(text[max(0, start - _REACH) : start], text[end : end + _REACH])
+        if before and before[0] == ", " and last_role is _Role.DENIED:  # "Don't fold, call"
+            before = None
         if role is _Role.BARE and (before or after):
             role = _Role.LISTED
         elif role in (_Role.FIRM, _Role.SOFT) and after and "\n" not in after[0]:
             role = _Role.SOFT if found["keep"] or found["discard"] else _Role.GARBLED
         if found[0].lower().endswith("ing") and role in (_Role.BARE, _Role.LISTED) and start:
             role = _Role.NAMED  # a heading, or a phrase such as "..., folding."
-        yield _Mention(move_of(found, spot), role, start, end)
+        yield _Mention(move_of(found, spot), last_role := role, start, end)
 
 
 def _role(before: str, after: str) -> _Role:
@@ -225,7 +235,9 @@ def _role(before: str, after: str) -> _Role:
     ending = _ENDING.match(tail)
     assert ending
     is_whole = ending.end() == len(tail) and not re.match(r" ?[-\u2013] ?\d", after)
-    is_plain = not is_question and (is_whole or _REASON.match(tail, len(ending[0].rstrip())))
+    is_plain = not is_question and any(
+        [is_whole, *(_REASON.match(tail, at) for at in (0, ending.end() - 1))]
+    )
     if _FIRM.search(lead) or (label and _OWN_LABEL.search(label[1])):
         # It may be for other cases, as "I fold with weaker hands" is.
         is_partial = not label and re.search(r"(?i)\b(with|against|facing)\b", sentence + tail)
@@ -276,7 +288,7 @@ def _is_in_doubt(
             return True
         return each.role is not _Role.SUPPOSED and bool(
             each.role is _Role.GARBLED
-            or _FAVOUR.search(before + after)
+            or (_FAVOUR.search(before + after) and not _NEGATION.search(after))
             or (each.role is _Role.LISTED and each is mentions[-1] and "•" not in before)
             or (isinstance(spot, NextDraw) and each.move)  # as in "I also discard 7d"
         )
