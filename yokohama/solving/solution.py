@@ -66,9 +66,13 @@ class Point:
         """The `moves` in words."""
         return [] if self.turn is None else names_at(self._tree, self.node)
 
-    @cached_property
+    @property
     def ranges(self) -> tuple[Range, Range]:
         """Both players' ranges: each hand's weight, times the chance that it plays to here."""
+        return self._ranges
+
+    @cached_property
+    def _ranges(self) -> tuple[Range, Range]:
         first, second = (
             hands.range_of(np.bincount(held, reach, hands.COUNT))
             for held, reach in zip(self.solver.held, self._reaches)
