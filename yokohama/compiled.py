@@ -53,7 +53,7 @@ class _SourceFinder:
     def find_spec(name: str, path: Sequence[str] | None, _: object = None) -> ModuleSpec | None:
         if path and name.startswith("yokohama.") and name not in _modules:
             stem = os.path.join(path[0], name.rpartition(".")[2])
-            if os.path.exists(stem + EXTENSION_SUFFIXES[0]):
+            if os.path.exists(stem + EXTENSION_SUFFIXES[0]) and os.path.exists(stem + ".py"):
                 return spec_from_file_location(name, stem + ".py")
         return None
 
