@@ -169,7 +169,11 @@ class _CounterexampleSearch:
                 smallest[:] = [min([*smallest, case], key=_size)]
             return kind in found
 
-        options = hypothesis.settings(max_examples=count, database=None, deadline=None)
+        # Its "explain" phase takes longer than shrinking, for notes that nobody would see.
+        phases = hypothesis.Phase.generate, hypothesis.Phase.shrink
+        options = hypothesis.settings(
+            max_examples=count, database=None, deadline=None, phases=phases
+        )
         with suppress(hypothesis.errors.NoSuchExample, _Enough):
             hypothesis.find(cases, fails, settings=options, random=random.Random(0))
         for spot, seed in smallest:
