@@ -6,6 +6,7 @@ import threading
 import pykka
 import pytest
 from hypothesis import HealthCheck, settings
+from support.warm import warm_starts
 
 from yokohama.runtime.watchdog import abandoned_threads
 
@@ -28,6 +29,12 @@ OUR_THREADS = "yokohama", "Round", "Game", "GameEngine", "PlayerRepository"
 
 def pytest_collection_finish():
     gc.freeze()  # or every collection would go through all that the tests have imported
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    with warm_starts(not item.get_closest_marker("cold")):
+        return (yield)
 
 
 @pytest.fixture(autouse=True)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 import typer
-from support.commands import ROOT
+from support.commands import COMMAND, ROOT
 
 from yokohama.cli import app
 
@@ -27,9 +27,11 @@ def run_console(block):
     assert examples
     for example in examples:
         command, *shown = example.splitlines()
-        done = subprocess.run(
-            command, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path}
-        )
+        if re.fullmatch(r"yokohama [^|&;<>*?$`~]*", command):  # nothing in it needs a shell
+            how = {"args": [*COMMAND, *shlex.split(command, comments=True)[1:]]}
+        else:
+            how = {"args": command, "shell": True, "env": os.environ | {"PATH": path}}
+        done = subprocess.run(**how, capture_output=True, text=True)
         expected = re.search(r"# exits with (\d+)", command)
         assert done.returncode == (int(expected[1]) if expected else 0), done.stdout + done.stderr
         for line in shown:

@@ -153,6 +153,7 @@ def test_loading_has_a_clock_of_its_own(mode):
 
 
 @pytest.mark.parametrize("options", [[], ["--isolate"]], ids=str)
+@pytest.mark.cold
 def test_nothing_of_ours_is_imported_on_its_clock(options):
     uses = """
         def on_deal(self, notice):

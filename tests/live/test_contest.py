@@ -172,8 +172,9 @@ def test_the_sample_clients_play_holdem_and_its_phh_passes_verify():
     assert verify(*run.export("out.phhs", "phh")).passed == run.result.hands > 0
 
 
+@pytest.mark.cold
 def test_limits_refusals_and_the_sandbox():
-    with serve("contest", afresh=True) as server:
+    with serve("contest") as server:
         http = client(server.url)
         ann = Entrant(http, "Ann", 7)
         assert "not started" in ann.state()["message"]

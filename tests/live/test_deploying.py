@@ -73,11 +73,12 @@ def test_a_contests_pages_work_under_a_sub_path_and_a_trusted_proxy_names_the_cl
     assert "--trust-proxy" in refusal("serve", "--port", 0, "--trust-proxy", "my.proxy")
 
 
+@pytest.mark.cold
 def test_scripts_keep_their_type_whatever_the_system_says(tmp_path, monkeypatch):
     code = "import mimetypes\nmimetypes.add_type('text/plain', '.js')\n"
     (tmp_path / "sitecustomize.py").write_text(code)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), os.pathsep)
-    with serve(afresh=True) as server, client(server.url) as http:
+    with serve() as server, client(server.url) as http:
         assert http.get("/static/play.js").headers["content-type"].startswith("text/javascript")
 
 

@@ -208,6 +208,7 @@ def test_a_client_that_never_reads_is_dropped_before_it_fills_the_memory():
     assert deaf.overflowed.is_set() and deaf.outbox.qsize() == MAX_UNSENT
 
 
+@pytest.mark.cold
 def test_a_crash_in_a_round_voids_its_hand_and_play_goes_on(tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(
         "from yokohama.poker.variants.holdem import Holdem\n"
@@ -215,7 +216,7 @@ def test_a_crash_in_a_round_voids_its_hand_and_play_goes_on(tmp_path, monkeypatc
         "Holdem.ranking = lambda *a: (crashes.pop() if crashes else ranking)(*a)\n"
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    server = serve("--pace", 0, afresh=True)
+    server = serve("--pace", 0)
     try:
         with guests(server.url, "Ann") as (ann,):
             ann.seat("add-bot", "caller")

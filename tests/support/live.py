@@ -13,7 +13,6 @@ import httpx
 from websockets.sync.client import connect
 
 from support.commands import program, start, wait_until
-from support.forked import Forked
 
 _TLS = ssl.SSLContext(
     ssl.PROTOCOL_TLS_CLIENT
@@ -50,22 +49,16 @@ def redis(port, *options):
 
 
 class Service:
-    """A command that runs until it is stopped. Its output goes to a file.
+    """A command that runs until it is stopped. Its output goes to a file."""
 
-    With `afresh` it gets a new interpreter, as it does from a shell.
-    """
-
-    def __init__(self, *args, ready, afresh=False):
-        self.args, self.ready, self.afresh = args, ready, afresh
+    def __init__(self, *args, ready):
+        self.args, self.ready = args, ready
         self.log = os.path.abspath(f"{args[0]}-{id(self)}.log")
         self.start()
 
     def start(self):
         with open(self.log, "w") as log:
-            if self.afresh:
-                self.process = start(*self.args, stdout=log, stderr=subprocess.STDOUT)
-            else:
-                self.process = Forked(self.args, self.log)
+            self.process = start(*self.args, stdout=log, stderr=subprocess.STDOUT)
         wait_until(lambda: self.ready in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
 
@@ -100,8 +93,8 @@ class Service:
         )
 
 
-def serve(*args, port=0, afresh=False):
-    return Service("serve", *args, "--port", port, ready="Serving at", afresh=afresh)
+def serve(*args, port=0):
+    return Service("serve", *args, "--port", port, ready="Serving at")
 
 
 class Entrant:
