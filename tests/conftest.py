@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+import sys
 import threading
 
 import pykka
@@ -13,6 +14,10 @@ from yokohama.runtime.watchdog import abandoned_threads
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 if threading.current_thread() is threading.main_thread():
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Or each process that a test starts would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 settings.register_profile(
     "quick",

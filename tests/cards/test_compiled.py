@@ -40,6 +40,7 @@ def python(code, **options):
     return subprocess.run(command, capture_output=True, text=True, check=True, **options)
 
 
+@pytest.mark.cold
 def test_both_builds_give_the_same_figures_and_hands(compiled):
     kind = "import yokohama.cards.deals as d; print(d.COMPILED, d.__file__.endswith('.py'))"
     assert python(kind).stdout == "True False\n"

@@ -58,6 +58,7 @@ def test_the_summary_shows_one_exception_for_a_method_whatever_they_say():
     assert out.count("Mine: exception") == 1
 
 
+@pytest.mark.cold
 def test_the_process_exits_with_2_after_one_line():
     assert "'rock'" in commands.refusal("run", "--bot", "rok")
 

@@ -4,7 +4,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -55,22 +55,31 @@ def have_ended(processes):
     return True
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    """A scheduler and a worker, which has a folder of its own."""
+@contextmanager
+def local_cluster(processes):
+    """A scheduler and a worker. A worker in a process of its own takes seconds to start."""
     from distributed import LocalCluster
 
-    options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1"}
+    options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "protocol": "tcp"}
+    folder = Path("scratch").absolute()
     with LocalCluster(
-        **options, dashboard_address=None, local_directory=tmp_path / "scratch"
+        **options, processes=processes, dashboard_address=None, local_directory=folder
     ) as made:
         yield made.scheduler_address
 
 
-def test_one_worker_two_and_a_cluster_play_the_same(bot, cluster):
-    places = {"one": ("--workers", 1), "two": ("--workers", 2), "dask": ("--cluster", cluster)}
-    for name, where in places.items():
-        as_json(*MATCH, "--hands", 1200, *where, "--out", name)
+@pytest.fixture
+def cluster():
+    with local_cluster(processes=False) as address:
+        yield address
+
+
+@pytest.mark.cold
+def test_one_worker_two_and_a_cluster_play_the_same(bot):
+    with local_cluster(processes=True) as cluster:
+        places = {"one": ("--workers", 1), "two": ("--workers", 2), "dask": ("--cluster", cluster)}
+        for name, where in places.items():
+            as_json(*MATCH, "--hands", 1200, *where, "--out", name)
     assert contents("one") == contents("two") == contents("dask")
     assert contents("one")[2]
 

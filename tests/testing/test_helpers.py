@@ -83,7 +83,7 @@ def test_a_generated_spot_can_be_written_down_and_is_what_a_table_would_send(mad
 
 def test_the_strategy_reaches_the_awkward_spots_and_shrinks_them():
     options = settings(max_examples=500, phases=[Phase.generate, Phase.shrink])
-    assert source_of(find(spots(), lambda _: True)).startswith("spot_after('', ")
+    assert source_of(find(spots(), lambda _: True, settings=options)).startswith("spot_after('', ")
     assert len(find(spots(), lambda s: len(s.pots) > 1, settings=options).seats) == 3
 
     def closed_by_a_short_all_in(s):

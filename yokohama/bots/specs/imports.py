@@ -6,6 +6,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from yokohama.bots.files import read_code
@@ -22,7 +23,7 @@ def local_files(root: Path, *paths: Path) -> dict[str, bytes]:
         name = path.relative_to(root).as_posix()
         if name not in files:
             files[name] = read_code(path)
-            for module in _imports(files[name], name.split("/")[:-1]):
+            for module in _imports(files[name], tuple(name.split("/")[:-1])):
                 waiting.extend(files_of(root, module))
     return files
 
@@ -51,18 +52,21 @@ def syntax_error_in(code: bytes) -> int | None:
     return None
 
 
-def _imports(code: bytes, package: list[str]) -> Iterator[str]:
+@lru_cache(64)  # a program that plays many short runs enters the same bots for each
+def _imports(code: bytes, package: tuple[str, ...]) -> tuple[str, ...]:
     try:
         tree = _parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return  # loading it reports the error, with its line
+        return ()  # loading it reports the error, with its line
+    modules: list[str] = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            parts = package[: len(package) + 1 - node.level] if node.level else []
-            parts += [node.module] if node.module else []
-            yield from (".".join([*parts, alias.name]) for alias in node.names)
+            parts = package[: len(package) + 1 - node.level] if node.level else ()
+            parts += (node.module,) if node.module else ()
+            modules += [".".join([*parts, alias.name]) for alias in node.names]
+    return tuple(modules)
 
 
 def _parse(code: bytes) -> ast.Module:
