@@ -67,9 +67,11 @@ def browser():
     # The shell opens a page in a third of the time, since it has no windows to build.
     path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     unused = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,HttpsUpgrades,MediaRouter"
+    unused += ",SpareRendererForSitePerProcess,RenderDocument"
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        options = ["--disable-gpu", f"--disable-features={unused}"]
+        options = ["--disable-gpu", f"--disable-features={unused}", "--disable-audio-output"]
+        options += ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
         yield playwright.chromium.launch(executable_path=path, args=options)
 
 
