@@ -30,10 +30,21 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=5000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 OUR_THREADS = "yokohama", "Round", "Game", "GameEngine", "PlayerRepository"
+# Each worker takes a file at a time. The long ones go first, so that all end together.
+FIRST = "test_docs", "live/", "experiments/", "bots/", "adapters/", "cli/", "test_", "solving/"
+
+
+def pytest_collection_modifyitems(items):
+    def place(item):
+        name = item.nodeid.removeprefix("tests/")
+        return next((at for at, start in enumerate(FIRST) if name.startswith(start)), len(FIRST))
+
+    items.sort(key=place)
 
 
 def pytest_collection_finish():
     gc.freeze()  # or every collection would go through all that the tests have imported
+    gc.set_threshold(20_000)  # as the command does
 
 
 @pytest.hookimpl(wrapper=True)

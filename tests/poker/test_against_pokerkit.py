@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import cache
 
 import pytest
 from pokerkit import (
@@ -19,6 +20,18 @@ from yokohama.settings import RuleSettings
 AUTOMATIC = tuple(set(Automation) - {Automation.HOLE_DEALING, Automation.BOARD_DEALING})
 
 
+def remembering(hand_type):
+    """PokerKit's own ranking, which it would work out again many times in each showdown."""
+    best = cache(hand_type.from_game)
+
+    class Remembering(hand_type):
+        @classmethod
+        def from_game(cls, hole_cards, board_cards=()):
+            return best(tuple(hole_cards), tuple(board_cards))
+
+    return Remembering
+
+
 def oracle_for(hand):
     small, big, ante = hand.setup.stakes
     automatic = tuple(each for each in AUTOMATIC if each is not Automation.CARD_BURNING)
@@ -28,6 +41,7 @@ def oracle_for(hand):
         "limit": (FixedLimitTexasHoldem, big, 2 * big),
     }[hand.setup.rules.betting]
     game = game(automatic, True, ante, (small, big), *bets, mode=Mode.TOURNAMENT)
+    game.hand_types = tuple(map(remembering, game.hand_types))
     state = game(hand.setup.purses, len(hand.cards))
     for cards in hand.cards:
         state.deal_hole("".join(cards))

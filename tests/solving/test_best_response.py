@@ -9,10 +9,20 @@ from support.commands import ROOT
 from yokohama import Bet, Fold, Range, best_hand, solve
 from yokohama.cards.card import DECK
 from yokohama.solving import cfr
+from yokohama.solving.solution import Point
 
-rank = cache(best_hand)
+# Cached, because each test walks its tree three times.
+rank, after, mix = cache(best_hand), cache(Point.after), cache(Point.mix)
 
 
+@pytest.fixture(autouse=True)
+def _forgetting_the_tree():
+    yield
+    for each in after, mix, showdown:
+        each.cache_clear()
+
+
+@cache
 def showdown(pot, paid, ours, theirs, board):
     """What we take from the pot, less what we added to it, over every way to finish the board."""
     if len(board) < 5:
@@ -36,12 +46,12 @@ def values(point, player, pot, pairs, is_best, before=0, bets=(0, 0)):
             left = {(a, b): w * share for (a, b), w in pairs.items() if card not in a + b}
             if not any(left.values()):  # one of them is sure to hold it
                 continue
-            later = values(point.after(card), player, pot, left, is_best, before + bets[0])
+            later = values(after(point, card), player, pot, left, is_best, before + bets[0])
             for ours, value in later.items():
                 found[ours] += value
     else:
         actor = point.turn
-        mixes = {hand: point.mix(hand) for hand in {pair[actor != player] for pair in pairs}}
+        mixes = {hand: mix(point, hand) for hand in {pair[actor != player] for pair in pairs}}
         by_move = {}
         for move in point.moves:
             onward = pairs
@@ -55,7 +65,7 @@ def values(point, player, pot, pairs, is_best, before=0, bets=(0, 0)):
             else:
                 total = move.amount if isinstance(move, Bet) else max(bets)
                 now = (bets[0], total) if actor else (total, bets[1])
-                by_move[move] = values(point.after(move), player, pot, onward, is_best, before, now)
+                by_move[move] = values(after(point, move), player, pot, onward, is_best, before, now)
         for ours in found:
             each = {move: by_hand[ours] for move, by_hand in by_move.items()}
             if actor != player:
