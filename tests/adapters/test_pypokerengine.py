@@ -1,6 +1,6 @@
+import pickle
 import random
 from collections import defaultdict
-from copy import deepcopy
 from pathlib import Path
 from typing import ClassVar
 
@@ -26,6 +26,10 @@ class Fish(BasePokerPlayer):
     def declare_action(self, valid_actions, hole_card, round_state):
         return {answer}
 """
+
+
+def deepcopy(messages):
+    return pickle.loads(pickle.dumps(messages))  # several times quicker than copy's
 
 
 class Fish(BasePokerPlayer):

@@ -65,7 +65,9 @@ def values(point, player, pot, pairs, is_best, before=0, bets=(0, 0)):
             else:
                 total = move.amount if isinstance(move, Bet) else max(bets)
                 now = (bets[0], total) if actor else (total, bets[1])
-                by_move[move] = values(after(point, move), player, pot, onward, is_best, before, now)
+                by_move[move] = values(
+                    after(point, move), player, pot, onward, is_best, before, now
+                )
         for ours in found:
             each = {move: by_hand[ours] for move, by_hand in by_move.items()}
             if actor != player:

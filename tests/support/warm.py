@@ -1,7 +1,7 @@
 """Starts the command, and Yokohama's workers, without waiting for their imports each time.
 
 While `warm_starts` is on, `subprocess.Popen` forks these programs from a template: a process that
-has done their imports and nothing else. The result is an ordinary child of the caller, with its own
+has done their imports and little else. The result is an ordinary child of the caller, with its own
 folder, environment, streams, signals and exit status. It is forked twice, so that it is an orphan,
 and the caller adopts it. That needs Linux. Elsewhere, and in a test marked `cold`, every process
 is a new interpreter.
@@ -30,7 +30,7 @@ FOR_PLAY = (
     "yokohama.cli.presenting",
     "yokohama.experiments.api",
     WORKER,
-    "pydantic.type_adapter",  # typer's, once it parses arguments
+    "pydantic.type_adapter",  # which typer imports once it parses arguments
     "psutil",
 )
 FOR_SERVERS = *FOR_PLAY, "yokohama.live.services", "yokohama.live.web.server", "redis"
@@ -160,6 +160,8 @@ def _run(arguments, folder, has_own_session):
 if __name__ == "__main__":
     for module in sys.argv[2:]:
         import_module(module)
+    exec("from yokohama import *", {})  # as most of the tests' bots begin
+    import_module("yokohama.bots.loading").prepare_tools()
     gc.freeze()  # or a child's collections would copy every page
     request, streams = _serve(socket.socket(fileno=int(sys.argv[1])))
     _take_streams(streams)
