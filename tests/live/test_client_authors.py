@@ -227,7 +227,6 @@ def test_the_keys_page_gives_a_command_that_practises_explains_and_plays(new_pag
             page.keyboard.press("Backspace")
             page.keyboard.press("Enter")
             expect(page.locator("#command")).to_contain_text(server.url)
-            page.screenshot(path="key.png")
             _, file, url, *rest = shlex.split(page.inner_text("#command"))
         Path(file).write_text(
             http.get(f"/docs/{file}").text.replace('"replacement", "".', '"x", "".')

@@ -32,7 +32,6 @@ def test_a_closed_tabs_seat_is_offered_and_sitting_elsewhere_does_not_give_it_up
         sit(page, "Ann").get_by_role("button", name="Leave").click()
         expect(page.locator("#kept")).to_contain_text(offer)
         page.set_viewport_size({"width": 375, "height": 553})
-        page.screenshot(path="lobby.png")
         assert unreachable(page, "#kept button") == []
         page.get_by_role("button", name="Return to your seat").click()
         expect(page.get_by_role("log")).to_contain_text(f"Ann is here with {chips:,}")
@@ -80,7 +79,6 @@ def test_a_name_that_another_game_has_gets_a_hint_and_a_full_room_can_be_watched
         page.get_by_role("button", name="Sit down").click()
         expect(page.locator("#elsewhere")).to_contain_text("of this name plays Five-card draw")
         assert unreachable(page, "#elsewhere a") == []
-        page.screenshot(path="alone.png")
         page.get_by_role("link", name="The bots and the log").click()
         expect(page.get_by_role("button", name="Add bot")).to_be_in_viewport()
         page.get_by_role("link", name="Go there").click()  # as an invitation does

@@ -25,7 +25,7 @@ def test_the_moves_keep_one_place_and_nothing_is_covered_or_off_the_screen(new_p
         sit(page, "Ann", "den")
         rows = {size: set() for size in PHONES}
 
-        def look(state):
+        def look():
             for width, height in PHONES:
                 page.set_viewport_size({"width": width, "height": height})
                 page.locator("#hand-name").evaluate(
@@ -33,7 +33,6 @@ def test_the_moves_keep_one_place_and_nothing_is_covered_or_off_the_screen(new_p
                 )
                 assert unreachable(page, NEEDED) == []
                 assert page.evaluate("document.documentElement.scrollWidth") == width
-                page.screenshot(path=f"{state}-{width}x{height}.png")
                 if (moves := page.locator(".moves:visible")).count():
                     rows[width, height].add(tuple(moves.bounding_box().values()))
                 else:
@@ -48,7 +47,7 @@ def test_the_moves_keep_one_place_and_nothing_is_covered_or_off_the_screen(new_p
             ).to_be_visible()
             if state not in seen:
                 seen.add(state)
-                look(state)
+                look()
             if state == "waiting":
                 other.send(**calling(turn))
             else:

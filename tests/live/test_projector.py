@@ -119,7 +119,6 @@ def test_the_deciding_hand_is_shown_and_then_a_podium_of_three(new_page):
         for screen in SCREENS:
             page.set_viewport_size(screen)
             page.evaluate("dispatchEvent(new Event('resize'))")
-            page.screenshot(path=f"podium-{screen['width']}.png")
             assert page.evaluate(FAULTS) == []
         for cell in controls.locator("#winners td").all():
             assert cell.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
@@ -150,7 +149,6 @@ def test_the_heading_has_the_stakes_in_play_and_a_pause_between_waves_says_so(ne
             last.move("fold")
             expect(page.locator("#headline")).to_contain_text("Wave 2 goes on when the host")
             expect(page.locator("#facts")).not_to_contain_text("ante")
-            page.screenshot(path="pause.png")
             assert page.evaluate(FAULTS) == []
 
 
