@@ -50,6 +50,8 @@ class Opponents(SingleTable):
         self._instances: list[Any] = [bot.instance(TIMEOUT_SECONDS) for bot in bots]
         self._players = [self.open_seat(AGENT, purse)]
         for bot, instance in zip(bots, self._instances):
+            if instance.gathers_notices:  # a copy would miss those that were waiting
+                instance.gathers_notices = False
             rng = chance.at("bot", bot.name).rng()
             self._players.append(self.guard(bot.name, instance, purse, rng).ref(purse))
         self.tell_bots(StartGame(1, tuple(each.name for each in self._players), purse), purse)
