@@ -1,17 +1,23 @@
 import gc
 import os
 import signal
+import sys
 import threading
 
 import pykka
 import pytest
 from hypothesis import HealthCheck, settings
+from support.warm import warm_starts
 
 from yokohama.runtime.watchdog import abandoned_threads
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 if threading.current_thread() is threading.main_thread():
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Or each process that a test starts would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 settings.register_profile(
     "quick",
@@ -24,10 +30,27 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=5000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 OUR_THREADS = "yokohama", "Round", "Game", "GameEngine", "PlayerRepository"
+# Each worker takes a file at a time. The long ones go first, so that all end together.
+FIRST = "test_docs", "live/", "experiments/", "bots/", "adapters/", "cli/", "test_", "solving/"
+
+
+def pytest_collection_modifyitems(items):
+    def place(item):
+        name = item.nodeid.removeprefix("tests/")
+        return next((at for at, start in enumerate(FIRST) if name.startswith(start)), len(FIRST))
+
+    items.sort(key=place)
 
 
 def pytest_collection_finish():
     gc.freeze()  # or every collection would go through all that the tests have imported
+    gc.set_threshold(20_000)  # as the command does
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    with warm_starts(not item.get_closest_marker("cold")):
+        return (yield)
 
 
 @pytest.fixture(autouse=True)
@@ -55,9 +78,11 @@ def browser():
     # The shell opens a page in a third of the time, since it has no windows to build.
     path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     unused = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,HttpsUpgrades,MediaRouter"
+    unused += ",SpareRendererForSitePerProcess,RenderDocument"
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        options = ["--disable-gpu", f"--disable-features={unused}"]
+        options = ["--disable-gpu", f"--disable-features={unused}", "--disable-audio-output"]
+        options += ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
         yield playwright.chromium.launch(executable_path=path, args=options)
 
 

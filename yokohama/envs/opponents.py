@@ -1,7 +1,6 @@
 """A table of bots with one seat left open, played through real Rounds on the caller's thread."""
 
 from collections import deque
-from collections.abc import Iterator
 from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple
@@ -11,11 +10,12 @@ from yokohama.envs.memory import memory_of, remember
 from yokohama.envs.pickling import Constant
 from yokohama.guard.faults import Fault
 from yokohama.guard.protocol import Letter, PlayerRef
-from yokohama.messages import Bet, Call, Discard, EndGame, Fold, Move, StartGame
+from yokohama.messages import EndGame, Move, StartGame
 from yokohama.messages.hand_state import HandState
+from yokohama.messages.mixing import move_behind
 from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Hand
-from yokohama.poker.table import BET, CALL, CHECK, DISCARD, FOLD, RAISE, Setup
+from yokohama.poker.table import BETTING_MOVES, DISCARD, Setup
 from yokohama.poker.variants import new_hand, shuffle
 from yokohama.settings import RETRIES, TIMEOUT_SECONDS
 
@@ -50,6 +50,8 @@ class Opponents(SingleTable):
         self._instances: list[Any] = [bot.instance(TIMEOUT_SECONDS) for bot in bots]
         self._players = [self.open_seat(AGENT, purse)]
         for bot, instance in zip(bots, self._instances):
+            if instance.gathers_notices:  # a copy would miss those that were waiting
+                instance.gathers_notices = False
             rng = chance.at("bot", bot.name).rng()
             self._players.append(self.guard(bot.name, instance, purse, rng).ref(purse))
         self.tell_bots(StartGame(1, tuple(each.name for each in self._players), purse), purse)
@@ -101,7 +103,12 @@ class Opponents(SingleTable):
             each.name: PlayerRef(each.name, each.purse, partial(self._relay, each), each.wants)
             for each in self._players
         }
-        self._replaying = deque(_moves_in(hand))
+        discards = {each.seat: each.discarded for each in hand.exchanges}
+        self._replaying = deque(
+            move_behind(kind, total, discards.get(seat, ()))
+            for _, seat, kind, _, total in hand.history
+            if kind in (*BETTING_MOVES, DISCARD)
+        )
         self.begin(new_hand(hand.setup, hand.deck), [relayed[name] for name in hand.setup.names])
         self.play_on()
 
@@ -114,14 +121,3 @@ class Opponents(SingleTable):
         elif letter.reply:  # the agent's question, at which the original stands
             self._replaying = None
             player.tell(letter)
-
-
-def _moves_in(hand: Hand) -> Iterator[Move]:
-    discards = {each.seat: each.discarded for each in hand.exchanges}
-    for action in hand.history:
-        if action.kind == DISCARD:
-            yield Discard(discards[action.seat])
-        elif action.kind in (BET, RAISE):
-            yield Bet(action.total)
-        elif action.kind in (CALL, CHECK, FOLD):
-            yield Fold() if action.kind == FOLD else Call()

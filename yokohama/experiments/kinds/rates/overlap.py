@@ -123,7 +123,9 @@ class Overlap:
         playing, free = [each for each in self._begun if not each.is_over], self._hands
         for each in playing:
             game = each.game
-            wanted = min(game.most_at_once, game.hands - (0 if game.has_batches else each.limit.ended))
+            wanted = min(
+                game.most_at_once, game.hands - (0 if game.has_batches else each.limit.ended)
+            )
             each.limit.change(min(free, max(1, wanted)))
             free -= each.limit.hands
         # Lives are made one game after another, so that none is late for want of a processor.
