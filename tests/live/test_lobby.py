@@ -37,12 +37,13 @@ def test_a_closed_tabs_seat_is_offered_and_sitting_elsewhere_does_not_give_it_up
         expect(page.get_by_role("log")).to_contain_text(f"Ann is here with {chips:,}")
 
 
-def test_a_reload_buys_nobody_in_and_the_others_are_told_why_no_hand_comes(new_page, url):
-    with closing(new_page(url)) as ann:
+def test_a_reload_buys_nobody_in_and_the_others_are_told_why_no_hand_comes(new_page):
+    # With this seed Ann loses the first hand.
+    with serve("--pace", 0, "--seed", 1) as server, closing(new_page(url := server.url)) as ann:
         sit(ann, "Ann", "broke").get_by_role("button", name="Add bot").click()
         status = ann.locator("#status")
-        while status.inner_text() != "You are out of chips.":
-            ann.keyboard.type("4rc")
+        to_act([ann]).keyboard.type("4r")
+        expect(status).to_have_text("You are out of chips.")
         ann.reload()
         expect(status).to_have_text("You are out of chips.")
         ann.get_by_role("button", name="Add bot").click()  # two bots, which will not play alone

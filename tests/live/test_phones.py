@@ -51,7 +51,9 @@ def test_the_moves_keep_one_place_and_nothing_is_covered_or_off_the_screen(new_p
             if state == "waiting":
                 other.send(**calling(turn))
             else:
-                page.locator("#call" if state == "bet" else "#change").tap()
+                button = page.locator("#call" if state == "bet" else "#change")
+                expect(button).to_be_enabled()  # or the tap tries again, and scrolls the page
+                button.tap()
     for places in rows.values():
         [(_, top, _, _)] = [each for each in places if isinstance(each, tuple)]
         assert all(each < top - 10 for each in places if not isinstance(each, tuple))

@@ -148,14 +148,17 @@ def test_a_move_that_only_the_engine_refuses_is_explained_without_a_bots_terms(u
     assert errors == [reason, reason, f"You were folded: {reason}"]
 
 
-def test_a_player_out_of_chips_can_sit_down_again(url):
+def test_a_player_out_of_chips_can_sit_down_again():
     def shove(turn):
         return {"message_type": "bet", "bet": turn["max_bet"]}
 
-    with guests(url, "Ann", room="broke") as (ann,):
+    # With this seed Ann loses the first hand.
+    with (
+        serve("--pace", 0, "--seed", 1) as server,
+        guests(server.url, "Ann", room="broke") as [ann],
+    ):
         ann.seat("add-bot", "caller")
-        while ann.until("winner-designation", shove)["players"][ann.id]["money"]:
-            pass
+        assert ann.until("winner-designation", shove)["players"][ann.id]["money"] == 0
         ann.until("game-over")
         ann.seat("sit-in")
         assert {each["id"]: each["money"] for each in ann.until("new-game")["players"]}[
