@@ -15,9 +15,9 @@ from yokohama.cards.ranges import Range
 from yokohama.errors import InputError
 from yokohama.messages.hand_state import HandState
 from yokohama.messages.mix import Mix
-from yokohama.messages.moves import Bet, Call, Move
+from yokohama.messages.mixing import move_behind
 from yokohama.messages.views import NextMove
-from yokohama.poker.table import MAX_CHIPS, Action
+from yokohama.poker.table import BET, MAX_CHIPS, RAISE, Action
 from yokohama.progress import progress_bar
 from yokohama.schema import check_range
 from yokohama.solving import hands
@@ -93,7 +93,7 @@ def solve_spot(
     seconds: float | None = None,
     memory_mb: int = MEMORY,
 ) -> Mix:
-    """What `NextMove.solve` does."""
+    """The Mix for a bot's own cards at its spot. `NextMove.solve` describes the arguments."""
     began, (seats, _) = time.monotonic(), _two_players(spot)
     least = _LEAST_ITERATIONS if seconds is None else 0
     threads, seconds = _checked(target, threads, spot.timeout / 2 if seconds is None else seconds)
@@ -132,7 +132,7 @@ def solved(
         usual, at = totals_for(here, sizes[here.to_call > 0]), len(here.history)
         if at >= len(spot.history) or here.history != spot.history[:at]:
             return usual
-        if not _is_bet(real := spot.history[at]):
+        if (real := spot.history[at]).kind not in (BET, RAISE):
             return usual
         kept = [each for each in usual[:-1] if not 1 / _ALIKE < each / real.total < _ALIKE]
         return sorted({*kept, real.total, max(real.total, usual[-1])})
@@ -147,7 +147,8 @@ def solved(
             f"this solve had time for only {counted(solver.iterations, 'iteration')}, so its "
             "answer would be nearly random: give narrower ranges, fewer sizes or a longer timeout"
         )
-    return Point(solver, 0, spot.board, solver.weights).after(*map(move_of, made))
+    moves = [move_behind(each.kind, each.total) for each in made]
+    return Point(solver, 0, spot.board, solver.weights).after(*moves)
 
 
 def rewound(spot: NextMove, actions: int) -> HandState:
@@ -157,17 +158,11 @@ def rewound(spot: NextMove, actions: int) -> HandState:
     return earlier.sample(random.Random(0))
 
 
-def move_of(action: Action) -> Move:
-    """The move behind a check, a call, a bet or a raise."""
-    return Bet(action.total) if _is_bet(action) else Call()
-
-
-def _is_bet(action: Action) -> bool:
-    return action.kind in ("bet", "raise")
-
-
 def _two_players(spot: NextMove) -> tuple[list[int], list[Action]]:
-    """Their seats in the order of play, and their moves on this street since they were alone."""
+    """The two seats in the order of play, and this street's moves since the last fold.
+
+    Raises InputError unless the spot can be solved.
+    """
     if spot.variant != "holdem" or spot.suitless:
         raise InputError(f"only hold'em with suits can be solved, and this is {spot.variant}")
     if not spot.board:
