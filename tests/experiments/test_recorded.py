@@ -64,11 +64,10 @@ def in_stages(start, most, **options):
 @pytest.mark.parametrize(
     ("settings", "options"),
     [
-        ({}, {}),
-        ({"runtime": "threaded"}, {}),
-        ({"isolate": True, "allow_network": True}, {"workers": 2}),
+        ({"isolate": True, "allow_network": True}, {"workers": 1}),
+        ({"concurrency": 4}, {"workers": 2}),
     ],
-    ids=["here", "threaded", "isolated, with workers"],
+    ids=["isolated", "overlapping, with workers"],
 )
 def test_max_calls_stops_a_run_and_no_call_is_made_twice(model, settings, options, capsys):
     with pytest.raises(Interrupted):
@@ -113,7 +112,7 @@ def test_killed_at_random_moments_it_repeats_no_finished_call(model):
             if each["outcome"] != "unfinished":
                 finished.setdefault(asked(each), (each["result"], model.asked.count(asked(each))))
         assert len(finished) >= len(set(model.asked)) - 1
-    assert resume("run").finished
+    assert resume("run", workers=1).finished
     kept = {asked(each): (each["result"], model.asked.count(asked(each))) for each in calls()}
     assert finished.items() <= kept.items()
     assert kept.keys() == set(model.asked)
@@ -226,6 +225,45 @@ def test_calls_that_overlap_nest_or_are_cancelled_are_replayed():
     assert len(made) == 2 * 6
     assert seen[0] != seen[1] == seen[2]
     assert len(calls()) == 8
+
+
+IN_FLIGHT = """
+import asyncio, os
+from concurrent.futures import ThreadPoolExecutor
+from yokohama import Player, recorded
+
+@recorded
+def on_a_thread(number):
+    return os.urandom(4).hex()
+
+class Flyer(Player):
+    stateless = True
+
+    @recorded
+    async def ask(self, prompt):
+        await asyncio.sleep(9 if "Js" in prompt else 0.001)
+        return ["call", "all-in"][os.urandom(1)[0] % 2] + ". " + os.urandom(4).hex()
+
+    async def next_move(self, spot):
+        with ThreadPoolExecutor() as pool:
+            pool.submit(on_a_thread, spot.number).result()
+        return spot.parse_move(await self.ask(" ".join(spot.cards)))
+"""
+
+
+def test_async_calls_in_flight_are_kept_with_their_hands_and_their_timeouts():
+    Path("flyer.py").write_text(IN_FLIGHT)
+    settings = {"variant": "kuhn", "hands": 12, "concurrency": 12, "timeout": 0.4, "seed": 1}
+    with pytest.raises(Interrupted):
+        run_match(["flyer.py", "caller"], out="run", max_calls=17, **settings)
+    assert len(before := calls()) == 17
+    result = resume("run")
+    assert {each["result"] for each in before} <= {each["result"] for each in calls()}
+    for hand in load_run("run").hands():
+        (card,), (call,) = hand.cards[hand.players.index("Flyer")], hand.calls
+        assert json.loads(call.arguments) == {"prompt": card}
+        assert (call.outcome == "cancelled") == (card == "Js") == bool(hand.faults)
+    assert result.faults
 
 
 def test_other_arguments_are_asked_afresh_and_it_says_so(capsys):

@@ -47,8 +47,8 @@ class _HeatCalls:
         self.unused: dict[str, dict[str, RecordedCall]] = defaultdict(dict)  # by place and key
         self.used: dict[str, dict[str, RecordedCall]] = defaultdict(dict)
         # Ctrl-C cancels calls too, so these are written only when their life is seen to go on.
-        self.cancelled: dict[str, list[tuple[str, str]]] = defaultdict(list)  # by player
-        self.has_refusal = False
+        self.cancelled: dict[Asker, list[tuple[str, str]]] = defaultdict(list)
+        self.is_cut_short = False  # by `--max-calls`, so it must not be stored
         for call in earlier:
             self.unused[call.place][call.key] = call
 
@@ -90,7 +90,7 @@ class CallBook:
         is_afresh: bool,
     ) -> tuple[str, str, float, float] | None:
         """None if the call is to be made. Or else its outcome, value, seconds and time limit."""
-        for cancelled in heat.cancelled.pop(asker.player, ()):
+        for cancelled in heat.cancelled.pop(asker, ()):
             self._write(heat, heat.used[cancelled[0]][cancelled[1]])
         place = asker.place(method, number, step)
         unused, used = heat.unused[place], heat.used[place]
@@ -104,7 +104,7 @@ class CallBook:
         if not call and any(each.outcome != UNFINISHED for each in unused.values()):
             self._changed.setdefault(asker.player, False)
         if self._made == self._most:
-            self._is_refusing = heat.has_refusal = True
+            self._is_refusing = heat.is_cut_short = True
             for outer in [each for each in used if key.startswith(f"{each}/")]:
                 self._open.pop((asker.heat, place, outer), None)  # which can now never end
             return REFUSED, "", 0, 0
@@ -131,9 +131,11 @@ class CallBook:
             call = self._closed(call)._replace(outcome=outcome, value=value)
             if outcome != CANCELLED:
                 self._write(heat, call)
-            elif not heat.has_refusal:
+            elif self._is_refusing:
+                heat.is_cut_short = True
+            else:
                 heat.used[place][key] = call
-                heat.cancelled[asker.player].append((place, key))
+                heat.cancelled[asker].append((place, key))
 
     def failed(
         self,
@@ -149,9 +151,11 @@ class CallBook:
         calls = [*heat.used[asker.place(method, number, step)].values()]
         calls += [each for each in batches if (each.number, each.step) == (number, step)]
         unfinished = [each for each in calls if (each.heat, each.place, each.key) in self._open]
-        # Once calls are refused, it may have been waiting for one of those.
-        for call in unfinished or ([] if heat.has_refusal else calls[-1:]):
-            self._write(heat, self._closed(call)._replace(time_limit=limit))
+        # Once calls are refused, one of those may have held it up, as by blocking an event loop.
+        heat.is_cut_short |= self._is_refusing
+        for call in map(self._closed, unfinished or calls[-1:]):
+            if not self._is_refusing:
+                self._write(heat, call._replace(time_limit=limit))
 
     def lost(self, asker: Asker, _: _HeatCalls) -> None:
         """The worker that had this heat has died, with any calls that it was making."""
@@ -175,7 +179,7 @@ class CallBook:
         """The calls of a heat that has been played. Raises as `check` does, if it is not whole."""
         with self._lock:
             heat = self._heats.get(index) or _HeatCalls([])
-        while heat.has_refusal or self._error:
+        while heat.is_cut_short or self._error:
             self.check()
             time.sleep(0.02)
         with self._lock:

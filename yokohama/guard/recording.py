@@ -80,7 +80,8 @@ class _Recording:
     def start(cls, function: Any, args: Any, kwargs: Any) -> "_Recording | None":
         """None outside a run."""
         name = getattr(function, "__qualname__", type(function).__name__)
-        if not (within := running.current() or _on_own_thread(name)) or not within.life.calls:
+        within = running.current() or _on_own_thread(function, args)
+        if not within or not within.life.calls:
             return None
         given = inspect.signature(function).bind(*args, **kwargs).arguments
         if next(iter(given), "") in ("self", "cls"):
@@ -145,7 +146,7 @@ class _Recording:
         except BaseException as error:
             if isinstance(error, Exception | SystemExit):
                 self._line("end", *self._where, RAISED, _described(error))
-            elif type(error).__name__ == "CancelledError":
+            elif not isinstance(error, GeneratorExit):  # which the collector raises, anywhere
                 self._line("end", *self._where, CANCELLED, "null")
             raise
         finally:
@@ -154,13 +155,20 @@ class _Recording:
         self._line("end", *self._where, RETURNED, self._value)
 
 
-def _on_own_thread(name: str) -> Any:
+def _on_own_thread(function: Any, args: Any) -> Any:
     """The bot's call that a thread of its own is working for, if that can be told."""
     if not running.finders or threading.current_thread() is threading.main_thread():
         return None
-    calls = [call for find in running.finders.copy() if (call := find())]
+
+    def is_its_own(life: Any) -> bool:
+        module = getattr(life, "own_modules", {}).get(getattr(function, "__module__", ""))
+        is_in_module = module and vars(module) is getattr(function, "__globals__", None)
+        return bool(is_in_module or (args and args[0] is getattr(life, "player", life)))
+
+    by_life = {call.life: call for find in running.finders.copy() if (call := find())}
+    calls = [call for life, call in by_life.items() if len(by_life) == 1 or is_its_own(life)]
     if len(calls) != 1:
-        _say_unrecorded(name)
+        _say_unrecorded(getattr(function, "__qualname__", "a function"))
     return calls[0] if len(calls) == 1 else None
 
 

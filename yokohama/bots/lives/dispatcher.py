@@ -80,6 +80,7 @@ class Dispatcher:
         self._ended: SimpleQueue[_Job] = SimpleQueue()
         self._to_start: SimpleQueue[_Job | None] = SimpleQueue()
         self._threads = 0  # that are in a job, or waiting for one
+        running.finders.add(self._some_call)
 
     def exchange(self, game: int, letters: Sequence[Letter], seconds: float) -> list[Answered]:
         """As `Instance.exchange`."""
@@ -104,6 +105,7 @@ class Dispatcher:
         return [(job.letter.number, job.outcome, job.printed.take()) for job in ended]
 
     def close(self) -> None:
+        running.finders.discard(self._some_call)
         with suppress(Empty):
             while True:
                 self._to_start.get_nowait()
@@ -111,6 +113,10 @@ class Dispatcher:
             self._stop(job)
         for _ in range(self._threads):
             self._to_start.put(None)
+
+    def _some_call(self) -> running.BotCall:
+        """For a thread of the bot's own, which could be working for any of its hands."""
+        return running.BotCall(self._life, "", self._game)
 
     def _call_of(self, letter: Letter) -> running.BotCall:
         method, when = METHODS[type(letter.message)], (self._game, letter.number, letter.step)
