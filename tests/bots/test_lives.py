@@ -58,6 +58,20 @@ def test_state_in_a_module_or_a_class_scores_as_state_on_self(mode):
     assert {seen_score(where, **MODES[mode]) for where in places} == {seen_score("self", workers=1)}
 
 
+def test_what_a_life_puts_in_the_environment_ends_with_it(monkeypatch):
+    monkeypatch.setenv("SEEN_A", "the caller's")
+    write_seen()
+    Path("helper.py").write_text(
+        "import os\n"
+        "class Seen:\n"
+        "    def __contains__(self, key): return 'SEEN' + repr(key) in os.environ\n"
+        "    def add(self, key): os.environ['SEEN' + repr(key)] = os.environ['SEEN_A'] = '1'\n"
+        "SEEN = Seen()"
+    )
+    assert seen_score("helper", workers=1) == seen_score("self", workers=1)
+    assert {k: v for k, v in os.environ.items() if "SEEN" in k} == {"SEEN_A": "the caller's"}
+
+
 def test_versions_and_settings_share_nothing():
     write_seen()
     module, own = (Entry("seen.py", w, parameters={"where": w}) for w in ("module", "self"))

@@ -219,6 +219,14 @@ def test_a_program_reaches_only_its_own_port_and_its_build_is_confined(secret):
         run_match([mit(build=build), "caller"], 2, big_blinds=200)
 
 
+def test_a_build_cannot_open_the_users_file_to_others(secret):
+    from support.programs import mit
+
+    secret.chmod(0o600)
+    run_match([mit(build=["chmod", "755", str(secret)]), "caller"], 2, big_blinds=200)
+    assert secret.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_program_is_built_once_in_a_copy():
     from support.programs import mit
 

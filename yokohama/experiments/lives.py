@@ -1,6 +1,7 @@
 """The lives of one heat: beginning them, seeing which remember, and clearing up after them."""
 
 import gc
+import os
 import random
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
@@ -56,6 +57,7 @@ class Lives:
         self._watched: list[tuple[str, Instance]] = []  # not yet known to remember, or not to
         self._births = {} if births is None else births  # by bot
         self._together: dict[Hashable, Any] = {}
+        self._variables: dict[str, str] = {}  # os.environ, as last seen
 
     def begin(self, bot: Bot, game: int, hands: int) -> Instance:
         """A life that shares nothing with another, and is watched for so many hands."""
@@ -74,7 +76,8 @@ class Lives:
 
     @contextmanager
     def playing(self, chance: Chance) -> Iterator[None]:
-        """Seeds `numpy.random`. Afterwards, every life that was begun has been ended."""
+        """Seeds `numpy.random`. Afterwards every life has ended, and `os.environ` is as it was."""
+        self._variables = variables = os.environ.copy()
         started, loading = perf_counter(), sum(self._heat.loading_seconds.values())
         is_alone = not self._terms.get("overlaps")  # or others would draw its numbers again
         seed, callers = chance.keys(1)[0], is_alone and self._is_threaded and random.getstate()
@@ -90,6 +93,8 @@ class Lives:
                 instance.release()
             self._living, self._watched, self._together = [], [], {}
             flush_bots_files()
+            if is_alone:
+                _restore_variables(variables)
         loading = sum(self._heat.loading_seconds.values()) - loading
         _collector.collect_if_due(loading, (perf_counter() - started) * is_alone)
 
@@ -99,6 +104,8 @@ class Lives:
 
     def look(self, is_first: bool, is_last: bool) -> None:
         heat, undecided = self._heat, []
+        before, self._variables = self._variables, os.environ.copy()
+        is_in_variables = not is_first and self._variables != before  # whose, we cannot tell
         for name, instance in self._watched:
             memory = instance.look(is_last)
             if memory and is_first:
@@ -109,11 +116,18 @@ class Lives:
                     memory.remembers = True
             if memory and memory.is_stateless:
                 heat.stateless.add(name)
-            elif memory and memory.remembers:
+            elif is_in_variables or (memory and memory.remembers):
                 heat.remembering.add(name)
             elif name not in heat.remembering:
                 undecided.append((name, instance))
         self._watched = undecided
+
+
+def _restore_variables(variables: dict[str, str]) -> None:
+    if (now := os.environ.copy()) != variables:
+        for name in now.keys() - variables.keys():
+            del os.environ[name]
+        os.environ.update(variables)
 
 
 class _WatchingDealer:

@@ -98,6 +98,8 @@ def give_up_privileges() -> None:
 
 def restrict(rights: Rights) -> None:
     """Filter the calls of this process, and of all that it starts."""
+    if rights.is_build:
+        os.umask(0o077)
     if steps := prepare(rights):
         code = ctypes.create_string_buffer(steps)
         set_filter, keep_speculating = 1, 4  # or older kernels would slow the bot down
@@ -145,9 +147,9 @@ def _rules(rights: Rights, own: int) -> Iterator[_Rule]:
     yield _Rule("fallocate", _UNSUPPORTED)  # it fills a disk between two looks at the size
     yield _Rule("setxattr lsetxattr fsetxattr setxattrat", _UNSUPPORTED)
     yield _Rule("removexattr lremovexattr fremovexattr removexattrat", _UNSUPPORTED)
-    if rights.is_build:  # to rwxr-xr-x, which is what a linker sets
-        yield _Rule("chmod fchmod", _ALLOW, ((1, 0o7722, 0o700),))
-        yield _Rule("fchmodat fchmodat2", _ALLOW, ((2, 0o7722, 0o700),))
+    if rights.is_build:  # to rwx------, which is what a linker sets under a build's umask
+        yield _Rule("chmod fchmod", _ALLOW, ((1, 0o7777, 0o700),))
+        yield _Rule("fchmodat fchmodat2", _ALLOW, ((2, 0o7777, 0o700),))
     yield _Rule("chmod fchmod fchmodat fchmodat2 chown fchown fchownat lchown", _PRETEND)
     yield _Rule("futimesat utime utimensat utimes", _PRETEND)
     if rights.version < SCOPES_TRUNCATING:
