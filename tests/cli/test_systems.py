@@ -15,7 +15,7 @@ from support.commands import start, wait_until, write_bot
 from support.live import serve
 
 from yokohama import Interrupted, Tournament, load_run, resume, run_match, run_tournament
-from yokohama.cli.table import show_table
+from yokohama.cli.streams import rule_for
 from yokohama.experiments.text_tables import TextTable
 from yokohama.text import quoted
 
@@ -148,6 +148,7 @@ def test_a_path_is_quoted_for_the_systems_shell(monkeypatch, system, path, expec
 )
 def test_a_table_is_aligned_in_any_encoding(encoding, expected):
     file = io.TextIOWrapper(io.BytesIO(), encoding, "replace")
-    show_table(TextTable(["Player", "Won"], [["横浜", "5"], ["Longer one", "10"]]), file)
+    table = TextTable(["Player", "Won"], [["横浜", "5"], ["Longer one", "10"]])
+    print(table.as_text(rule_for(file)), file=file)
     file.seek(0)
-    assert file.read().splitlines() == [*expected, ""]
+    assert file.read().splitlines() == expected

@@ -1,16 +1,13 @@
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from yokohama.cli import options, playing
 
-_FIXED = "copies", "variant", "betting", "raise_cap", "suitless", "seats"
-_SHARED = {name: each for name, each in playing.EVERY_RUN.items() if name not in _FIXED}
 
-
-@playing.takes(_SHARED | {name: playing.MATCH[name] for name in ("heat_size", "unit")})
+@options.takes(f"{options.EVERY_RUN} heat_size unit", without=f"{options.RULES} copies seats")
 def benchmark(
-    bot: Annotated[str, Argument(metavar="BOT", help=f"It is {options.BOT}, or NAME=BOT.")],
+    bot: options.OneBot,
     hands: Annotated[
         int | None, Option(metavar="N", help="Hands to play (default 12,000).")
     ] = None,

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from yokohama.testing.check import Checkup
 
 
+@options.takes(f"{options.RULES} {options.ISOLATION} no_isolate sets timeout load_timeout")
 def check(
     bots: Annotated[
         list[str],
@@ -17,20 +18,7 @@ def check(
     entrants: Annotated[
         bool, options.flag("--entrants", "Each is a league's folder, whatever it looks like.")
     ] = False,
-    sets: options.Sets = None,
-    variant: options.Variant = None,
-    betting: options.Betting = None,
-    raise_cap: options.RaiseCap = None,
-    suitless: options.Suitless = None,
-    timeout: options.Timeout = None,
-    load_timeout: options.LoadTimeout = None,
-    isolate: options.Isolate = None,
-    no_isolate: options.NoIsolate = False,
-    memory: options.Memory = None,
-    no_sandbox: options.NoSandbox = False,
-    allow_read: options.AllowRead = None,
-    allow_network: options.AllowNetwork = None,
-    keep_output: options.KeepOutput = None,
+    **shared: Any,
 ) -> None:
     """Try bots on awkward spots, and print the smallest that each gets wrong."""
     from tempfile import TemporaryDirectory
@@ -45,17 +33,14 @@ def check(
         short_name,
     )
     from yokohama.bots.entries import BotLike
-    from yokohama.bots.typed import read_sets
     from yokohama.errors import InputError
     from yokohama.schema import check_range, structure
     from yokohama.settings import Settings
     from yokohama.testing.check import MAX_SPOTS, check_bot
     from yokohama.text import say
 
-    chosen = options.given(variant=variant, suitless=suitless, timeout=timeout, betting=betting)
-    chosen |= options.given(raise_cap=raise_cap, memory_mb=memory, load_timeout=load_timeout)
-    chosen |= options.given(isolate=options.isolation(isolate, no_isolate))
-    chosen |= options.confinement(no_sandbox, allow_read, allow_network, keep_output)
+    chosen = options.keywords(shared)
+    parameters = chosen.pop("parameters", None)
     structure(chosen, Settings)  # so that a wrong option is not blamed on each bot
     check_range("spots", spots, 1, MAX_SPOTS)
     # Each with its label, and any league that it is in.
@@ -73,9 +58,8 @@ def check(
     is_one, failed = len(tried) == 1 and not tried[0][2], 0
     if not tried:
         raise InputError(f"{bots[0]} has no entrants: give the folder that holds the bots")
-    if sets and not is_one:
+    if parameters and not is_one:
         raise InputError("--set is for one bot here: check that one by itself")
-    parameters = read_sets(sets or ())
     with TemporaryDirectory() as scratch:
         set_hypothesis_home_dir(scratch)  # or it leaves a folder in the user's
         for label, each, league in tried:

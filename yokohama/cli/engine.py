@@ -1,13 +1,12 @@
+from typing import Any
+
 from yokohama.cli import options
 
 
-def engine(
-    broker: options.Broker,
-    log_level: options.LogLevel = "error",
-    log_format: options.LogFormat = None,
-) -> None:
+@options.takes(options.LOGS)
+def engine(broker: options.Broker, **shared: Any) -> None:
     """Run a service that plays the hands. Several may share a repository."""
     from yokohama.live.services import run_services
 
-    options.start_logs(log_level, log_format)
+    options.start_live_logs(shared)
     run_services(broker, has_engine=True)

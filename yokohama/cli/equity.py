@@ -26,7 +26,7 @@ def equity(
     from json import dumps
 
     from yokohama.cards.matchup import matchup
-    from yokohama.cli.table import show_table
+    from yokohama.cli.streams import rule_for
     from yokohama.experiments.text_tables import TextTable
     from yokohama.text import clip
 
@@ -38,7 +38,8 @@ def equity(
         [clip(" ".join(hand.split()), 60), *(f"{share:.2%}" for share in (wins, ties, equity))]
         for hand, wins, ties, equity, _ in found.hands
     ]
-    show_table(TextTable(["Hand", "Wins", "Ties", "Equity"], rows), sys.stdout)
+    table = TextTable(["Hand", "Wins", "Ties", "Equity"], rows)
+    print(table.as_text(rule_for(sys.stdout)), end="\n\n")
     if found.exact:
         print("Exact: every deal was counted.")
     else:

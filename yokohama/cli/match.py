@@ -5,7 +5,7 @@ from typer import Argument, Option
 from yokohama.cli import options, playing
 
 
-@playing.takes(playing.MATCH | playing.EVERY_RUN)
+@options.takes(f"{options.MATCH} until_decided")
 def match(
     bots: Annotated[
         list[str],
@@ -17,11 +17,9 @@ def match(
     hands: Annotated[
         int | None, Option(metavar="N", help="Hands to play in all (default 10,000).")
     ] = None,
-    until_decided: playing.UntilDecided = None,
     exact: Annotated[
         bool | None, options.flag("--exact", "In Kuhn or Leduc, work the value out exactly.")
     ] = None,
-    config: playing.Config = None,
     **shared: Any,
 ) -> None:
     """Find out which bot is better, and how sure that is."""
@@ -29,9 +27,8 @@ def match(
     from yokohama.experiments.api import run_match
     from yokohama.experiments.config import is_config
 
-    configs = [each for each in bots if is_config(each)] + ([config] if config else [])
+    configs = list(filter(None, [*filter(is_config, bots), shared["config"]]))
     if len(configs) > 1:
         raise InputError(f"a match has one config: leave out {configs[0]} or {configs[1]}")
-    config = configs[0] if configs else None
-    shared |= {"config": config, "hands": hands, "until_decided": until_decided, "exact": exact}
+    shared |= {"config": configs[0] if configs else None, "hands": hands, "exact": exact}
     playing.play(run_match, "match", bots=[each for each in bots if each not in configs], **shared)

@@ -1,11 +1,15 @@
-"""Options that several commands share, and what they mean."""
+"""The options that several commands share: each is declared once, and a command names its own."""
 
-from pathlib import Path
-from typing import Annotated, Any
+import inspect
+from collections.abc import Callable
+from copy import copy
+from typing import Annotated, Any, TypeVar, get_args
 
 from typer import Argument, Option
 
 from yokohama.errors import InputError
+
+Command = TypeVar("Command", bound=Callable[..., None])
 
 BOT = "a house bot's name, a folder, file.py[:Class], module:Class, mit:FOLDER or acpc:COMMAND"
 
@@ -15,137 +19,177 @@ def flag(name: str, help: str) -> Any:
     return Option(name, help=help, metavar="", show_default=False)
 
 
-Bots = Annotated[
-    list[str] | None, Option("--bot", metavar="BOT", help=f"Add a player: {BOT}. Repeatable.")
-]
-Sets = Annotated[
-    list[str] | None, Option("--set", metavar="NAME.PARAMETER=VALUE", help="For a bot. Repeatable.")
-]
-Copies = Annotated[int, Option(metavar="N", help="Enter each bot this many times.")]
-Seed = Annotated[
-    str | None, Option(metavar="S", help="Any text. The same seed gives the same hands.")
-]
-Seats = Annotated[int | None, Option(metavar="N", help="The most players at a table: 2 to 9.")]
-Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time for a move (default 5).")]
-LoadTimeout = Annotated[
-    float | None, Option(metavar="SECONDS", help="Time to import or construct a bot (default 60).")
-]
-Runtime = Annotated[str | None, Option(metavar="NAME", help="simulated (default) or threaded.")]
-Strict = Annotated[bool, flag("--strict", "Stop after a heat with a fault, and exit with 1.")]
-Json = Annotated[bool, flag("--json", "Print one JSON object and nothing else.")]
-Watch = Annotated[bool, flag("--watch", "Print each hand as a story.")]
-LogLevel = Annotated[
-    str | None,
-    Option(metavar="LEVEL", help="Log to standard error: debug, info, warning or error."),
-]
-LogFormat = Annotated[str | None, Option(metavar="FORMAT", help="console or json (lines).")]
-Workers = Annotated[
-    int | None, Option(metavar="N", help="Processes (default: every core, for a long run).")
-]
-MaxCalls = Annotated[
-    int | None, Option(metavar="N", help="Stop, as Ctrl-C does, after N new recorded calls.")
-]
-Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
-Out = Annotated[str | None, Option(metavar="FILE", help="Where to store the run (default: runs/).")]
-NoStore = Annotated[bool, flag("--no-store", "Keep no file.")]
-Isolate = Annotated[bool | None, flag("--isolate", "Run each bot in a process of its own.")]
-NoIsolate = Annotated[bool, flag("--no-isolate", "Run a folder's entrants in this process.")]
-Csv = Annotated[str | None, Option(metavar="FILE", help="Write a league's standings, for grades.")]
-Memory = Annotated[
-    int | None, Option(metavar="MB", help="The cap on an isolated bot's memory (default 2048).")
-]
-NoSandbox = Annotated[bool, flag("--no-sandbox", "Do not confine isolated bots and programs.")]
-AllowRead = Annotated[
-    list[str] | None, Option(metavar="PATH", help="Let confined bots read this too. Repeatable.")
-]
-AllowNetwork = Annotated[bool | None, flag("--allow-network", "Let confined bots use the network.")]
-KeepOutput = Annotated[
-    str | None, Option(metavar="FOLDER", help="Keep here the files that confined bots write.")
-]
-Variant = Annotated[
-    str | None, Option(metavar="NAME", help="holdem (default), omaha, draw, leduc or kuhn.")
-]
-Betting = Annotated[
-    str | None,
-    Option(
-        metavar="NAME",
-        help="no-limit, pot-limit, limit, full-bet-limit or contest (default: the variant's).",
-    ),
-]
-RaiseCap = Annotated[
-    str | None, Option(metavar="N,...", help="In limit, the most bets and raises on each street.")
-]
-Suitless = Annotated[bool | None, flag("--suitless", "In draw, no straights or flushes.")]
-Pdb = Annotated[bool, flag("--pdb", "Turn the clock off, so that breakpoint() works.")]
+def _flag(name: str, help: str) -> Any:
+    return Annotated[bool | None, flag(name, help)]
+
+
+def _value(kind: Any, metavar: str, help: str, *names: str) -> Any:
+    return Annotated[kind | None, Option(*names, metavar=metavar, help=help)]
+
+
+RunFile = Annotated[str, Argument(metavar="FILE", help="A stored run.")]
+OneBot = Annotated[str, Argument(metavar="BOT", help=f"It is {BOT}, or NAME=BOT.")]
 ContestConfig = Annotated[
     str | None, Argument(metavar="[CONFIG]", help='A contest\'s TOML file, or "contest".')
 ]
-ServerBots = Annotated[
-    list[str] | None,
-    Option("--bot", metavar="BOT", help="Enter it in the contest, or offer it in the rooms."),
-]
+Json = Annotated[bool, flag("--json", "Print one JSON object and nothing else.")]
 Host = Annotated[str, Option(metavar="H", help="The address to listen on.")]
 Port = Annotated[int, Option(metavar="P", help="0 picks a free one.")]
-TrustProxy = Annotated[
-    str | None,
-    Option(metavar="ADDRESSES", help="Proxies whose forwarded headers count (default: loopback)."),
-]
-LiveOut = Annotated[
-    str | None, Option(metavar="FILE", help="Where to store play. Give it again to carry on.")
-]
-StartAt = Annotated[
-    int | None, Option(metavar="N", help="Start the contest once N players are in.")
-]
-LiveTimeout = Annotated[
-    float | None, Option(metavar="SECONDS", help="Time for a move (in rooms, default 30).")
-]
-Pace = Annotated[
-    float | None, Option(metavar="SECONDS", help="Slows play for people (in rooms, default 1).")
-]
 _BROKER = Option(metavar="URL", help="A Redis server, such as redis://127.0.0.1:6379.")
 Broker = Annotated[str, _BROKER]
-OptionalBroker = Annotated[str | None, _BROKER]
-RunFile = Annotated[str, Argument(metavar="FILE", help="A stored run.")]
+
+# By their heading in --help, and then by the parameter's name. One that is not given is None.
+_SHARED: dict[str, dict[str, Any]] = {
+    "Options": {
+        "bots": _value(list[str], "BOT", f"Add a player: {BOT}. Repeatable.", "--bot"),
+        "against": _value(
+            list[str], "BOT...", "The opponents: each in turn, or with --seats several at once."
+        ),
+        "until_decided": _flag(
+            "--until-decided", "Stop once there is a winner. --hands is the cap."
+        ),
+        "csv": _value(str, "FILE", "Write a league's standings, for grades."),
+        "config": _value(str, "FILE", 'A match\'s TOML file, or "research", for settings.'),
+        "start_at": _value(int, "N", "Start the contest once N players are in."),
+        "pace": _value(float, "SECONDS", "Slows play for people (in rooms, default 1)."),
+        "broker": Annotated[str | None, _BROKER],
+        "trust_proxy": _value(
+            str, "ADDRESSES", "Proxies whose forwarded headers count (default: loopback)."
+        ),
+    },
+    "The game": {
+        "variant": _value(str, "NAME", "holdem (default), omaha, draw, leduc or kuhn."),
+        "betting": _value(
+            str,
+            "NAME",
+            "no-limit, pot-limit, limit, full-bet-limit or contest (default: the variant's).",
+        ),
+        "raise_cap": _value(str, "N,...", "In limit, the most bets and raises on each street."),
+        "suitless": _flag("--suitless", "In draw, no straights or flushes."),
+        "seats": _value(int, "N", "The most players at a table: 2 to 9."),
+        "blinds": _value(str, "SMALL/BIG", "Default 1/2."),
+        "ante": _value(int, "N", "From every player."),
+        "big_blinds": _value(int, "N", "The purse, in big blinds (default 100)."),
+        "acpc_game": _value(str, "FILE", "Take the rules from an ACPC game file."),
+    },
+    "Luck": {
+        "seed": _value(str, "S", "Any text. The same seed gives the same hands."),
+        "no_duplicate": _flag("--no-duplicate", "Do not play each deal from every seat."),
+        "heat_size": _value(int, "N", "Hands in a bot's life (default 500; in a league, 250)."),
+    },
+    "The bots": {
+        "sets": _value(list[str], "NAME.PARAMETER=VALUE", "For a bot. Repeatable.", "--set"),
+        "copies": _value(int, "N", "Enter each bot this many times."),
+        "timeout": _value(float, "SECONDS", "Time for a move (default 5)."),
+        "load_timeout": _value(float, "SECONDS", "Time to import or construct a bot (default 60)."),
+        "max_calls": _value(int, "N", "Stop, as Ctrl-C does, after N new recorded calls."),
+        "strict": _flag("--strict", "Stop after a heat with a fault, and exit with 1."),
+        "pdb": _flag("--pdb", "Turn the clock off, so that breakpoint() works."),
+    },
+    "Other people's bots": {
+        "isolate": _flag("--isolate", "Run each bot in a process of its own."),
+        "no_isolate": _flag("--no-isolate", "Run a folder's entrants in this process."),
+        "memory": _value(int, "MB", "The cap on an isolated bot's memory (default 2048)."),
+        "allow_read": _value(list[str], "PATH", "Let confined bots read this too. Repeatable."),
+        "allow_network": _flag("--allow-network", "Let confined bots use the network."),
+        "keep_output": _value(str, "FOLDER", "Keep here the files that confined bots write."),
+        "no_sandbox": _flag("--no-sandbox", "Do not confine isolated bots and programs."),
+    },
+    "Where it plays": {
+        "workers": _value(int, "N", "Processes (default: every core, for a long run)."),
+        "cluster": _value(str, "ADDRESS", "A Dask scheduler to play on."),
+        "runtime": _value(str, "NAME", "simulated (default) or threaded."),
+    },
+    "What it shows and keeps": {
+        "out": _value(str, "FILE", "Where to store the run (default: runs/)."),
+        "no_store": _flag("--no-store", "Keep no file."),
+        "json": Annotated[bool | None, get_args(Json)[1]],
+        "watch": _flag("--watch", "Print each hand as a story."),
+        "unit": _value(str, "NAME", "Show bb/100 (bb) or mbb/hand (mbb)."),
+        "log_level": _value(str, "LEVEL", "Log to standard error: debug, info, warning or error."),
+        "log_format": _value(str, "FORMAT", "console or json (lines)."),
+    },
+}
+
+# Sets of those names, for `takes`.
+RULES = "variant betting raise_cap suitless"
+ISOLATION = "isolate memory allow_read allow_network keep_output no_sandbox"
+LOGS = "log_level log_format"
+EVERY_RUN = (
+    f"{RULES} {ISOLATION} {LOGS} seats seed sets copies timeout load_timeout max_calls strict pdb "
+    "workers cluster runtime out no_store json watch"
+)
+MATCH = f"{EVERY_RUN} config blinds ante big_blinds acpc_game no_duplicate heat_size unit"
+LIVE = f"{ISOLATION} {LOGS} bots copies out start_at seed timeout pace load_timeout"
+LIVE_HELP = {
+    "bots": "Enter it in the contest, or offer it in the rooms.",
+    "out": "Where to store play. Give it again to carry on.",
+    "timeout": "Time for a move (in rooms, default 30).",
+}
 
 
-def given(**values: Any) -> dict[str, Any]:
-    """The options that the user set, so that the others keep their defaults."""
-    return {name: value for name, value in values.items() if value is not None}
+def takes(names: str, without: str = "", **help: str) -> Callable[[Command], Command]:
+    """Show Typer the shared options in `names`, less those `without`, for a command's `**shared`.
+
+    Names are separated by spaces. `help` has the command's own words for any of them.
+    """
+    wanted = set(names.split()) - set(without.split())
+
+    def parameter(name: str, annotation: Any, heading: str) -> inspect.Parameter:
+        kind, option = get_args(annotation)
+        option = copy(option)  # other commands share it
+        option.rich_help_panel, option.help = heading, help.get(name, option.help)
+        only = inspect.Parameter.KEYWORD_ONLY
+        return inspect.Parameter(name, only, annotation=Annotated[kind, option], default=None)
+
+    def decorate(command: Command) -> Command:
+        *own, _ = inspect.signature(command).parameters.values()
+        added = [
+            parameter(name, annotation, heading)
+            for heading, group in _SHARED.items()
+            for name, annotation in group.items()
+            if name in wanted
+        ]
+        command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        return command
+
+    return decorate
 
 
-def confinement(
-    no_sandbox: bool, allow_read: list[str] | None, allow_network: bool | None, keep: str | None
-) -> dict[str, Any]:
-    """The settings that these options give."""
-    sandbox, allowed = False if no_sandbox else None, allow_read or None
-    return given(sandbox=sandbox, allow_read=allowed, allow_network=allow_network, keep_output=keep)
+def keywords(chosen: dict[str, Any]) -> dict[str, Any]:
+    """The options that the user gave, as the Python functions take them.
+
+    Raises InputError for options that contradict each other, or a --set that cannot be read.
+    """
+    given = {name: value for name, value in chosen.items() if value not in (None, [])}
+    for name in "duplicate", "isolate", "sandbox":
+        if given.pop(f"no_{name}", False):
+            if given.get(name):
+                raise InputError(f"give --{name} or --no-{name}, not both")
+            given[name] = False
+    if "memory" in given:
+        given["memory_mb"] = given.pop("memory")
+    if "sets" in given:
+        from yokohama.bots.typed import read_sets
+
+        given["parameters"] = read_sets(given.pop("sets"))
+    return given
 
 
-def isolation(isolate: bool | None, no_isolate: bool) -> bool | None:
-    if isolate and no_isolate:
-        raise InputError("give --isolate or --no-isolate, not both")
-    return False if no_isolate else isolate
+def start_live_logs(chosen: dict[str, Any]) -> None:
+    """As `start_logs`, for a service. It logs errors by default, and its bots' faults too."""
+    chosen["log_level"] = chosen["log_level"] or ("warning" if chosen.get("bots") else "error")
+    start_logs(chosen)
 
 
-def live_log_level(bots: list[str] | None) -> str:
-    """A server with bots logs warnings by default, because their faults are logged as those."""
-    return "warning" if bots else "error"
-
-
-def start_logs(level: str | None, style: str | None) -> None:
-    from yokohama import logs
-    from yokohama.schema import check_choice
-
+def start_logs(chosen: dict[str, Any]) -> None:
+    """Take the LOGS options out of `chosen`, and start logging if either was given."""
+    level, style = chosen.pop("log_level", None), chosen.pop("log_format", None)
     if level or style:
+        from yokohama import logs
+        from yokohama.schema import check_choice
+
         level, style = (level or "info").lower(), style or "console"
         check_choice("--log-level", level, ("debug", "info", "warning", "error"))
         check_choice("--log-format", style, ("console", "json"))
         logs.show(level, style)
-
-
-def destination(out: str | None, no_store: bool, kind: str) -> Path | None:
-    from yokohama.records.file_format import fresh_path
-
-    if out is not None and no_store:
-        raise InputError("give --out or --no-store, not both")
-    return None if no_store else Path(out) if out else fresh_path(Path("runs"), kind)

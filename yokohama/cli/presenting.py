@@ -6,13 +6,11 @@ import logging
 import os
 import sys
 from collections.abc import Callable
-from typing import TextIO
+from typing import Any, TextIO
 
 from typer import Exit
 
-from yokohama.cli import streams
-from yokohama.cli.options import start_logs
-from yokohama.cli.table import rule_for
+from yokohama.cli import options, streams
 from yokohama.experiments.interrupted import DataChanged, Interrupted
 from yokohama.experiments.presenter import as_text
 from yokohama.experiments.results import Result
@@ -20,17 +18,11 @@ from yokohama.records.played import PlayedHand
 from yokohama.text import printable, quoted
 
 
-def present(
-    play: Callable[..., Result],
-    *,
-    as_json: bool,
-    strict: bool,
-    watch: bool = False,
-    pdb: bool = False,
-    log_level: str | None = None,
-    log_format: str | None = None,
-) -> None:
-    start_logs(log_level, log_format)
+def present(play: Callable[..., Result], **chosen: Any) -> None:
+    """Call `play` with the options that were given, print its result, and exit."""
+    options.start_logs(chosen)
+    keywords = options.keywords(chosen)
+    as_json, watch = keywords.pop("json", False), keywords.pop("watch", False)
     logging.getLogger("distributed.client").disabled = True  # its failures get our one line
     output = _reserve_stdout() if as_json else sys.stdout
     stories = sys.stderr if as_json else sys.stdout
@@ -43,7 +35,7 @@ def present(
     gc.freeze()  # or collections during play look through all the imports, again and again
     status, stopped = 0, None
     try:
-        result = play(on_hand=print_hand if watch else None, strict=strict, pdb=pdb)
+        result = play(on_hand=print_hand if watch else None, **keywords)
     except Interrupted as interruption:
         result, status = interruption.result, 130
     except DataChanged as change:
@@ -51,14 +43,14 @@ def present(
     if as_json:
         print(json.dumps(result.as_dict()), file=output, flush=True)
     else:
-        text = as_text(result, None if watch else "--watch", rule_for(output))
+        text = as_text(result, None if watch else "--watch", streams.rule_for(output))
         print(text, file=output, flush=True)
     if result.path and not result.finished:
         command = f"yokohama resume {quoted(result.path)}"
         print(f"To finish it: {printable(command)}", file=sys.stderr)
     if stopped:
         raise stopped
-    if not status and strict and result.faults:
+    if not status and keywords.get("strict") and result.faults:
         status = 1
     raise Exit(status)
 

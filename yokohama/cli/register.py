@@ -10,7 +10,7 @@ def register(
         list[str], Argument(metavar="NAME...", help="House bots, or those given to the repository.")
     ],
     broker: options.Broker,
-    copies: options.Copies = 1,
+    copies: Annotated[int, Option(metavar="N", help="Enter each bot this many times.")] = 1,
     variant: Annotated[str | None, Option(metavar="NAME", help="holdem or draw.")] = None,
 ) -> None:
     """Add bots to a running repository's contest or public rooms."""

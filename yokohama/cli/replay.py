@@ -1,10 +1,16 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from yokohama.cli import options
 
 
+@options.takes(
+    f"{options.ISOLATION} seed sets pdb",
+    without="memory keep_output",
+    seed="For that bot's rng, in place of the seat's.",
+    pdb="Stop in the bot at each of its spots.",
+)
 def replay(
     file: options.RunFile,
     hand: Annotated[
@@ -16,20 +22,9 @@ def replay(
     player: Annotated[
         str | None, Option("--as", metavar="NAME", help="The player whose spots it is given.")
     ] = None,
-    seed: Annotated[
-        str | None, Option(metavar="S", help="For that bot's rng, in place of the seat's.")
-    ] = None,
-    sets: options.Sets = None,
-    isolate: options.Isolate = None,
-    no_sandbox: options.NoSandbox = False,
-    allow_read: options.AllowRead = None,
-    allow_network: options.AllowNetwork = None,
-    pdb: Annotated[bool, options.flag("--pdb", "Stop in the bot at each of its spots.")] = False,
+    **shared: Any,
 ) -> None:
     """Tell a stored hand as a story, with what each bot printed."""
-    from yokohama.bots.typed import read_sets
     from yokohama.testing.replay import replay_hand
 
-    how = options.given(seed=seed, isolate=isolate, pdb=pdb, parameters=read_sets(sets or ()))
-    how |= options.confinement(no_sandbox, allow_read, allow_network, None)
-    print(replay_hand(file, hand, bot, player, **how))
+    print(replay_hand(file, hand, bot, player, **options.keywords(shared)))

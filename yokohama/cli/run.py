@@ -5,12 +5,11 @@ from typer import Argument, Option
 from yokohama.cli import options, playing
 
 
-@playing.takes(playing.EVERY_RUN)
+@options.takes(f"{options.EVERY_RUN} bots")
 def run(
     config: Annotated[
         str | None, Argument(metavar="[CONFIG]", help="A TOML file, or a ready-made one's name.")
     ] = None,
-    bot: options.Bots = None,
     repeat: Annotated[
         int | None, Option(metavar="N", help="Play N tournaments, and report rates.")
     ] = None,
@@ -19,4 +18,4 @@ def run(
     """Play a tournament to a winner."""
     from yokohama.experiments.api import run_tournament
 
-    playing.play(run_tournament, "tournament", bots=bot, config=config, repeat=repeat, **shared)
+    playing.play(run_tournament, "tournament", config=config, repeat=repeat, **shared)

@@ -47,7 +47,7 @@ def solve(
 
     from yokohama.cards.card import parse_cards
     from yokohama.cards.matchup import read_range_or_file
-    from yokohama.cli.table import rule_for
+    from yokohama.cli.streams import rule_for
     from yokohama.compiled import advise_if_slow
     from yokohama.records.files import HTML, check_writable, replacing
     from yokohama.solving import page, summary
@@ -57,10 +57,8 @@ def solve(
 
     path = Path(out or f"solution-{''.join(parse_cards(board))}.html")
     check_writable(path, HTML, "--out")
-    ranges, aim = (
-        [read_range_or_file(first), read_range_or_file(second)],
-        _number("--target", target),
-    )
+    ranges = [read_range_or_file(first), read_range_or_file(second)]
+    aim = _number("--target", target)
     sizes: dict[str, Any] = {"bets": _sizes("--bets", bets), "raises": _sizes("--raises", raises)}
     limits: dict[str, Any] = {"seconds": seconds, "threads": threads, "memory_mb": memory}
     began = time.monotonic()

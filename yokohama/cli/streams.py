@@ -41,6 +41,11 @@ def has_lost_reader(stream: TextIO) -> bool:
     return bool(_unread) and stream.fileno() in _unread
 
 
+def rule_for(stream: TextIO) -> str:
+    """The character for the line under a table's headings, which not every encoding has."""
+    return "─" if (stream.encoding or "utf-8").lower().startswith("utf") else "-"
+
+
 def _prepared(stream: TextIO | None, descriptor: int) -> TextIO:
     if stream is None:
         return writer(descriptor)
