@@ -15,7 +15,7 @@ from yokohama.text import describe, suggest
 T = TypeVar("T")
 # Facts that are stored with a run's settings, and that no user gives.
 OWN_SETTINGS = {
-    *("config_path", "extended", "refused", "own_streams", "benchmark_version"),
+    *("config_path", "extended", "refused", "method", "benchmark_version"),
     *("whole_names", "whole_games", "keeps_order", "caveats"),
 }
 

@@ -128,6 +128,20 @@ class RuleSettings:
 
 
 @frozen(kw_only=True)
+class Method:
+    """How a run was played and measured. It is stored with the run, which so keeps its figures."""
+
+    number: int = 3  # which a Result gives as its `method`
+    shares_streams: bool = True  # whoever holds a seat of a deal draws the same random numbers
+    moves_button: bool = True  # round a table that keeps its order, and does not reseat each deal
+    counts_lives: bool = True  # its heats say who remembers, and its intervals allow for that
+    counts_folded_hands: bool = True  # its heats count the hands that were folded for a fault
+    removes_card_luck: bool = True  # rather than only the luck of all-ins
+    allows_for_rare_pots: bool = True  # in its intervals
+    caveat: str = ""  # a sentence for the verdict
+
+
+@frozen(kw_only=True)
 class Settings(RuleSettings):
     seats: int = MAX_SEATS
     timeout: float = TIMEOUT_SECONDS
@@ -142,6 +156,7 @@ class Settings(RuleSettings):
     allow_network: bool = False
     keep_output: Any = None  # a folder
     config_path: str = ""  # which may hold the seed, and so is hidden from them
+    method: Method = Method()
 
     def __attrs_post_init__(self) -> None:
         RuleSettings.__attrs_post_init__(self)
@@ -224,7 +239,6 @@ class MatchSettings(Settings):
     blinds: Any = None  # as "50/100" or (50, 100)
     ante: int = 0
     unit: str = "bb"
-    own_streams: bool = False  # of a stored run in which each bot drew numbers of its own
     extended: bool = False  # by `resume`, after its results could be seen
     # What its bots for other engines expect.
     whole_games: bool = False  # every heat is whole, and each life is a game that is won or lost
@@ -267,7 +281,7 @@ class MatchSettings(Settings):
 
     @property
     def shares_streams(self) -> bool:
-        return self.duplicate and not self.own_streams
+        return self.duplicate and self.method.shares_streams
 
 
 @frozen(kw_only=True)
@@ -276,7 +290,7 @@ class ComparisonSettings(MatchSettings):
 
     @property
     def shares_streams(self) -> bool:
-        return not self.own_streams  # even without duplicates, each version plays every deal
+        return self.method.shares_streams  # even without duplicates, each version plays every deal
 
 
 @frozen(kw_only=True)

@@ -16,7 +16,6 @@ from tempfile import TemporaryDirectory
 from simple_bots import BOTS
 
 from yokohama import load_run, run_benchmark, run_match
-from yokohama.records.method import METHOD
 from yokohama.settings import BenchmarkSettings
 from yokohama.statistics.luck import RAW
 from yokohama.statistics.scoreboard import Scoreboard
@@ -55,7 +54,7 @@ def coverage(chips, hands, trials=400):
     """Of runs whose hands are drawn from `chips`, so that the true mean is known."""
     rng, truth, covered = random.Random(1), statistics.fmean(chips), 0
     for _ in range(trials):
-        board = Scoreboard([["bot"]], 1, 2, BenchmarkSettings(), METHOD)
+        board = Scoreboard([["bot"]], 1, 2, BenchmarkSettings())
         for _ in range(hands // 500):
             sums = summarise([rng.choices(chips, k=500)])
             board.add(0, {"deals": 500, "estimates": {RAW: sums, board.best: sums}, "squares": [0]})

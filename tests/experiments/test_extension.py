@@ -86,6 +86,6 @@ def test_a_run_that_stopped_as_decided_says_why_it_is_not_extended():
 
 def test_format_1_and_tournaments_are_not_extended():
     shutil.copy(ROOT / "tests/records/fixtures/match-1.sqlite", "old")
-    assert "format 1" in refusal("resume", "old", "--hands", 9999)
+    assert "method 1" in refusal("resume", "old", "--hands", 9999)
     run_tournament(["maniac", "caller"], out="run")
     assert "a tournament cannot be extended" in refusal("resume", "run", "--hands", 9999)

@@ -28,6 +28,7 @@ from yokohama.experiments.report.tendencies import chances
 from yokohama.experiments.report.totals import HandTotals
 from yokohama.experiments.units import Unit
 from yokohama.records.heat import Heat
+from yokohama.settings import TournamentSettings
 
 MOVES = {"f": Fold(), "c": Call(), "a": AllIn()}
 
@@ -130,7 +131,7 @@ def test_a_chart_marks_each_change_of_opponent_and_says_when_it_is_cut():
     ],
 )
 def test_repeated_tournaments_have_a_headline(wins, winner, words):
-    tally, names = TournamentTally("1", 20), "ABC"[: len(wins)]
+    tally, names = TournamentTally("1", TournamentSettings(repeat=20)), "ABC"[: len(wins)]
     for first in "".join(name * count for name, count in zip(names, wins)):
         order = sorted(names, key=lambda name: name != first)
         tally.add(Heat(tally.heats, 1, [(name, at, 0, 1) for at, name in enumerate(order, 1)]))

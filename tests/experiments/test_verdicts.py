@@ -12,6 +12,7 @@ from yokohama.experiments.kinds import kind_named
 from yokohama.experiments.kinds.comparison.departures import Where
 from yokohama.experiments.kinds.tournament.tally import TournamentTally
 from yokohama.records.heat import Heat
+from yokohama.settings import TournamentSettings
 
 PURSES = -10_000, 10_000
 
@@ -192,7 +193,7 @@ def test_a_sweep_ranks_a_faulty_setting_last_and_counts_the_confirmation_apart()
 
 
 def test_a_tournaments_fault_share_is_of_the_hands_that_the_bot_was_dealt():
-    tally = TournamentTally("1", 2)
+    tally = TournamentTally("1", TournamentSettings(repeat=2))
     for index, dealt in enumerate((10, 30)):
         heat = Heat(index, 90, [("A", 1, 2000, 90), ("B", 2, 0, dealt)])
         heat.folded_hands["B"] = 5

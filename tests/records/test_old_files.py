@@ -70,7 +70,7 @@ def everything(path):
 def test_reading_changes_nothing_and_writing_upgrades_in_place(name):
     path = copy_of(name)
     stored, before = path.read_bytes(), everything(path)
-    assert path.read_bytes() == stored and before[0].method.number == int(name[-1])
+    assert path.read_bytes() == stored and before[2].method == int(name[-1])
     Store(path, writing=True).close()
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (3,)

@@ -43,10 +43,7 @@ def test_all_that_a_heat_says_of_its_bots_is_stored():
         store.add(heat)
     with Store(Path("run")) as store:
         [found] = store.heats(list)
-        assert (
-            evolve(found, fault_groups=heat.fault_groups) == heat
-            and store.header.method.number == 3
-        )
+        assert evolve(found, fault_groups=heat.fault_groups) == heat
 
 
 def test_a_stored_run_gives_back_all_that_was_played(played):

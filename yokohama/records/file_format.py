@@ -13,16 +13,13 @@ import yokohama
 from yokohama.errors import InputError, RunError
 from yokohama.records.checksums import sealed
 from yokohama.records.files import cannot_write
-from yokohama.records.method import METHOD, Method
 
 FORMAT = 3
 APPLICATION_ID = 0x594F4B4F  # "YOKO"
 
 # The columns of each table. The last is the checksum of the others.
 TABLES = {
-    "run": """
-    kind TEXT, seed TEXT, settings TEXT, version TEXT, created TEXT, method INTEGER,
-    checksum INTEGER""",
+    "run": "kind TEXT, seed TEXT, settings TEXT, version TEXT, created TEXT, checksum INTEGER",
     "bots": """
     name TEXT PRIMARY KEY, spec TEXT, digest TEXT, parameters TEXT, purse INTEGER, source TEXT,
     checksum INTEGER""",
@@ -44,7 +41,7 @@ TABLES = {
     seconds REAL, time_limit REAL, hand INTEGER, checksum INTEGER, UNIQUE (heat, place, key)""",
 }
 INDEXES = tuple(f"CREATE INDEX {each}_by_hand ON {each} (hand)" for each in ("faults", "calls"))
-ADD_RUN = "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?)"
+ADD_RUN = "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?)"
 ADD_BOT = "INSERT INTO bots VALUES (?, ?, ?, ?, ?, ?, ?)"
 
 
@@ -64,7 +61,6 @@ class Header(NamedTuple):
     bots: Sequence[StoredBot]
     version: str = yokohama.__version__
     created: str = ""
-    method: Method = METHOD
 
 
 def fresh_path(folder: Path, kind: str) -> Path:
@@ -94,9 +90,7 @@ def create(path: Path, header: Header) -> None:
 
 def run_row(header: Header) -> tuple[object, ...]:
     settings = json.dumps(header.settings)
-    return sealed(
-        (header.kind, header.seed, settings, header.version, header.created, header.method.number)
-    )
+    return sealed((header.kind, header.seed, settings, header.version, header.created))
 
 
 def _first_bytes(header: Header) -> bytes:

@@ -21,7 +21,6 @@ from yokohama.records.damage import Damage, checked, checked_json, explained, no
 from yokohama.records.fault_groups import FaultGroups
 from yokohama.records.file_format import ADD_BOT, ADD_RUN, APPLICATION_ID, FORMAT, Header, StoredBot
 from yokohama.records.heat import Heat, renumbered
-from yokohama.records.migrations.methods import METHODS
 from yokohama.records.played import PlayedHand, played_hand
 from yokohama.text import encodable
 
@@ -320,17 +319,15 @@ class Store:
     def _read_header(self) -> Header:
         if not (row := next(self._rows("run", "its header"), None)):
             raise Damage("its header is missing")
-        shape = tuple[str, str, str, str, str, int]
-        kind, seed, text, version, created, method = checked(row, shape, "its header")
-        if method not in METHODS:
-            raise Damage("its header names no method")
+        shape = tuple[str, str, str, str, str]
+        kind, seed, text, version, created = checked(row, shape, "its header")
         checksums.check_table(self.db, "bots")
         rows = list(self._rows("bots ORDER BY rowid", "a bot"))
         bots = checked(rows, list[StoredBot], "its bots")
         for bot in bots:
             checked_json(bot.parameters, dict[str, Any], "a bot's parameters")
         settings = checked_json(text, dict[str, Any], "its settings")
-        return Header(kind, seed, settings, bots, version, created, METHODS[method])
+        return Header(kind, seed, settings, bots, version, created)
 
     def _explained(self) -> AbstractContextManager[None]:
         return explained(self.path, self._writing)

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NotRequired, TypedDict
 
-from yokohama.records.method import Method
 from yokohama.settings import MatchSettings
 from yokohama.statistics.lives import (
     MIN_HEATS,
@@ -56,11 +55,10 @@ class Scoreboard:
         rotations: int,
         seats: int,
         settings: MatchSettings,
-        method: Method,
         opponents: Sequence[Sequence[str]] | None = None,
     ) -> None:
         """`tables` name the scored bots, which play each other or each table's `opponents`."""
-        self.method = method
+        self.method = method = settings.method
         self.remembering: Collection[str] = ()
         self.carrying: Collection[str] = ()  # state from one life to another
         self.games_won: defaultdict[str, list[float]] = defaultdict(list)

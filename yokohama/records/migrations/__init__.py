@@ -1,6 +1,6 @@
 """Turns a run in an older format into the current one. Nothing else knows that there are any.
 
-Format 2 lacks the table `calls`, a fault's cause, the header's method, and what a heat says of
+Format 2 lacks the table `calls`, a fault's cause, the settings' method, and what a heat says of
 folded hands, of bots that remember and of prints that were not kept. Format 1 also lacks checksums,
 the table `bot_files` and each bot's source. Its matches have another shape of summary, and its
 hands have a flag in place of the name of the betting structure. In either, a hand may lack the

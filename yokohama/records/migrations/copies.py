@@ -29,9 +29,8 @@ def copy_small_tables(old: OldFile) -> None:
     kind, seed, text, version, created = headers[0]
     settings = checked_json(text, _Json, "its settings")
     is_first_match = kind == "match" and old.begun_in == 1
-    if is_first_match:
-        settings["own_streams"] = True
-    _copy(old, "run", [(kind, seed, json.dumps(settings), version, created, old.begun_in)])
+    settings["method"] = _method(old.begun_in, kind, settings)
+    _copy(old, "run", [(kind, seed, json.dumps(settings), version, created)])
 
     bots = old.rows("bots", StoredBot, "a bot")
     _copy(old, "bots", bots)
@@ -57,6 +56,23 @@ def copy_small_tables(old: OldFile) -> None:
             text = json.dumps(summary)
         heats.append((heat, hands, text, *counts, "{}", json.dumps(folded_hands), "[]", "{}"))
     _copy(old, "heats", heats)
+
+
+def _method(format: int, kind: str, settings: _Json) -> _Json:
+    """The fields of the run's Method. It takes `own_streams`, which is one now, from `settings`."""
+    has_own_streams = settings.pop("own_streams", format == 1)
+    is_plain = kind in ("match", "league") and settings.get("duplicate") is False
+    whom = " for a bot that remembers" if format == 2 else ""
+    return {
+        "number": format,
+        "shares_streams": not (has_own_streams or is_plain),
+        "moves_button": False,
+        "counts_lives": False,
+        "counts_folded_hands": kind == "league",
+        "removes_card_luck": format == 2,
+        "allows_for_rare_pots": format == 2,
+        "caveat": f"It is in format {format}, whose intervals may be too narrow{whom}.",
+    }
 
 
 def _copy(old: OldFile, table: str, rows: Iterable[Sequence[object]]) -> None:

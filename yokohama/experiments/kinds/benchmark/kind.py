@@ -14,7 +14,6 @@ from yokohama.experiments.kinds.rates.kind import RateKind, rates_method
 from yokohama.experiments.labels import labels
 from yokohama.experiments.report.parts import ReportPart, Section
 from yokohama.experiments.text_tables import TextTable
-from yokohama.records.store import Store
 from yokohama.settings import BenchmarkSettings
 
 IN_TERMINAL = 5  # of the worst decisions
@@ -33,6 +32,7 @@ _WORST_NOTE = (
 class BenchmarkKind(RateKind[BenchmarkSettings, BenchmarkTally, Benchmark]):
     name = BenchmarkTally.kind
     settings_class = BenchmarkSettings
+    tally_class = BenchmarkTally
 
     def enter(
         self,
@@ -60,10 +60,6 @@ class BenchmarkKind(RateKind[BenchmarkSettings, BenchmarkTally, Benchmark]):
 
     def plan(self, seed: str, bots: Sequence[Bot], settings: BenchmarkSettings) -> BenchmarkPlan:
         return BenchmarkPlan(seed, bots, settings)
-
-    def tally(self, store: Store, settings: BenchmarkSettings) -> BenchmarkTally:
-        names = [bot.name for bot in store.header.bots]
-        return BenchmarkTally(store.header.seed, names, settings, store.header.method)
 
     def more_tables(self, result: Benchmark) -> dict[str, TextTable]:
         tables = {}

@@ -13,7 +13,6 @@ from yokohama.experiments.kinds.rates.rates import Rates
 from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.labels import labels
 from yokohama.records.heat import Heat
-from yokohama.records.method import METHOD, Method
 from yokohama.settings import BenchmarkSettings
 from yokohama.statistics.luck import Aivat
 from yokohama.statistics.moments import Moments
@@ -32,13 +31,11 @@ class BenchmarkTally(RateTally):
     kind = "benchmark"
     summary_type = BenchmarkSummary
 
-    def __init__(
-        self, seed: str, names: Sequence[str], settings: BenchmarkSettings, method: Method = METHOD
-    ) -> None:
+    def __init__(self, seed: str, names: Sequence[str], settings: BenchmarkSettings) -> None:
         """`names` are the bot, and then the opponent."""
         super().__init__(seed)
         layout = HeatLayout(names, 2, 2, settings.hands, settings)
-        self.rates, self.planned = Rates(self, names, layout, settings, method), layout.heats
+        self.rates, self.planned = Rates(self, names, layout, settings), layout.heats
         self.rates.board.best = Aivat.name
         self._bot, self._version = names[0], settings.benchmark_version
         self._counts: Counter[GroupKey] = Counter()

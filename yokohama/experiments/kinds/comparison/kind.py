@@ -15,7 +15,6 @@ from yokohama.experiments.recorder import HeatRecorder
 from yokohama.experiments.report.parts import HandPair, ReportPart, Section
 from yokohama.experiments.text_tables import TextTable
 from yokohama.records.heat import Heat
-from yokohama.records.store import Store
 from yokohama.settings import ComparisonSettings
 from yokohama.statistics.luck import RAW
 
@@ -57,6 +56,7 @@ class ComparisonPlan(VersionsPlan):
 class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally, Comparison]):
     name = ComparisonTally.kind
     settings_class = ComparisonSettings
+    tally_class = ComparisonTally
 
     def enter(
         self,
@@ -70,10 +70,6 @@ class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally, Comparison]):
 
     def plan(self, seed: str, bots: Sequence[Bot], settings: ComparisonSettings) -> ComparisonPlan:
         return ComparisonPlan(seed, bots, settings)
-
-    def tally(self, store: Store, settings: ComparisonSettings) -> ComparisonTally:
-        names = [bot.name for bot in store.header.bots]
-        return ComparisonTally(store.header.seed, names, settings, store.header.method)
 
     def more_tables(self, result: Comparison) -> dict[str, TextTable]:
         if result.difference is None:

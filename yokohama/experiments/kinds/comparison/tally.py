@@ -18,7 +18,6 @@ from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.kinds.rates.versions import versions_layout
 from yokohama.experiments.labels import labels
 from yokohama.records.heat import Heat
-from yokohama.records.method import METHOD, Method
 from yokohama.settings import ComparisonSettings
 from yokohama.statistics.luck import RAW
 from yokohama.statistics.moments import Moments
@@ -33,14 +32,12 @@ class ComparisonTally(RateTally):
     kind = "comparison"
     summary_type = ComparisonSummary
 
-    def __init__(
-        self, seed: str, names: Sequence[str], settings: ComparisonSettings, method: Method = METHOD
-    ) -> None:
+    def __init__(self, seed: str, names: Sequence[str], settings: ComparisonSettings) -> None:
         """`names` are the new version, the old one, and then the opponents."""
         super().__init__(seed)
         self.new, self.old, *opponents = names
         layout = versions_layout(opponents, -(-settings.hands // 2), settings)
-        self.rates = Rates(self, names[:2], layout, settings, method, opponents)
+        self.rates = Rates(self, names[:2], layout, settings, opponents)
         self.planned = layout.heats
         self._gap = {self.new: 1, self.old: -1}
         self._counts: Counter[Where] = Counter()

@@ -8,7 +8,6 @@ from yokohama.errors import InputError
 from yokohama.experiments.kinds.tournament.kind import TournamentKind
 from yokohama.experiments.kinds.tournament.result import RepeatedTournaments, TournamentResult
 from yokohama.experiments.kinds.tournament.tally import TournamentTally
-from yokohama.records.method import Method
 from yokohama.records.store import Store
 from yokohama.settings import TournamentSettings
 from yokohama.text import quoted
@@ -20,8 +19,10 @@ class ContestTally(TournamentTally):
     kind = "contest"
     watches_memory = False
 
-    def __init__(self, seed: str, is_over: bool, verdict: str, method: Method) -> None:
-        super().__init__(seed, 1, method)
+    def __init__(
+        self, seed: str, settings: TournamentSettings, is_over: bool, verdict: str
+    ) -> None:
+        super().__init__(seed, evolve(settings, repeat=1))
         self._is_over = is_over
         self._verdict = verdict
 
@@ -39,7 +40,7 @@ class ContestKind(TournamentKind):
     name = ContestTally.kind
 
     def tally(self, store: Store, settings: TournamentSettings) -> ContestTally:
-        return ContestTally(store.header.seed, *store.contest_ending(), store.header.method)
+        return ContestTally(store.header.seed, settings, *store.contest_ending())
 
     def check_resumable(self, path: Path) -> None:
         raise InputError(f"a contest carries on with: yokohama serve contest --out {quoted(path)}")

@@ -76,6 +76,7 @@ class ExactMatchTally(MatchTally):
 class ExactMatchKind(RateKind[ExactMatchSettings, ExactMatchTally, MatchResult]):
     name = ExactMatchTally.kind
     settings_class = ExactMatchSettings
+    tally_class = ExactMatchTally
 
     def enter(
         self,
@@ -94,10 +95,6 @@ class ExactMatchKind(RateKind[ExactMatchSettings, ExactMatchTally, MatchResult])
         from yokohama.experiments.kinds.exact_match.plan import ExactMatchPlan  # it imports NumPy
 
         return ExactMatchPlan(seed, bots, settings)
-
-    def tally(self, store: Store, settings: ExactMatchSettings) -> ExactMatchTally:
-        seed, names = store.header.seed, [bot.name for bot in store.header.bots]
-        return ExactMatchTally(seed, names, settings, store.header.method)
 
     def extension(
         self, store: Store, settings: ExactMatchSettings, hands: int

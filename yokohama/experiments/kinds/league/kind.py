@@ -28,7 +28,6 @@ from yokohama.experiments.text_tables import (
     standings_table,
 )
 from yokohama.records.fault_groups import by_player
-from yokohama.records.store import Store
 from yokohama.settings import LeagueSettings
 from yokohama.text import MAX_NAME, clip, counted, describe
 
@@ -38,6 +37,7 @@ COLUMNS = 100  # of a terminal
 class LeagueKind(RateKind[LeagueSettings, LeagueTally, League]):
     name = LeagueTally.kind
     settings_class = LeagueSettings
+    tally_class = LeagueTally
     width = COLUMNS
 
     def gather(
@@ -83,10 +83,6 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally, League]):
 
     def plan(self, seed: str, bots: Sequence[Bot], settings: LeagueSettings) -> LeaguePlan:
         return LeaguePlan(seed, bots, settings)
-
-    def tally(self, store: Store, settings: LeagueSettings) -> LeagueTally:
-        names = [bot.name for bot in store.header.bots]
-        return LeagueTally(store.header.seed, names, settings, store.header.method)
 
     def columns(self, result: League) -> Sequence[Column]:
         _, rate, interval, *_ = super().columns(result)

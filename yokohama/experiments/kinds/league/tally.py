@@ -11,7 +11,6 @@ from yokohama.experiments.kinds.rates.rates import MIN_DEALS, Rates
 from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.poker.chance import Chance
 from yokohama.records.heat import Heat
-from yokohama.records.method import METHOD, Method
 from yokohama.settings import LeagueSettings
 from yokohama.statistics.lives import MIN_HEATS
 from yokohama.statistics.moments import Estimate
@@ -42,13 +41,10 @@ class LeagueTally(RateTally):
     kind = "league"
     summary_type = LeagueSummary
 
-    def __init__(
-        self, seed: str, names: Sequence[str], settings: LeagueSettings, method: Method = METHOD
-    ) -> None:
+    def __init__(self, seed: str, names: Sequence[str], settings: LeagueSettings) -> None:
         super().__init__(seed)
         self.settings, self._names, layout = settings, sorted(names), LeagueLayout(names, settings)
-        method = method._replace(counts_folded_hands=True)  # a league's heats always count them
-        self.rates, self.planned = Rates(self, self._names, layout, settings, method), layout.heats
+        self.rates, self.planned = Rates(self, self._names, layout, settings), layout.heats
         self._table_of = {pair: at for at, pair in enumerate(layout.tables)}
         self._table_of |= {pair[::-1]: at for pair, at in self._table_of.items()}
         self._played: set[int] = set()  # the tables with a heat that was not reused

@@ -10,7 +10,6 @@ from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading, rates_
 from yokohama.experiments.labels import labels
 from yokohama.experiments.report.parts import ReportPart, Section
 from yokohama.experiments.text_tables import TextTable
-from yokohama.records.store import Store
 from yokohama.settings import MatchSettings
 
 NAMES_IN_TITLE = 4
@@ -19,13 +18,10 @@ NAMES_IN_TITLE = 4
 class MatchKind(RateKind[MatchSettings, MatchTally, MatchResult]):
     name = MatchTally.kind
     settings_class = MatchSettings
+    tally_class = MatchTally
 
     def plan(self, seed: str, bots: Sequence[Bot], settings: MatchSettings) -> MatchPlan:
         return MatchPlan(seed, bots, settings)
-
-    def tally(self, store: Store, settings: MatchSettings) -> MatchTally:
-        seed, names = store.header.seed, [bot.name for bot in store.header.bots]
-        return MatchTally(seed, names, settings, store.header.method)
 
     def more_tables(self, result: MatchResult) -> dict[str, TextTable]:
         if not result.cross_table:

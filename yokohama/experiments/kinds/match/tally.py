@@ -10,22 +10,19 @@ from yokohama.experiments.kinds.rates.layout import HeatLayout
 from yokohama.experiments.kinds.rates.rates import Rates
 from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.labels import labels
-from yokohama.records.method import METHOD, Method
 from yokohama.settings import MatchSettings
 
 
 class MatchTally(RateTally):
     kind = "match"
 
-    def __init__(
-        self, seed: str, names: Sequence[str], settings: MatchSettings, method: Method = METHOD
-    ) -> None:
+    def __init__(self, seed: str, names: Sequence[str], settings: MatchSettings) -> None:
         if len(names) < 2:
             raise InputError("a match needs at least two bots: name another")
         super().__init__(seed)
         seats = min(settings.seats, len(names))
         layout = HeatLayout(names, seats, seats, settings.hands, settings)
-        self.rates, self.planned = Rates(self, names, layout, settings, method), layout.heats
+        self.rates, self.planned = Rates(self, names, layout, settings), layout.heats
 
     def result(self) -> MatchResult:
         rates, tables = self.rates, self.rates.layout.tables

@@ -1,6 +1,6 @@
 """What the kinds of run that are scored in bb/100 show in the same way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from attrs import evolve
@@ -13,9 +13,8 @@ from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.labels import listed
 from yokohama.experiments.report.parts import DETAILED, Chart
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
-from yokohama.records.method import METHOD
 from yokohama.records.store import Store
-from yokohama.settings import MatchSettings
+from yokohama.settings import MatchSettings, Method
 from yokohama.statistics.lives import MIN_HEATS
 from yokohama.statistics.luck import ESTIMATORS, RAW
 from yokohama.text import counted
@@ -26,6 +25,15 @@ R = TypeVar("R", bound=RateResult)
 
 
 class RateKind(Kind[S, T, R]):
+    tally_class: Callable[
+        [str, Sequence[str], S], T
+    ]  # takes the seed, the bots' names and settings
+
+    def tally(self, store: Store, settings: S) -> T:
+        return self.tally_class(
+            store.header.seed, [bot.name for bot in store.header.bots], settings
+        )
+
     def columns(self, result: R) -> Sequence[Column]:
         unit = result.unit
         best = [
@@ -43,10 +51,10 @@ class RateKind(Kind[S, T, R]):
         return super().length(result) + worth
 
     def extension(self, store: Store, settings: S, hands: int) -> tuple[S, int]:
-        if store.header.method != METHOD:
+        if settings.method != Method():
             raise InputError(
-                f"{store.path} is in format {store.header.method.number}, whose scores were "
-                f"measured another way: start a new {self.name} of {hands:,} hands"
+                f"{store.path} was measured by method {settings.method.number}, and more hands "
+                f"would not be: start a new {self.name} of {hands:,} hands"
             )
         longer = evolve(settings, hands=hands, extended=True)
         if hands < settings.hands:
@@ -97,7 +105,9 @@ def rates_method(rates: Rates, ranked: str = "bot", *, gives_names: bool = True)
         stakes.append(f"an ante of {ante:,}")
     purse = counted(settings.big_blinds, rates.unit.stake)
     yield f"Every hand began with {purse} in each purse, and had {' and '.join(stakes)}."
-    if goes_round := board.method == METHOD and (rates.layout.seats == 2 or settings.keeps_order):
+    if goes_round := settings.method.moves_button and (
+        rates.layout.seats == 2 or settings.keeps_order
+    ):
         yield "The button moved one seat round after every hand."
     if settings.duplicate:
         which = (
@@ -114,8 +124,6 @@ def rates_method(rates: Rates, ranked: str = "bot", *, gives_names: bool = True)
     yield ESTIMATORS[board.best].explanation
     yield f"Bots were made afresh every {settings.heat_size:,} deals (a heat)."
     yield "Intervals are Student's t over deals or, given ten heats, over heats if that is wider."
-    if board.method != METHOD:
-        yield f"That is the method of format {board.method.number}, in which this run was stored."
     if board.rare_pot:
         yield (
             "Intervals have fewer degrees of freedom when a few pots make most of the variance, "

@@ -11,7 +11,6 @@ from yokohama.experiments.kinds.rates.result import Pairing, RateStanding
 from yokohama.experiments.tally import Tally
 from yokohama.experiments.units import unit_of
 from yokohama.records.heat import Heat
-from yokohama.records.method import Method
 from yokohama.settings import MatchSettings
 from yokohama.statistics.lead import Lead, lead_of, two_figures
 from yokohama.statistics.luck import RAW
@@ -47,14 +46,13 @@ class Rates:
         names: Sequence[str],
         layout: HeatLayout,
         settings: MatchSettings,
-        method: Method,
         opponents: Sequence[str] = (),
     ) -> None:
         self.names, self.opponents, self.layout, self.settings = names, opponents, layout, settings
         self.unit = unit_of(settings)
         scored = [names] * len(layout.tables) if opponents else layout.tables
         against = layout.tables if opponents else None
-        self.board = Scoreboard(scored, layout.rotations, layout.seats, settings, method, against)
+        self.board = Scoreboard(scored, layout.rotations, layout.seats, settings, against)
         self.board.remembering, self.board.carrying = tally.remembering, tally.carried_over
         self._tally = tally
         self._hands = 0
@@ -92,7 +90,7 @@ class Rates:
         """The keywords of a RateResult, but for its standings and verdict."""
         return self._tally.result_fields() | {
             "estimate": self.board.best,
-            "method": self.board.method.number,
+            "method": self.settings.method.number,
             "life_hands": self._life_hands() if self._tally.remembering else None,
             "unit": self.unit,
         }
@@ -107,14 +105,14 @@ class Rates:
 
     def plain_hands(self, figure: Signs) -> int | None:
         """How many hands of plain dealing would measure `figure` as precisely."""
-        saving = self.board.method.removes_card_luck and self.board.saving(figure)
+        saving = self.settings.method.removes_card_luck and self.board.saving(figure)
         return two_figures(saving * self._hands) if saving else None
 
     def remembers(self, name: str) -> bool | None:
-        return name in self._tally.remembering if self.board.method.counts_lives else None
+        return name in self._tally.remembering if self.settings.method.counts_lives else None
 
     def fault_share(self, name: str) -> float | None:
-        if not self.board.method.counts_folded_hands:
+        if not self.settings.method.counts_folded_hands:
             return None
         return min(1.0, self._folded[name] / (self.board.hands(name) or 1))
 
@@ -170,7 +168,7 @@ class Rates:
             *self.settings.caveats,
             verdicts.EXTENDED if self.settings.extended else "",
             about_faults,
-            self.board.method.caveat,
+            self.settings.method.caveat,
         )
 
     def _life_hands(self) -> int:

@@ -57,6 +57,7 @@ class SweepPlan(VersionsPlan):
 class SweepKind(RateKind[SweepSettings, SweepTally, Sweep]):
     name = SweepTally.kind
     settings_class = SweepSettings
+    tally_class = SweepTally
 
     def enter(
         self,
@@ -81,10 +82,6 @@ class SweepKind(RateKind[SweepSettings, SweepTally, Sweep]):
 
     def plan(self, seed: str, bots: Sequence[Bot], settings: SweepSettings) -> SweepPlan:
         return SweepPlan(seed, bots, settings)
-
-    def tally(self, store: Store, settings: SweepSettings) -> SweepTally:
-        names = [bot.name for bot in store.header.bots]
-        return SweepTally(store.header.seed, names, settings, store.header.method)
 
     def extension(
         self, store: Store, settings: SweepSettings, hands: int

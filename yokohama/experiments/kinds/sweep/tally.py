@@ -9,7 +9,6 @@ from yokohama.experiments.kinds.rates.versions import versions_layout
 from yokohama.experiments.kinds.sweep.result import Sweep, SweepStanding
 from yokohama.experiments.labels import labels
 from yokohama.records.heat import Heat
-from yokohama.records.method import METHOD, Method
 from yokohama.settings import SweepSettings
 
 
@@ -18,15 +17,13 @@ class SweepTally(RateTally):
 
     kind = "sweep"
 
-    def __init__(
-        self, seed: str, names: Sequence[str], settings: SweepSettings, method: Method = METHOD
-    ) -> None:
+    def __init__(self, seed: str, names: Sequence[str], settings: SweepSettings) -> None:
         """`names` are those of the grid's settings, and then the opponents."""
         super().__init__(seed)
         self._grid = dict(zip(names, settings.grid()))
         opponents = names[len(self._grid) :]
         layout = versions_layout(opponents, settings.hands, settings)
-        self.rates = Rates(self, list(self._grid), layout, settings, method, opponents)
+        self.rates = Rates(self, list(self._grid), layout, settings, opponents)
         self.planned = 2 * layout.heats
         self.best: str | None = None
         self._fresh: Rates | None = None  # the best's, in the second half
@@ -43,9 +40,7 @@ class SweepTally(RateTally):
         first = self.rates
         if self.heats == first.layout.heats:
             self.best = self._ranking()[0]
-            self._fresh = Rates(
-                self, [self.best], first.layout, first.settings, first.board.method, first.opponents
-            )
+            self._fresh = Rates(self, [self.best], first.layout, first.settings, first.opponents)
 
     def result(self) -> Sweep:
         rates, ranking, faulty = self.rates, self._ranking(), self.rates.too_faulty(self._grid)

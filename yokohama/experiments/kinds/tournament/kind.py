@@ -43,7 +43,7 @@ class TournamentKind(Kind[TournamentSettings, TournamentTally, Result]):
         return TournamentPlan(seed, bots, settings)
 
     def tally(self, store: Store, settings: TournamentSettings) -> TournamentTally:
-        return TournamentTally(store.header.seed, settings.repeat, store.header.method)
+        return TournamentTally(store.header.seed, settings)
 
     def columns(self, result: Result) -> Sequence[Column]:
         if not isinstance(result, RepeatedTournaments):

@@ -27,7 +27,7 @@ class TournamentPlan(Plan):
     def tally(self) -> TournamentTally:
         if len(self.bots) < 2:
             raise InputError("a tournament needs at least two players: add a bot, or --copies 2")
-        return TournamentTally(self.seed, self.settings.repeat)
+        return TournamentTally(self.seed, self.settings)
 
     def expected_hands(self) -> int:
         return 20 * len(self.bots) * self.settings.repeat

@@ -14,7 +14,7 @@ from yokohama.experiments.kinds.tournament.result import (
 from yokohama.experiments.labels import labels
 from yokohama.experiments.tally import Tally
 from yokohama.records.heat import Heat
-from yokohama.records.method import METHOD, Method
+from yokohama.settings import TournamentSettings
 from yokohama.statistics.counts import is_surely_more, mean_and_margin, wilson
 from yokohama.statistics.lead import Lead
 from yokohama.statistics.scoreboard import ALPHA
@@ -34,11 +34,11 @@ class TournamentTally(Tally):
     summary_type = list[Finish]
     watches_memory = True  # whether its heats say who remembers
 
-    def __init__(self, seed: str, repeat: int, method: Method = METHOD) -> None:
+    def __init__(self, seed: str, settings: TournamentSettings) -> None:
         super().__init__(seed)
-        self.planned = repeat
+        self.planned = settings.repeat
         self.places: dict[str, Counter[int]] = defaultdict(Counter)
-        self._method = method
+        self._method = settings.method
         self._last: list[Finish] = []
         self._dealt: Counter[str] = Counter()
 
