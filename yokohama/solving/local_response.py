@@ -4,6 +4,7 @@ It follows the bot's range, and makes the move that is worth most if the bot the
 calls, and the hand is checked down. It works from its own spot and the bot's answers alone.
 """
 
+from collections.abc import Sequence
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -29,28 +30,26 @@ _CHECKS = 3  # times the usual hands, on which an overbet that looks best is tri
 _Answers = dict[int, Answer]  # by the place of the bot's hand
 
 
-class Style(NamedTuple):
-    """Before `from_street`, by its number from 0, the responder only checks and calls."""
-
-    from_street: int
-    sizes: tuple[float, ...]  # fractions of the pot. The largest bet is always tried too
-
-
 class _Worth(NamedTuple):
     chips: float  # that a choice brings, beside a fold
     doubt: float  # its standard error, and what one more calling hand would take off
 
 
 class LocalResponse:
-    """Plays hands one after another. `range_size` is how many hands stand for a range."""
+    """Plays hands one after another.
 
-    def __init__(self, ask: Ask, style: Style, range_size: int) -> None:
-        self._ask, self._style, self._range_size = ask, style, range_size
+    Before the street numbered `from_street`, it only checks and calls. From then on it tries bets
+    of `sizes`, in pots, and the largest bet. `range_size` is how many hands stand for a range.
+    """
+
+    def __init__(self, ask: Ask, from_street: int, sizes: Sequence[float], range_size: int) -> None:
+        self._ask, self._from_street, self._sizes = ask, from_street, sizes
+        self._range_size = range_size
         self._before_flop: dict[tuple[int, ...], _Answers] = {}
         self._playing: object = None
 
     def move(self, spot: NextMove, rng: Random) -> Move:
-        if max(0, len(spot.board) - 2) < self._style.from_street:
+        if max(0, len(spot.board) - 2) < self._from_street:
             return Call()
         self._own, self._board, self._rng = mask_of(spot.cards), mask_of(spot.board), rng
         if self._playing != (spot.setup, self._own):
@@ -61,7 +60,7 @@ class LocalResponse:
         # Answers before the flop are kept, so they cost little. Mistakes in large pots cost most.
         times = max(1.0, (spot.pot / spot.big_blind / 10) ** 0.5) * (1 if spot.board else 4)
         size = min(COUNT, round(self._range_size * times))
-        bets = [spot.bet_pot(each) for each in (*self._style.sizes, float("inf"))]
+        bets = [spot.bet_pot(each) for each in (*self._sizes, float("inf"))]
         raises = sorted({bet.amount for bet in bets if hasattr(bet, "amount")})
         worth = self._worth(hand, [CALLS, *raises], size)
         worth |= {FOLDS: _Worth(0.0, 0.0)} if spot.to_call else {}

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from yokohama.cards.card import CardsLike, parse_cards
+from yokohama.cards.card import Cards, CardsLike, parse_cards
 from yokohama.errors import InputError
 from yokohama.messages.chance_state import ChanceState, Stacked
 from yokohama.messages.hand_state import HandState
@@ -59,14 +59,20 @@ def _stacked(setup: Setup, cards: Any, board: CardsLike) -> Stacked:
         if len(held) != variant.cards_each:
             each = counted(variant.cards_each, "card")
             raise InputError(f"a hand of {variant.title} has {each}, not {len(held)}")
-    stacked, deck = Stacked(setup, holes, parse_cards(board or ())), variant.deck_for(seats)
+    stacked = Stacked(setup, holes, parse_cards(board or ()))
     if len(stacked.board) > variant.board_size:
         most = counted(variant.board_size, "card")
         raise InputError(f"the board of {variant.title} has {most}, not {len(stacked.board)}")
-    for card in parse_cards(sum(holes.values(), stacked.board)):  # which refuses a card twice
-        if card not in deck:
-            raise InputError(f"here {variant.title} has no {card}: use {' '.join(deck)}")
+    check_in_deck(parse_cards(sum(holes.values(), stacked.board)), setup)  # and none is repeated
     return stacked
+
+
+def check_in_deck(cards: Cards, setup: Setup) -> None:
+    """Raises InputError for a card that this table's deck lacks, such as a deuce in Kuhn."""
+    variant = variants.variant_of(setup)
+    deck = variant.deck_for(len(setup.names))
+    if strange := [card for card in cards if card not in deck]:
+        raise InputError(f"here {variant.title} has no {strange[0]}: use {' '.join(deck)}")
 
 
 def _deck(stacked: Stacked, chance: Chance) -> Deck:

@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 from attrs import frozen
 
 from yokohama.cards.card import Card, Cards, parse_cards
-from yokohama.errors import InputError
 from yokohama.messages import Discard, Move, NextDraw, NextMove
 from yokohama.messages.answers import KINDS
 from yokohama.messages.hand_state import HandState
@@ -19,6 +18,7 @@ from yokohama.poker.table import BETTING_MOVES, DISCARD, History, Setup
 from yokohama.poker.variants import new_hand, variant_of
 from yokohama.records.decisions import hand_before
 from yokohama.settings import RETRIES, TIMEOUT_SECONDS
+from yokohama.tables.new_hand import check_in_deck
 
 Spot = NextMove | NextDraw
 
@@ -89,13 +89,6 @@ def stack_deck(setup: Setup, holes: Mapping[int, Cards], later: Sequence[Card | 
     check_in_deck(parse_cards(tuple(filter(None, slots))), setup)
     spare = iter([card for card in chance.draw(deck, len(deck)) if card not in slots])
     return Deck((*[card or next(spare) for card in slots], *spare), chance)
-
-
-def check_in_deck(cards: Cards, setup: Setup) -> None:
-    variant = variant_of(setup)
-    deck = variant.deck_for(len(setup.names))
-    if strange := [card for card in cards if card not in deck]:
-        raise InputError(f"here {variant.title} has no {strange[0]}: use {' '.join(deck)}")
 
 
 def _moves(history: History, discards: Mapping[int, Cards]) -> tuple[Move, ...]:

@@ -30,7 +30,6 @@ from yokohama.testing.script import (
     Script,
     Spot,
     apply,
-    check_in_deck,
     plain_move,
     stack_deck,
 )
@@ -53,7 +52,7 @@ def own_cards(cards: CardsLike, setup: Setup) -> Cards:
     held, each = parse_cards(cards), VARIANTS[variant].cards_each
     if len(held) != each:
         raise InputError(f"a hand in the variant {variant} has {each} cards, not {len(held)}")
-    check_in_deck(held, setup)
+    new_hand.check_in_deck(held, setup)
     return held
 
 

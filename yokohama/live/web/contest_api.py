@@ -14,7 +14,7 @@ from yokohama.live.contest.summary import ContestSummary
 from yokohama.live.messages import HostCommand, HostReport, Refused, RegisterEntrant, WrongToken
 from yokohama.live.web import sandbox, schemas
 from yokohama.live.web.contest_clients import ContestClients, key_hash
-from yokohama.live.web.contest_moves import move_of
+from yokohama.live.web.contest_moves import action_in
 from yokohama.live.web.fields import fields_of, name_from, trimmed
 from yokohama.live.web.limits import ADDRESS_RATE, RateLimit, address_of
 from yokohama.live.web.projector import Projector
@@ -88,7 +88,7 @@ def contest_routes(clients: ContestClients) -> APIRouter:
     async def player(request: Request) -> Response:
         """Play the turn that /game_state last showed you."""
         name, fields = await read_entrant(request, moves)
-        played, message = clients.play(name, *move_of(fields))
+        played, message = clients.play(name, *action_in(fields))
         return _reply(schemas.MoveReceipt(message, played))
 
     @router.post("/practice", **described(schemas.PracticeForm, schemas.Notice))

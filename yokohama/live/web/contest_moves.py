@@ -80,12 +80,14 @@ def contest_move(hand: HandUpdate, turn: Turn, action: str, parameters: str) -> 
 
 
 def receipt(move: Move, action: str) -> str:
+    """The message in the reply to a move."""
     if isinstance(move, NoMove):
         return f"Wrong move: {move.reason}."
     return f"Your {action} was received."
 
 
-def move_of(fields: dict[str, str]) -> tuple[str, str]:
+def action_in(fields: dict[str, str]) -> tuple[str, str]:
+    """A request's `player_action` and `parameters`."""
     return fields.get("player_action", "").strip().lower(), fields.get("parameters", "").strip()
 
 

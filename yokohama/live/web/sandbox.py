@@ -1,6 +1,6 @@
 """Fixed states and a move checker, for trying a client before it has a key."""
 
-from yokohama.live.web.contest_moves import Offer, move_of, why_illegal, why_malformed
+from yokohama.live.web.contest_moves import Offer, action_in, why_illegal, why_malformed
 from yokohama.live.web.contest_state import EMPTY_STATE
 from yokohama.live.web.schemas import Json
 from yokohama.poker.structures import STRUCTURES
@@ -67,7 +67,7 @@ def game_over(rules: Rules) -> Json:
 def checked_move(rules: Rules, fields: dict[str, str]) -> list[str]:
     """The echo, whether the move is well formed and, if it is, whether it is legal in its spot."""
     echo = ["---Received---", *(f"{label}: {fields.get(x, '')}" for x, label in _ECHOED.items())]
-    action, parameters = move_of(fields)
+    action, parameters = action_in(fields)
     reason, most = why_malformed(action, parameters), rules.max_discards
     is_draw = action == "replacement" and VARIANTS[rules.variant].has_draw
     if not reason and is_draw and len(parameters.strip("0")) > most:

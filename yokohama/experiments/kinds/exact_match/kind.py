@@ -16,7 +16,6 @@ from yokohama.experiments.plan import Plan
 from yokohama.experiments.report.parts import ReportPart, Section
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
 from yokohama.records.heat import Heat
-from yokohama.records.store import Store
 from yokohama.settings import ExactMatchSettings
 from yokohama.statistics.moments import LEVEL
 from yokohama.statistics.scoreboard import Summary
@@ -77,6 +76,7 @@ class ExactMatchKind(RateKind[ExactMatchSettings, ExactMatchTally, MatchResult])
     name = ExactMatchTally.kind
     settings_class = ExactMatchSettings
     tally_class = ExactMatchTally
+    why_not_extended = "an exact match gains nothing from more hands: leave out --hands"
 
     def enter(
         self,
@@ -95,11 +95,6 @@ class ExactMatchKind(RateKind[ExactMatchSettings, ExactMatchTally, MatchResult])
         from yokohama.experiments.kinds.exact_match.plan import ExactMatchPlan  # it imports NumPy
 
         return ExactMatchPlan(seed, bots, settings)
-
-    def extension(
-        self, store: Store, settings: ExactMatchSettings, hands: int
-    ) -> tuple[ExactMatchSettings, int]:
-        raise InputError("an exact match gains nothing from more hands: leave out --hands")
 
     def columns(self, result: MatchResult) -> Sequence[Column]:
         unit = result.unit

@@ -28,6 +28,7 @@ class RateKind(Kind[S, T, R]):
     tally_class: Callable[
         [str, Sequence[str], S], T
     ]  # takes the seed, the bots' names and settings
+    why_not_extended = ""  # the refusal, if `resume --hands` is not for this kind
 
     def tally(self, store: Store, settings: S) -> T:
         return self.tally_class(
@@ -51,6 +52,8 @@ class RateKind(Kind[S, T, R]):
         return super().length(result) + worth
 
     def extension(self, store: Store, settings: S, hands: int) -> tuple[S, int]:
+        if self.why_not_extended:
+            raise InputError(self.why_not_extended)
         if settings.method != Method():
             raise InputError(
                 f"{store.path} was measured by method {settings.method.number}, and more hands "

@@ -25,7 +25,6 @@ from yokohama.experiments.results import Standing
 from yokohama.experiments.tally import Tally
 from yokohama.experiments.text_tables import FAULTS, Column, TextTable, standings_table
 from yokohama.records.heat import Heat
-from yokohama.records.store import Store
 from yokohama.settings import SweepSettings
 from yokohama.text import MAX_NAME, describe, is_printable
 
@@ -58,6 +57,7 @@ class SweepKind(RateKind[SweepSettings, SweepTally, Sweep]):
     name = SweepTally.kind
     settings_class = SweepSettings
     tally_class = SweepTally
+    why_not_extended = "a sweep cannot be extended, as its best may change: start a longer one"
 
     def enter(
         self,
@@ -82,11 +82,6 @@ class SweepKind(RateKind[SweepSettings, SweepTally, Sweep]):
 
     def plan(self, seed: str, bots: Sequence[Bot], settings: SweepSettings) -> SweepPlan:
         return SweepPlan(seed, bots, settings)
-
-    def extension(
-        self, store: Store, settings: SweepSettings, hands: int
-    ) -> tuple[SweepSettings, int]:
-        raise InputError("a sweep cannot be extended, as its best may change: start a longer one")
 
     def columns(self, result: Sweep) -> Sequence[Column]:
         unit = result.unit
