@@ -5,7 +5,9 @@ from typer import Option
 from yokohama.cli import options, playing
 
 
-@options.takes(f"{options.EVERY_RUN} heat_size unit", without=f"{options.RULES} copies seats")
+@options.takes(
+    f"{options.EVERY_RUN} heat_size unit concurrency", without=f"{options.RULES} copies seats"
+)
 def benchmark(
     bot: options.OneBot,
     hands: Annotated[

@@ -96,6 +96,9 @@ _SHARED: dict[str, dict[str, Any]] = {
         "no_sandbox": _flag("--no-sandbox", "Do not confine isolated bots and programs."),
     },
     "Where it plays": {
+        "concurrency": _value(
+            int, "N", "Decisions in flight at once, for a bot that waits or takes batches."
+        ),
         "workers": _value(int, "N", "Processes (default: every core, for a long run)."),
         "cluster": _value(str, "ADDRESS", "A Dask scheduler to play on."),
         "runtime": _value(str, "NAME", "simulated (default) or threaded."),
@@ -119,7 +122,9 @@ EVERY_RUN = (
     f"{RULES} {ISOLATION} {LOGS} seats seed sets copies timeout load_timeout max_calls strict pdb "
     "workers cluster runtime out no_store json watch"
 )
-MATCH = f"{EVERY_RUN} config blinds ante big_blinds acpc_game no_duplicate heat_size unit"
+MATCH = (
+    f"{EVERY_RUN} config blinds ante big_blinds acpc_game no_duplicate heat_size unit concurrency"
+)
 LIVE = f"{ISOLATION} {LOGS} bots copies out start_at seed timeout pace load_timeout"
 LIVE_HELP = {
     "bots": "Enter it in the contest, or offer it in the rooms.",

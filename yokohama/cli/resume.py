@@ -5,7 +5,7 @@ from typer import Option
 from yokohama.cli import options
 
 
-@options.takes(f"{options.LOGS} csv workers cluster max_calls strict json")
+@options.takes(f"{options.LOGS} csv concurrency workers cluster max_calls strict json")
 def resume(
     file: options.RunFile,
     hands: Annotated[

@@ -3,7 +3,7 @@
 import os
 import queue
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
@@ -22,34 +22,40 @@ def cores() -> int:
 
 
 def in_order(
-    indexes: Iterable[int],
-    submit: Callable[[int], Any],
-    result: Callable[[Any, float], Heat],
+    indexes: Sequence[int],
+    at_once: int,
+    submit: Callable[[Sequence[int]], Any],
+    result: Callable[[Any, float], list[Heat]],
     ahead: Callable[[], int],
     tick: Callable[[], None],
 ) -> Heats:
-    """Submit only a few heats ahead, so that memory does not grow with the run.
+    """Submit heats `at_once` at a time, and only a little ahead, so that memory does not grow.
 
     `result` raises TimeoutError after so many seconds, and then `tick` is called.
     """
 
-    def waited_for(submitted: Any) -> Heat:
+    def waited_for(submitted: Any) -> list[Heat]:
         while True:
             with suppress(TimeoutError):
                 return result(submitted, 0.1)
             tick()
 
     pending: deque[Any] = deque()
-    for index in indexes:
-        pending.append(submit(index))
+    for start in range(0, len(indexes), at_once):
+        pending.append(submit(indexes[start : start + at_once]))
         while len(pending) > ahead():
-            yield waited_for(pending.popleft())
+            yield from waited_for(pending.popleft())
     while pending:
-        yield waited_for(pending.popleft())
+        yield from waited_for(pending.popleft())
 
 
 def on_this_machine(
-    job: bytes, indexes: Sequence[int], count: int, ask: Ask | None, tick: Callable[[], None]
+    job: bytes,
+    indexes: Sequence[int],
+    at_once: int,
+    count: int,
+    ask: Ask | None,
+    tick: Callable[[], None],
 ) -> Heats:
     """A thread waits on each Worker. See worker.py for why this is no ProcessPoolExecutor."""
     workers = [Worker(job) for _ in range(min(count, len(indexes)))]
@@ -57,17 +63,23 @@ def on_this_machine(
     for worker in workers:
         idle.put(worker)
 
-    def play(index: int) -> Heat:
+    def play(some: Sequence[int]) -> list[Heat]:
         worker = idle.get()
         try:
-            return worker.play(index, ask)
+            return worker.play(some, ask)
         finally:
             idle.put(worker)
 
     threads = ThreadPoolExecutor(len(workers))
     try:
+        at_once = min(at_once, -(-len(indexes) // count))
         yield from in_order(
-            indexes, lambda i: threads.submit(play, i), Future.result, lambda: 3 * count, tick
+            indexes,
+            at_once,
+            lambda i: threads.submit(play, i),
+            Future.result,
+            lambda: 3 * count,
+            tick,
         )
     finally:
         threads.shutdown(wait=False, cancel_futures=True)

@@ -14,7 +14,7 @@ from yokohama.experiments.labels import listed
 from yokohama.experiments.report.parts import DETAILED, Chart
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
 from yokohama.records.store import Store
-from yokohama.settings import MatchSettings, Method
+from yokohama.settings import ComparisonSettings, MatchSettings, Method
 from yokohama.statistics.lives import MIN_HEATS
 from yokohama.statistics.luck import ESTIMATORS, RAW
 from yokohama.text import counted
@@ -122,7 +122,7 @@ def rates_method(rates: Rates, ranked: str = "bot", *, gives_names: bool = True)
         )
     else:
         yield "Deals were not played again from other seats."
-    if settings.shares_streams:
+    if settings.shares_streams and (settings.duplicate or isinstance(settings, ComparisonSettings)):
         yield "Whoever held a seat of a deal drew the same random numbers at the same decision."
     yield ESTIMATORS[board.best].explanation
     yield f"Bots were made afresh every {settings.heat_size:,} deals (a heat)."
