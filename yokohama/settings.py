@@ -129,6 +129,20 @@ class RuleSettings:
 
 
 @frozen(kw_only=True)
+class Method:
+    """How a run was played and measured. It is stored with the run, which so keeps its figures."""
+
+    number: int = 3  # which a Result gives as its `method`
+    shares_streams: bool = True  # whoever holds a seat of a deal draws the same random numbers
+    moves_button: bool = True  # round a table that keeps its order, and does not reseat each deal
+    counts_lives: bool = True  # its heats say who remembers, and its intervals allow for that
+    counts_folded_hands: bool = True  # its heats count the hands that were folded for a fault
+    removes_card_luck: bool = True  # rather than only the luck of all-ins
+    allows_for_rare_pots: bool = True  # in its intervals
+    caveat: str = ""  # a sentence for the verdict
+
+
+@frozen(kw_only=True)
 class Settings(RuleSettings):
     seats: int = MAX_SEATS
     timeout: float = TIMEOUT_SECONDS
@@ -143,6 +157,7 @@ class Settings(RuleSettings):
     allow_network: bool = False
     keep_output: Any = None  # a folder
     config_path: str = ""  # which may hold the seed, and so is hidden from them
+    method: Method = Method()
 
     def __attrs_post_init__(self) -> None:
         RuleSettings.__attrs_post_init__(self)
@@ -226,7 +241,6 @@ class MatchSettings(Settings):
     ante: int = 0
     unit: str = "bb"
     concurrency: int = 1  # how many hands each worker may have under way. It changes none of them
-    own_streams: bool = False  # of a stored run in which each bot drew numbers of its own
     extended: bool = False  # by `resume`, after its results could be seen
     # What its bots for other engines expect.
     whole_games: bool = False  # every heat is whole, and each life is a game that is won or lost
@@ -270,7 +284,7 @@ class MatchSettings(Settings):
 
     @property
     def shares_streams(self) -> bool:
-        return not self.own_streams
+        return self.method.shares_streams
 
 
 @frozen(kw_only=True)
