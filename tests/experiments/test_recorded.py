@@ -7,6 +7,7 @@ import os
 import random
 import signal
 import sqlite3
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -257,6 +258,7 @@ def test_async_calls_in_flight_are_kept_with_their_hands_and_their_timeouts():
     with pytest.raises(Interrupted):
         run_match(["flyer.py", "caller"], out="run", max_calls=17, **settings)
     assert len(before := calls()) == 17
+    commands.wait_until(lambda: "Executor" not in str(threading.enumerate()), 5)
     result = resume("run")
     assert {each["result"] for each in before} <= {each["result"] for each in calls()}
     for hand in load_run("run").hands():

@@ -17,7 +17,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from yokohama.errors import YokohamaError
-from yokohama.guard.call_line import CANCELLED, REFUSED, UNFINISHED
+from yokohama.guard.call_line import CANCELLED, REFUSED, STOPPED, UNFINISHED
 from yokohama.records.calls import RecordedCall
 from yokohama.records.store import Store
 from yokohama.text import counted, say
@@ -75,7 +75,7 @@ class CallBook:
                     return getattr(self, method)(asker, self._heat(asker.heat), *arguments)
             except YokohamaError as error:  # such as a full disk, which is not the bot's fault
                 self._error, self._is_closed = error, True
-        return REFUSED, "", 0, 0
+        return STOPPED
 
     def begin(
         self,

@@ -9,6 +9,7 @@ Ask = Callable[..., Any]
 # The outcomes of a call.
 RETURNED, RAISED, CANCELLED, UNFINISHED = "returned", "raised", "cancelled", "unfinished"
 REFUSED = "refused"  # by --max-calls
+STOPPED = "stopped", "", 0, 0  # the answer to any question once the run or the heat is over
 MAX_JSON = 10_000_000  # characters, in a call's arguments or its result
 
 

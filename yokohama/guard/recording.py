@@ -7,7 +7,6 @@ end is experiments/call_book.py. All that passes is JSON, since an isolated bot 
 import hashlib
 import inspect
 import json
-import math
 import sys
 import threading
 import time
@@ -19,7 +18,15 @@ from functools import cache, wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from yokohama.guard.call_line import CANCELLED, MAX_JSON, RAISED, REFUSED, RETURNED, CallLine
+from yokohama.guard.call_line import (
+    CANCELLED,
+    MAX_JSON,
+    RAISED,
+    REFUSED,
+    RETURNED,
+    STOPPED,
+    CallLine,
+)
 from yokohama.runtime import running
 from yokohama.text import clip, encodable, say
 
@@ -105,6 +112,8 @@ class _Recording:
 
     def _ask(self, *, afresh: bool) -> None:
         answer = self._line("begin", *self._where, self._name, self._arguments, afresh)
+        if answer and answer[0] == STOPPED[0]:
+            raise SystemExit  # which quietly ends a thread of the bot's that has outlived its life
         self.is_due = answer is None  # to be made
         earlier: tuple[str, str, float, float] = answer or ("", "", 0, 0)
         self._outcome, self._value, self._seconds, self._time_limit = earlier
@@ -112,7 +121,7 @@ class _Recording:
     def waits(self, *, is_async: bool) -> Iterator[float]:
         """The pauses that make a timeout recur. They are short, so that a thread can be stopped."""
         if self._outcome == REFUSED:  # the run is about to stop
-            seconds = math.inf
+            seconds = 0.2
         elif self._outcome not in (RETURNED, RAISED):  # it should be stopped again meanwhile
             seconds = max(self._seconds, self._time_limit) * 1.25 + 1
         elif self._time_limit and not is_async:
@@ -124,7 +133,7 @@ class _Recording:
             yield min(left, 0.02)
 
     def is_served(self) -> bool:
-        """After the waits. A call that has no outcome, and was not stopped again, is made."""
+        """After the waits. A call that has no outcome, and was not stopped again, asks anew."""
         if self._outcome in (RETURNED, RAISED):
             return True
         self._ask(afresh=True)

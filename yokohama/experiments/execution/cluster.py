@@ -13,7 +13,7 @@ from typing import Any
 from yokohama.errors import InputError, RunError
 from yokohama.experiments.execution.pools import Heats, in_order
 from yokohama.experiments.execution.worker import Worker
-from yokohama.guard.call_line import Ask
+from yokohama.guard.call_line import STOPPED, Ask
 from yokohama.records.heat import Heat
 from yokohama.text import clip, describe
 
@@ -118,7 +118,7 @@ def _play_for_dask(job: bytes, indexes: list[int], topic: str) -> list[Heat]:
         while worker.is_open:
             with suppress(TimeoutError):
                 return pickle.loads(answers().get(timeout=0.5))
-        return None
+        return STOPPED
 
     threading.Thread(target=stop_if_unwanted, daemon=True).start()
     try:

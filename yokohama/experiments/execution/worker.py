@@ -37,7 +37,7 @@ from yokohama.bots.processes import supervisor
 from yokohama.errors import RunError, YokohamaError
 from yokohama.experiments.plan import Plan
 from yokohama.experiments.recorder import HeatRecorder
-from yokohama.guard.call_line import Ask
+from yokohama.guard.call_line import STOPPED, Ask
 from yokohama.records.heat import Heat
 
 ATTEMPTS = 3
@@ -134,7 +134,11 @@ def serve() -> NoReturn:
     def ask(*question: object) -> Any:
         with asking:  # a thread that was stopped may have left its answer unread
             _send(replies, (number := next(numbers), question))
-            return next(answer for at, answer in iter(answers.get, None) if at == number)
+            for at, answer in iter(answers.get, None):
+                if at == number:
+                    return answer
+            answers.put(None)  # for the next to ask
+            return STOPPED
 
     def listen() -> None:
         # On its own thread, so that a worker in mid-heat still ends with its parent.
@@ -143,6 +147,7 @@ def serve() -> NoReturn:
             while True:
                 message = pickle.load(requests)
                 (answers if isinstance(message, tuple) else inbox).put(message)
+        answers.put(None)
         end_process(0)
 
     threading.Thread(target=listen, daemon=True).start()
