@@ -231,6 +231,19 @@ def test_a_call_that_never_returns_costs_its_own_hand(bot, concurrency, isolate)
     assert [each.text for each in hands[2].remarks] == ["cancelled\n"] * (bot is HangsAsync)
 
 
+def test_a_blocked_event_loop_is_given_up_for_a_new_one():
+    class Blocks(Player):
+        stateless = True
+
+        async def next_move(self, spot):
+            while spot.setup[:2] == (1, 3):
+                time.sleep(0.01)
+            return Call()
+
+    result = run_match([Blocks, "caller"], 20, concurrency=4, timeout=0.2, load_timeout=0.5)
+    assert [fault.hand for fault in result.faults] == [3]
+
+
 class BadBatch(Player):
     stateless = True
 

@@ -41,8 +41,8 @@ class Work:
         self._is_wanted = True
 
     def begin(self) -> None:
-        """It may be called again, in case the task was cancelled before its first step."""
-        if self._is_wanted and self.started == math.inf and (not self._task or self._task.done()):
+        """Call it until the work has started: a task may be cancelled first, or its loop lost."""
+        if self._is_wanted and self.started == math.inf:
             self._task = asyncio.create_task(self._perform())
 
     def cancel(self) -> None:
@@ -58,14 +58,16 @@ class Work:
         return self.ended < math.inf
 
     async def _perform(self) -> None:
-        self.started = monotonic()
+        if self.started < math.inf or not self._is_wanted:
+            return
+        self._task, self.started = asyncio.current_task(), monotonic()
         try:
             self.value = self._function()
             while inspect.isawaitable(self.value):
                 self.value = await self.value
         except BaseException as error:
             self.error = error
-        self.ended = monotonic()
+        self._task, self.ended = None, monotonic()
         self._unfinished.release()
 
 
@@ -172,6 +174,7 @@ async def _cancel(tasks: set[asyncio.Task[Any]]) -> None:
 
 
 def _report(loop: asyncio.AbstractEventLoop, about: dict[str, Any]) -> None:
-    """A dead life's client may try to close itself on this loop, when it is collected."""
-    if str(about.get("exception")) != "Event loop is closed":
+    """Say nothing when a dead life's clients, or its tasks that would not end, are collected."""
+    is_abandoned = about["message"].startswith("Task was destroyed")
+    if not is_abandoned and str(about.get("exception")) != "Event loop is closed":
         loop.default_exception_handler(about)
