@@ -2,7 +2,8 @@
 
 Each figure is a ratio within this run. Playing the server's 1,000 hands in turn would take ten
 minutes, so they are played in turn with a server that answers at once, and the waits that it left
-out are added. `--whole` really waits.
+out are added. `--whole` really waits. Name `servers`, `network` or `slips` to run only that part.
+The client needs most of a core, so run it on a quiet machine. speed.py measures ordinary bots.
 """
 
 import hashlib
