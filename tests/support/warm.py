@@ -33,7 +33,16 @@ FOR_PLAY = (
     "pydantic.type_adapter",  # which typer imports once it parses arguments
     "psutil",
 )
-FOR_SERVERS = *FOR_PLAY, "yokohama.live.services", "yokohama.live.web.server", "redis"
+FOR_SERVERS = (
+    *FOR_PLAY,
+    "yokohama.live.services",
+    "yokohama.live.web.server",
+    "fastapi_offline",
+    "redis",
+    "uvicorn.loops.uvloop",
+    "uvicorn.protocols.http.httptools_impl",
+    "websockets.server",
+)
 _SET_CHILD_SUBREAPER = 36  # from <linux/prctl.h>
 
 _execute_cold = subprocess.Popen._execute_child
