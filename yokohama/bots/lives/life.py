@@ -3,7 +3,8 @@
 import gc
 import random
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from time import perf_counter
@@ -11,16 +12,19 @@ from typing import Any
 
 from yokohama.bots.files import files_in, stamp_of
 from yokohama.bots.lives import hooks, numpy_random
+from yokohama.bots.lives.dispatcher import Dispatcher, RandomByCall
 from yokohama.bots.lives.fingerprint import Fingerprint, Fingerprinter
+from yokohama.bots.lives.overlapping import Overlapping
 from yokohama.bots.lives.scopes import GLOBAL_RANDOM, FileScope, LifeScope, NoteFile, position_of
 from yokohama.bots.manifest import Use
 from yokohama.bots.spec import PlayerSpec
 from yokohama.errors import InputError
-from yokohama.guard.instance import Equipment, LocalInstance
+from yokohama.guard.instance import Answered, Equipment, LocalInstance
 from yokohama.guard.memory import Memory
+from yokohama.guard.protocol import Letter
 from yokohama.guard.scope import CALLER
 from yokohama.messages import StartGame
-from yokohama.player import Player
+from yokohama.player import Player, takes_batches
 from yokohama.poker.streams import SharedRandom
 
 _LARGE = 1 << 18  # bytes. A larger state is looked at only as a life begins and ends
@@ -64,7 +68,7 @@ class Life(LocalInstance):
     # Without a __dict__, compiled code need not look for an override of `call` at every call.
     __slots__ = (
         *("gathers_notices", "ignored_text", "_code", "_parameters", "_hands", "_memory"),
-        *("_first", "_rng", "_seed", "_fingerprinter", "_module_count"),
+        *("_first", "_rng", "_seed", "_fingerprinter", "_module_count", "overlaps", "_dispatcher"),
     )
 
     def __init__(
@@ -74,6 +78,9 @@ class Life(LocalInstance):
         LocalInstance.__init__(self, wants, code.shown)
         self.gathers_notices = isinstance(code.shown, FileScope)
         self.ignored_text = ""  # that differs from life to life, and says nothing of the bot
+        self.overlaps = False  # as in Terms
+        self.closes_loop = isinstance(code.scope, FileScope)
+        self._dispatcher: Dispatcher | None = None
         self._code: Import | None = code
         self._parameters, self._hands = parameters, hands
         self._memory = Memory()
@@ -87,15 +94,20 @@ class Life(LocalInstance):
         self._fingerprinter.leave_out(rng)
         self._seed, numpy_position = position_of(self._rng), numpy_random.position()
         cls, made = code.load(self._seed), code.spec.ready_made()
+        if self.is_interleaved:
+            equipment = equipment._replace(rng=RandomByCall(self._rng))
+            self._dispatcher, self.takes_batches = Dispatcher(self), takes_batches(cls)
         told = code.spec.told(self._hands) if self._hands else {}
         self.adopt(made or cls.__new__(cls, **self._parameters), purse, equipment, told)
         if made is None:
-            cls.__init__(self.player, **self._parameters)
+            self.run(partial(cls.__init__, self.player, **self._parameters))
         self.find_handlers()
         self._memory.loading_seconds = perf_counter() - started - code.scope.shared_seconds
         self._memory.remembers = numpy_random.position() != numpy_position
 
     def start(self, purse: int) -> None:
+        if self.overlaps and self.scope is not None:  # from the next call on
+            self.scope = Overlapping(self.scope)
         numpy_position = numpy_random.position()
         LocalInstance.start(self, purse)
         assert self._code
@@ -105,6 +117,10 @@ class Life(LocalInstance):
             born = self._fingerprint()
             self._memory.birth = born.digest.hex()
             self._first = None if StartGame in self.wants else born
+
+    def exchange(self, game: int, letters: Sequence[Letter], seconds: float) -> list[Answered]:
+        assert self._dispatcher
+        return self._dispatcher.exchange(game, letters, seconds)
 
     def look(self, is_last: bool) -> Memory:
         memory = self._memory
@@ -118,7 +134,9 @@ class Life(LocalInstance):
         return self._code.scope.own_modules if self._code else {}
 
     def release(self) -> None:
-        self._code = None
+        if self._dispatcher:
+            self._dispatcher.close()
+        self._code = self._dispatcher = None
         self._fingerprinter = Fingerprinter()
         LocalInstance.release(self)
 
@@ -127,7 +145,7 @@ class Life(LocalInstance):
         memory.looks += 1
         assert self._code
         if is_first or is_last:
-            is_own = isinstance(self.scope, LifeScope)
+            is_own = isinstance(self._code.shown, LifeScope)
             drew = is_own and position_of(GLOBAL_RANDOM) != self._code.first_position
             memory.uses_global_random = drew or numpy_random.position() is not None
             memory.uses_rng = position_of(self._rng) != self._seed
@@ -167,7 +185,7 @@ class Life(LocalInstance):
         return self._fingerprinter.take([self.player, *self._modules()[:modules]])
 
     def _in_scope(self, job: Callable[[], None]) -> None:
-        scope = self.scope
+        scope = self._code.shown if self._code else None
         if scope is None:
             job()
             return

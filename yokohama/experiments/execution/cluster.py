@@ -40,7 +40,12 @@ def connect(address: str) -> Any:
 
 
 def on_a_cluster(
-    job: bytes, indexes: Sequence[int], client: Any, ask: Ask | None, tick: Callable[[], None]
+    job: bytes,
+    indexes: Sequence[int],
+    at_once: int,
+    client: Any,
+    ask: Ask | None,
+    tick: Callable[[], None],
 ) -> Heats:
     topic = f"yokohama-{os.urandom(8).hex()}"
 
@@ -59,23 +64,23 @@ def on_a_cluster(
     def slots() -> int:
         return int(sum(client.nthreads().values()))
 
-    def submit(index: int) -> tuple[int, Any]:
-        return index, client.submit(_play_for_dask, sent, index, topic, pure=False)
+    def submit(some: Sequence[int]) -> tuple[int, Any]:
+        return some[0], client.submit(_play_for_dask, sent, list(some), topic, pure=False)
 
-    def result(submitted: tuple[int, Any], seconds: float) -> Heat:
+    def result(submitted: tuple[int, Any], seconds: float) -> list[Heat]:
         index, future = submitted
         try:
-            heat: Heat = future.result(seconds)
+            heats: list[Heat] = future.result(seconds)
         except Exception as error:
             if type(error).__name__ == "KilledWorker":
                 raise RunError(f"heat {index} keeps killing its Dask worker: see its log") from None
             raise
-        return heat
+        return heats
 
     if not slots():
         print("The scheduler has no workers yet: waiting for one.", file=sys.stderr)
     try:
-        yield from in_order(indexes, submit, result, lambda: 2 + 2 * slots(), tick)
+        yield from in_order(indexes, at_once, submit, result, lambda: 2 + 2 * slots(), tick)
     except (RunError, InputError):
         raise
     except Exception as error:
@@ -85,7 +90,7 @@ def on_a_cluster(
         raise RunError(f"the cluster failed ({cause}): check it, then resume the run") from None
 
 
-def _play_for_dask(job: bytes, index: int, topic: str) -> Heat:
+def _play_for_dask(job: bytes, indexes: list[int], topic: str) -> list[Heat]:
     """Each of Dask's threads drives a process, so all use a core and no bot can take Dask down."""
     import distributed
 
@@ -117,7 +122,7 @@ def _play_for_dask(job: bytes, index: int, topic: str) -> Heat:
 
     threading.Thread(target=stop_if_unwanted, daemon=True).start()
     try:
-        return worker.play(index, ask)
+        return worker.play(indexes, ask)
     except BaseException:
         worker.close()
         _local.worker = None

@@ -1,5 +1,6 @@
 """Takes a plan through its heats: chooses where they run, stores them and tallies them."""
 
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -16,6 +17,7 @@ from yokohama.experiments.execution import cluster, pools
 from yokohama.experiments.execution.call_desk import CallDesk
 from yokohama.experiments.execution.loading_advice import LoadingAdvice
 from yokohama.experiments.execution.options import RunOptions
+from yokohama.experiments.execution.waiting_advice import WaitingAdvice
 from yokohama.experiments.execution.worker import pack_job
 from yokohama.experiments.file_record import FileRecord
 from yokohama.experiments.interrupted import DataChanged, Interrupted
@@ -29,6 +31,7 @@ from yokohama.records.file_format import Header
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store, hands_of
 from yokohama.schema import unstructure
+from yokohama.text import say
 
 # Workers take about half a second to start, so by default they are used only beyond these.
 WORTH_HANDS = 20_000
@@ -60,10 +63,13 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
 
     plan.ask = desk = CallDesk(options.max_calls)
     report = options.progress
+    waiting = WaitingAdvice(plan.could_overlap() and not (options.cluster or options.on_hand))
 
     def progress(done: int, total: int) -> None:
         if desk.book:
             desk.book.check()
+        if done:
+            waiting.look()
         if show:
             show("Playing", done, total, str(desk.book or ""))
         elif report:
@@ -115,12 +121,16 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
 
 def _steps(tally: Tally, part_of_heat: float) -> tuple[int, int]:
     done, total = tally.work(tally.heats + part_of_heat), tally.work(tally.planned)
-    return int(done * STEPS), int(total * STEPS)
+    return int(min(done, total) * STEPS), int(total * STEPS)
 
 
 def _stages(plan: Plan, tally: Tally, *how: Any) -> pools.Heats:
+    is_first = True
     while True:
         plan.begin_stage(tally)
+        if limit := is_first and plan.limit_on_overlap():
+            say(f"note: {limit}.", sys.stderr)
+        is_first = False
         yield from _heats(plan, tally, *how)
 
 
@@ -132,50 +142,53 @@ def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: 
         if options.progress:
             options.progress(*_steps(tally, done / total))
 
+    def unplayed() -> Sequence[int]:
+        indexes = range(tally.heats, end)
+        return [index for index in indexes if index not in ready] if ready else indexes
+
     def tick() -> None:
         if isinstance(plan.ask, CallDesk) and plan.ask.book:
             progress(0, 1)
 
     keeps, started, first = stores or bool(options.on_hand), monotonic(), tally.heats
     end, ready = tally.stage_end(), plan.ready_heats()
-    is_watched = options.pdb or options.on_hand
-    may_use_workers = options.workers is None and not is_watched and pools.cores() > 1
+    # Each worker would add to the calls in flight, which a server may limit.
+    stays_here = options.pdb or options.on_hand or plan.overlaps()
+    may_use_workers = options.workers is None and not stays_here and pools.cores() > 1
     yield from _ready(plan, tally, options)
     manifests = (launcher.manifest for launcher in launchers_of(plan.bots))
     if client and tally.heats < end and any(each.may_read_more() for each in manifests):
         # One heat is played on this machine, to see which files must be sent.
-        trial = pools.on_this_machine(pack_job(plan, keeps), [tally.heats], 1, plan.ask, tick)
+        trial = pools.on_this_machine(pack_job(plan, keeps), [tally.heats], 1, 1, plan.ask, tick)
         for heat in _watched(trial, plan, tally, options):
             plan.files.learn(heat.files)
             yield heat
     job = pack_job(plan, keeps, bool(client)) if client or (options.workers or 1) > 1 else None
     if not client and tally.planned == 1:
         job = None  # a worker cannot speed up one heat, or hand back part of it on Ctrl-C
-    while not job and tally.heats < end:
-        done, left = tally.heats - first, end - tally.heats
-        is_slow = done and (monotonic() - started) / done * left > WORTH_SECONDS
-        if may_use_workers and left > 1 and (is_slow or plan.expected_hands() >= WORTH_HANDS):
-            try:
-                job = pack_job(plan, keeps)
-                break
-            except InputError:
-                may_use_workers = False
-        yield plan.play_heat(
-            HeatRecorder(tally.heats, stores, options.on_hand, tally.hands), progress
-        )
-        yield from _ready(plan, tally, options)
+    with plan.overlapping(() if job else unplayed()):
+        while not job and tally.heats < end:
+            done, left = tally.heats - first, end - tally.heats
+            is_slow = done and (monotonic() - started) / done * left > WORTH_SECONDS
+            if may_use_workers and left > 1 and (is_slow or plan.expected_hands() >= WORTH_HANDS):
+                try:
+                    job = pack_job(plan, keeps)
+                    break
+                except InputError:
+                    may_use_workers = False
+            yield plan.play_heat(
+                HeatRecorder(tally.heats, stores, options.on_hand, tally.hands), progress
+            )
+            yield from _ready(plan, tally, options)
 
-    indexes: Sequence[int] = range(tally.heats, end)
-    if ready:
-        indexes = [index for index in indexes if index not in ready]
+    indexes = unplayed()
     if not job or not indexes:
         return
     if client:
-        heats = cluster.on_a_cluster(job, indexes, client, plan.ask, tick)
+        heats = cluster.on_a_cluster(job, indexes, plan.heats_at_once(), client, plan.ask, tick)
     else:
-        heats = pools.on_this_machine(
-            job, indexes, options.workers or pools.cores(), plan.ask, tick
-        )
+        workers = options.workers or pools.cores()
+        heats = pools.on_this_machine(job, indexes, plan.heats_at_once(), workers, plan.ask, tick)
     yield from _watched(heats, plan, tally, options)
 
 

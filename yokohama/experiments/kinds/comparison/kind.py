@@ -15,7 +15,6 @@ from yokohama.experiments.recorder import HeatRecorder
 from yokohama.experiments.report.parts import HandPair, ReportPart, Section
 from yokohama.experiments.text_tables import TextTable
 from yokohama.records.heat import Heat
-from yokohama.records.store import Store
 from yokohama.settings import ComparisonSettings
 from yokohama.statistics.luck import RAW
 
@@ -44,19 +43,23 @@ _NOTE = (
 class ComparisonPlan(VersionsPlan):
     settings: ComparisonSettings
 
+    def __init__(self, seed: str, bots: Sequence[Bot], settings: ComparisonSettings) -> None:
+        super().__init__(seed, bots, settings)
+        self.versions = [each.name for each in bots[:2]]
+
     def tally(self) -> ComparisonTally:
         return ComparisonTally(self.seed, [each.name for each in self.bots], self.settings)
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
-        names = [each.name for each in self.bots[:2]]
-        pairs = Pairs(names[0], self.layout.heat(recorder.heat.index)[1])
-        summary = self.play_versions(recorder, names, progress, pairs.add)
+        pairs = Pairs(self.versions[0], self.layout.heat(recorder.heat.index)[1])
+        summary = self.play_versions(recorder, progress, pairs.add)
         return recorder.close({**summary, "departures": pairs.groups()})
 
 
 class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally, Comparison]):
     name = ComparisonTally.kind
     settings_class = ComparisonSettings
+    tally_class = ComparisonTally
 
     def enter(
         self,
@@ -70,10 +73,6 @@ class ComparisonKind(RateKind[ComparisonSettings, ComparisonTally, Comparison]):
 
     def plan(self, seed: str, bots: Sequence[Bot], settings: ComparisonSettings) -> ComparisonPlan:
         return ComparisonPlan(seed, bots, settings)
-
-    def tally(self, store: Store, settings: ComparisonSettings) -> ComparisonTally:
-        names = [bot.name for bot in store.header.bots]
-        return ComparisonTally(store.header.seed, names, settings, store.header.method)
 
     def more_tables(self, result: Comparison) -> dict[str, TextTable]:
         if result.difference is None:

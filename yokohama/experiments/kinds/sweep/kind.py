@@ -25,7 +25,6 @@ from yokohama.experiments.results import Standing
 from yokohama.experiments.tally import Tally
 from yokohama.experiments.text_tables import FAULTS, Column, TextTable, standings_table
 from yokohama.records.heat import Heat
-from yokohama.records.store import Store
 from yokohama.settings import SweepSettings
 from yokohama.text import MAX_NAME, describe, is_printable
 
@@ -44,19 +43,21 @@ class SweepPlan(VersionsPlan):
         return SweepTally(self.seed, [each.name for each in self.bots], self.settings)
 
     def expected_hands(self) -> int:
-        return self.settings.hands * len(self._playing)
+        return self.settings.hands * len(self.versions)
 
     def begin_stage(self, tally: Tally) -> None:
         assert isinstance(tally, SweepTally)
-        self._playing = [tally.best] if tally.best else tally.rates.names
+        self.versions = [tally.best] if tally.best else tally.rates.names
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
-        return recorder.close(self.play_versions(recorder, self._playing, progress))
+        return recorder.close(self.play_versions(recorder, progress))
 
 
 class SweepKind(RateKind[SweepSettings, SweepTally, Sweep]):
     name = SweepTally.kind
     settings_class = SweepSettings
+    tally_class = SweepTally
+    why_not_extended = "a sweep cannot be extended, as its best may change: start a longer one"
 
     def enter(
         self,
@@ -81,15 +82,6 @@ class SweepKind(RateKind[SweepSettings, SweepTally, Sweep]):
 
     def plan(self, seed: str, bots: Sequence[Bot], settings: SweepSettings) -> SweepPlan:
         return SweepPlan(seed, bots, settings)
-
-    def tally(self, store: Store, settings: SweepSettings) -> SweepTally:
-        names = [bot.name for bot in store.header.bots]
-        return SweepTally(store.header.seed, names, settings, store.header.method)
-
-    def extension(
-        self, store: Store, settings: SweepSettings, hands: int
-    ) -> tuple[SweepSettings, int]:
-        raise InputError("a sweep cannot be extended, as its best may change: start a longer one")
 
     def columns(self, result: Sweep) -> Sequence[Column]:
         unit = result.unit
