@@ -8,7 +8,7 @@ TIGHTEST_AT = 2000  # deals, where the always-valid interval is nearest the ordi
 _NORMAL = NormalDist()
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def t_quantile(tail: float, freedom: int) -> float:
     """The value that Student's t exceeds in size with probability `tail`."""
     z = -_NORMAL.inv_cdf(tail / 2)
@@ -24,10 +24,10 @@ def t_quantile(tail: float, freedom: int) -> float:
 def _t_within(angle: float, freedom: int) -> float:
     """P(|t| < sqrt(freedom) * tan(angle)), which is a finite series."""
     odd = freedom % 2
-    term, total = math.cos(angle) ** odd, 0.0
+    term, total, square = math.cos(angle) ** odd, 0.0, math.cos(angle) ** 2
     for k in range(odd, freedom - 1, 2):
         total += term
-        term *= math.cos(angle) ** 2 * (k + 1) / (k + 2)
+        term *= square * (k + 1) / (k + 2)
     return (angle + math.sin(angle) * total) * 2 / math.pi if odd else math.sin(angle) * total
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import cache
 from importlib.resources import files
 from itertools import chain, count, islice
 from pathlib import Path
@@ -154,6 +155,7 @@ def _own_pages(handouts: Iterable[Handout], report: Path) -> dict[str, Path]:
     return pages
 
 
+@cache
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["thousands"] = "{:,}".format
