@@ -101,7 +101,8 @@ class CallBook:
                 used[inner] = unused.pop(inner)
             self._served += 1
             return call.outcome, call.value, call.seconds, call.time_limit
-        if not call and any(each.outcome != UNFINISHED for each in unused.values()):
+        # A call of no method is from a thread of the bot's own, and those come in any order.
+        if method and not call and any(each.outcome != UNFINISHED for each in unused.values()):
             self._changed.setdefault(asker.player, False)
         if self._made == self._most:
             self._is_refusing = heat.is_cut_short = True

@@ -2,6 +2,7 @@
 
 import gc
 import random
+import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -22,7 +23,7 @@ from yokohama.errors import InputError
 from yokohama.guard.instance import Answered, Equipment, LocalInstance
 from yokohama.guard.memory import Memory
 from yokohama.guard.protocol import Letter
-from yokohama.guard.scope import CALLER
+from yokohama.guard.scope import CALLER, shown
 from yokohama.messages import StartGame
 from yokohama.player import Player, takes_batches
 from yokohama.poker.streams import SharedRandom
@@ -131,7 +132,10 @@ class Life(LocalInstance):
 
     @property
     def own_modules(self) -> Mapping[str, object]:
-        return self._code.scope.own_modules if self._code else {}
+        """A scope lists its newest modules only once it has been hidden."""
+        if not (code := self._code):
+            return {}
+        return (sys.modules if shown() is code.scope else {}) | code.scope.own_modules
 
     def release(self) -> None:
         if self._dispatcher:
