@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import time
 from pathlib import Path
 
 import pytest
+
+from yokohama import __all__ as PUBLIC
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "yokohama"]
@@ -41,9 +44,11 @@ def start(*args, **options):
 
 def write_bot(body, name="Mine", file="mine.py", extra=""):
     """A bot file whose next_move has the given body."""
+    # Not `*`, with which each new process would import the solver and NumPy.
+    names = {"Player", *re.findall(r"\w+", f"{body} {extra}")} & set(PUBLIC)
     Path(file).parent.mkdir(exist_ok=True)
     Path(file).write_text(
-        "import os, sys, time\nfrom yokohama import *\n"
+        f"import os, sys, time\nfrom yokohama import {', '.join(sorted(names))}\n"
         f"class {name}(Player):\n    def next_move(self, spot):\n"
         + textwrap.indent(textwrap.dedent(body).strip(), " " * 8)
         + "\n"
