@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from yokohama.cards.card import CODES, Cards
 from yokohama.messages.views import NextDraw, NextMove, Status, View, actions_of
-from yokohama.poker.actions import KINDS, STREETS
+from yokohama.poker.actions import NUMBER_OF, STREETS
 from yokohama.poker.hand import Hand
 from yokohama.poker.table import (
     BET,
@@ -36,6 +36,7 @@ _FLAGS = {FOLD: _FOLDED, CHECK: _CALLED, CALL: _CALLED, BET: _RAISED, RAISE: _RA
 
 _NUMBERS = {Street.HOLE: 0, Street.FLOP: 1, Street.DRAW: 1, Street.TURN: 2, Street.RIVER: 3}
 _BY_STREET = tuple(_NUMBERS[each] for each in STREETS)
+_FOLD, _CHECK, _BET, _RAISE, _DISCARD = [NUMBER_OF[k] for k in (FOLD, CHECK, BET, RAISE, DISCARD)]
 _HALF = 10  # the big blinds that count as 0.5
 
 
@@ -47,7 +48,7 @@ def observe(spot: NextMove | NextDraw, ordered: bool = False) -> Observation:
     found = _encoded(spot, spot.cards, ordered)
     if isinstance(spot, NextDraw):
         found[_DRAWING] = 1
-    else:
+    elif spot.to_call:
         found[_TO_CALL] = spot.to_call / (spot.to_call + _HALF * spot.big_blind)
     return found
 
@@ -91,19 +92,19 @@ def _encoded(view: View, cards: Cards, ordered: bool) -> Observation:
         start = _start(seat, own, seats)
         cells[start + _SEATED] = cells[start + _IN_HAND] = 1
     for step in range(0, len(numbers), 5):  # the street, seat, kind, chips and total of each action
-        seat, kind, paid = numbers[step + 1], KINDS[numbers[step + 2]], numbers[step + 3]
+        seat, kind, paid = numbers[step + 1], numbers[step + 2], numbers[step + 3]
         start = _start(seat, own, seats)
         at = start + _STREETS + _BY_STREET[numbers[step]] * _EACH_STREET
         if paid:
             purses[seat] -= paid
             chips[at + _PAID] = chips.get(at + _PAID, 0) + paid
-            if kind in (BET, RAISE):
+            if kind in (_BET, _RAISE):
                 cells[at + _RAISES] = min(1.0, cells[at + _RAISES] + 0.25)
-        elif kind == CHECK:
+        elif kind == _CHECK:
             cells[at + _CHECKED] = 1
-        elif kind == FOLD:
+        elif kind == _FOLD:
             cells[start + _IN_HAND] = 0
-        elif kind == DISCARD:
+        elif kind == _DISCARD:
             cells[start + _DISCARDS] = numbers[step + 4] / len(cards)
     for seat in range(seats):
         chips[_start(seat, own, seats) + _PURSE] = purses[seat]

@@ -1,5 +1,6 @@
 """Seeds `numpy.random` for a heat, without importing NumPy for bots that do not use it."""
 
+import ctypes
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 MODULE = "numpy.random"
-_FIRST_POSITION = 624  # of a Mersenne Twister that has just been seeded
+_WORDS = 624  # of a Mersenne Twister, whose position is past the last once it has been seeded
 
 _seed: int | None = None  # for the module, should it be imported now
 
@@ -50,10 +51,12 @@ def position() -> object:
     module = sys.modules.get(MODULE)
     if module is None:
         return None
-    state = module.get_state(legacy=False)["state"]
-    if "key" not in state:  # the caller has put in another kind of generator
-        return repr(state)
-    return None if state["pos"] == _FIRST_POSITION else (state["pos"], int(state["key"][1]))
+    bits = module.get_bit_generator()
+    if type(bits) is not module.MT19937:  # the caller has put in another kind
+        return repr(bits.state)
+    # Its memory holds 624 words and then the position. `state` copies them in a slow Python loop.
+    words = (ctypes.c_uint32 * (_WORDS + 1)).from_address(bits.ctypes.state_address)
+    return None if words[_WORDS] == _WORDS else (words[_WORDS], words[1])
 
 
 def generator() -> object:
