@@ -140,9 +140,10 @@ def test_what_it_writes_is_private_and_kept_only_on_request():
     """
     Path("hero").mkdir()
     Path("hero/data").write_text("original")
+    builds = set(os.listdir(supervisor.scratch_folder()))  # of programs not yet collected
     assert attempt(code, hands=2, heat_size=1) == ("False False False False", "")
     assert sorted(os.listdir("hero")) == ["bot.py", "data"]
-    assert not os.listdir(supervisor.scratch_folder())
+    assert set(os.listdir(supervisor.scratch_folder())) <= builds
     attempt(code, keep_output="kept")
     kept = {str(path) for path in Path("kept").rglob("*") if path.is_file()}
     assert kept == {f"kept/B/heat-1-game-1/{name}" for name in ("data", "notes", "tmp/scratch")}

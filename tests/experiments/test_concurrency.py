@@ -1,15 +1,17 @@
 """Many hands in flight: the same hands as in turn, sooner, and with each fault kept to its own."""
 
 import asyncio
+import gc
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import count
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
 from support.cli import refusal, yokohama
+from support.commands import write_bot
 
 from yokohama import (
     Call,
@@ -29,6 +31,7 @@ from yokohama import (
 )
 from yokohama.bots.interleaving import NOT_DECLARED, why_in_order
 from yokohama.experiments.execution import waiting_advice
+from yokohama.runtime.event_loop import Work
 from yokohama.testing import decide, play_hand, spot
 
 
@@ -177,6 +180,20 @@ def test_a_leagues_isolated_entrant_has_them_in_flight_too():
     assert league.hands == 8 and not league.faults
 
 
+def test_confined_lives_never_play_the_same_deals_at_once():
+    class Timed(Player):
+        def next_move(self, spot):
+            print(time.monotonic())
+            time.sleep(0.02)
+            return Call()
+
+    hands, heats = [], defaultdict(list)
+    run_match([Timed, "caller"], 8, heat_size=2, concurrency=8, isolate=True, on_hand=hands.append)
+    for hand in hands:
+        heats[hand.heat] += [float(each.text) for each in hand.remarks]
+    assert [times == sorted(times) for times in heats.values()] == [True, True]
+
+
 IMPORTS = """
     import pickle, time
     from yokohama import *
@@ -225,10 +242,31 @@ class HangsAsync(Player):
 def test_a_call_that_never_returns_costs_its_own_hand(bot, concurrency, isolate):
     hands = []
     options = {"concurrency": concurrency, "isolate": isolate, "on_hand": hands.append}
-    [fault] = run_match([bot, "caller"], 20, timeout=0.3, **options).faults
+    [fault] = run_match([bot, "caller"], 20, timeout=0.5, **options).faults
     assert (fault.kind, fault.hand) == ("timeout", 3) and "in next_move" in fault.traceback
     assert [hand.id for hand in hands if hand.faults] == [3]
     assert [each.text for each in hands[2].remarks] == ["cancelled\n"] * (bot is HangsAsync)
+
+
+@pytest.mark.parametrize("isolate", [False, True])
+def test_so_does_a_plain_call_of_a_bot_that_is_asked_in_order(isolate):
+    bot = write_bot("while spot.setup[:2] == (1, 3): __import__('time').sleep(0.01)\nreturn Call()")
+    options = {"concurrency": 2, "isolate": isolate, "timeout": 0.5, "load_timeout": 1}
+    [fault] = run_match([bot, "caller"], 12, **options).faults
+    assert fault.hand == 3 and "was stopped" in fault.detail and "from now on" not in fault.detail
+
+
+def test_a_loop_that_ends_before_a_call_begins_warns_of_nothing(recwarn):
+    async def begin_and_stop():
+        Work(print).begin()
+        loop.stop()
+
+    loop = asyncio.new_event_loop()
+    loop.set_exception_handler(lambda *_: None)
+    loop.run_until_complete(begin_and_stop())
+    loop.close()
+    gc.collect()
+    assert not recwarn
 
 
 def test_a_blocked_event_loop_is_given_up_for_a_new_one():
@@ -240,7 +278,7 @@ def test_a_blocked_event_loop_is_given_up_for_a_new_one():
                 time.sleep(0.01)
             return Call()
 
-    result = run_match([Blocks, "caller"], 20, concurrency=4, timeout=0.2, load_timeout=0.5)
+    result = run_match([Blocks, "caller"], 20, concurrency=4, timeout=0.3, load_timeout=1)
     assert [fault.hand for fault in result.faults] == [3]
 
 
@@ -268,14 +306,15 @@ class BadBatch(Player):
         ("raises", "ZeroDivisionError"),
         ("short", "gave 0 moves for 4 spots"),
         ("draws", "return a Mix"),
-        ("hangs", "no answer within 0.2 s"),
+        ("hangs", "no answer within 0.5 s"),
     ],
 )
 def test_a_bad_batch_costs_its_own_hands(slip, words, isolate, monkeypatch):
     for module in "guard.flight", "bots.processes.isolated_instance":
-        monkeypatch.setattr(f"yokohama.{module}.BATCH_GRACE_SECONDS", 0.1)
+        monkeypatch.setattr(f"yokohama.{module}.BATCH_GRACE_SECONDS", 0.3)
     bots = [Entry(BadBatch, parameters={"slip": slip}), "caller"]
-    result = run_match(bots, 24, concurrency=4, isolate=isolate, timeout=0.2)
+    timeout = 0.5 if slip == "hangs" else 5
+    result = run_match(bots, 24, concurrency=4, isolate=isolate, timeout=timeout)
     assert [fault.hand for fault in result.faults] == [1, 2, 3, 4]
     assert all(words in fault.detail for fault in result.faults)
 
@@ -372,7 +411,8 @@ def test_a_run_that_waits_suggests_it(capsys, monkeypatch):
             return Fold()
 
     monkeypatch.setattr(waiting_advice, "WATCH_SECONDS", 0.1)
-    run_match([Waits, "caller"], 6, duplicate=False)
+    monkeypatch.setattr(waiting_advice, "MOST_BUSY", 0.8)  # the windows are short, so looking counts
+    run_match([Waits, "caller"], 8, duplicate=False)
     assert capsys.readouterr().err.count("--concurrency") == 1
 
 

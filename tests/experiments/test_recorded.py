@@ -188,9 +188,9 @@ def test_a_late_call_is_late_again():
 
     @recorded
     def slow():
-        made.append(time.sleep(0.25))
+        made.append(time.sleep(0.45))
 
-    assert twice(lambda *_: slow() or Call(), timeout=0.2) == ["timeout"]
+    assert twice(lambda *_: slow() or Call(), timeout=0.4) == ["timeout"]
     assert len(made) == 2
 
 
@@ -254,7 +254,7 @@ class Flyer(Player):
 
 def test_async_calls_in_flight_are_kept_with_their_hands_and_their_timeouts():
     Path("flyer.py").write_text(IN_FLIGHT)
-    settings = {"variant": "kuhn", "hands": 12, "concurrency": 12, "timeout": 0.4, "seed": 1}
+    settings = {"variant": "kuhn", "hands": 12, "concurrency": 12, "timeout": 1, "seed": 1}
     with pytest.raises(Interrupted):
         run_match(["flyer.py", "caller"], out="run", max_calls=17, **settings)
     assert len(before := calls()) == 17

@@ -76,7 +76,7 @@ class Guard:
         self._cursor = rng.cursor if isinstance(rng, SharedRandom) else None
         self._recorder = recorder
         self._calls = self.inbox.loop.calls
-        self._policy = Policy(instance.can_be_benched)
+        self._policy = Policy(instance.can_be_benched, instance.overlaps)
         self.is_leaving = False  # whatever its state: it hears notices, but is asked nothing
         self._game = 0
         self._letter = Letter(None, purse, None, 0, None)  # the last to be handled

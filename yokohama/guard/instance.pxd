@@ -12,7 +12,7 @@ cdef class Instance:
     cdef readonly frozenset wants
     cdef public Scope scope
     cdef public double load_timeout
-    cdef public bint is_interleaved, takes_batches
+    cdef public bint overlaps, is_interleaved, takes_batches
     cdef public object calls
 
     cpdef call(self, purse, message)

@@ -36,7 +36,7 @@ from yokohama.text import describe
 if TYPE_CHECKING:
     from yokohama.runtime.event_loop import EventLoop
 
-_CANCELLING_SECONDS = 0.1  # that an overlapping call has to end in, once it is cancelled
+_CANCELLING_SECONDS = 1.0  # that an overlapping call has to end in, once it is cancelled
 
 
 class Mailbox(NamedTuple):
@@ -83,6 +83,7 @@ class Instance:
         self.wants = wants  # the notices that it has a hook for
         self.scope = scope  # to be in for its calls, if it matters
         self.load_timeout = LOAD_SECONDS  # for `construct`, and for `start`
+        self.overlaps = False  # whether other lives are called while its calls wait
         self.is_interleaved = False  # if so, the calls of its hands are made by `exchange`
         self.takes_batches = False  # if so, an exchange in this process runs the bot's code itself
         self.calls: CallLine | None = None  # for its recorded calls, in a run

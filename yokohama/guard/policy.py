@@ -14,6 +14,9 @@ An async call is cancelled at its timeout. Where a stateless bot's hands overlap
 a late call: it is stopped, and the bot plays on, since none of its moves depends on that hand. A
 fault in a batch costs every hand in the batch, and counts as one crash if it is one.
 
+Where lives overlap, a call that never ends is likely to be waiting for a server. So one that is
+stopped does not bench the bot at once, but counts as a crash does.
+
 A bot is in one State at a time:
 
     PLAYING -> BEHIND    a call is late, at a table that cannot wait
@@ -51,9 +54,9 @@ class State(Enum):
 class Policy:
     """The state of one life of a bot. Only its Guard's thread changes it."""
 
-    def __init__(self, can_be_benched: bool) -> None:
+    def __init__(self, can_be_benched: bool, overlaps: bool) -> None:
         """Without `can_be_benched`, crashes are not counted: the instance counts its own."""
-        self._can_be_benched = can_be_benched
+        self._can_be_benched, self._overlaps = can_be_benched, overlaps
         self._crashes: Counter[str] = Counter()  # in a row, by method
         self._counted: BotError | None = None  # the last crash, which may cost several hands
         self.enter(State.PLAYING)
@@ -90,10 +93,11 @@ class Policy:
         if method == "__init__":
             self.enter(State.BENCHED, "its constructor failed")
             return "it folds every hand"
-        if failure.is_final:
+        may_play_on = self._overlaps and failure.kind == "timeout" and method not in LOADING
+        if failure.is_final and not may_play_on:
             self.enter(State.BENCHED, f"after its {failure.kind} in {method}, it is not called")
             return "it folds from now on"
-        if failure.kind != "crash" or not self._can_be_benched:
+        if not (failure.is_final or (failure.kind == "crash" and self._can_be_benched)):
             self.succeeded(method)
             return ""
         if failure is self._counted:
@@ -105,5 +109,5 @@ class Policy:
             return ""
         if method not in QUESTIONS.values():
             return f"after {STRIKES} in a row, {method} is not called again"
-        self.enter(State.BENCHED, f"after {STRIKES} crashes in a row, it is not called")
+        self.enter(State.BENCHED, f"after {STRIKES} such faults in a row, it is not called")
         return f"after {STRIKES} in a row, it folds from now on"

@@ -49,6 +49,8 @@ PHRASE = re.compile(
         (?P<by>\ (?:by|another|an\ additional)\ {_ANY_AMOUNT}|\ {_ANY_AMOUNT}\ (?:more|on\ top)
            |\ \+{_ANY_AMOUNT})?
         (?P<to>(?:,?\ (?:to|for)\ a\ total\ of\ |\ (?:to|of):?\ \(?|\ ?[:(=]\ ?|\ ){_ANY_AMOUNT})?
+        (?P<also>(?:,\ |,?\ \(?(?:or|to|making\ it|(?:bring|mak)ing\ (?:\w{{1,5}}\ ){{2,4}}?)\ ?)
+           {_ANY_AMOUNT})?
         (?:\ \({_ALL_IN}\))?
       | (?P<pat>(?:stand(?:ing)?|stay)[ -]?pat|(?:discard|draw)\ (?:nothing|none|no\ cards|0)
            |keep\ all(?:\ (?:five|5|of))?(?:\ my)?(?:\ cards)?)
@@ -100,7 +102,7 @@ def _discard(found: re.Match[str], spot: NextMove | NextDraw) -> Move:
 def _bet(found: re.Match[str], spot: NextMove) -> Move:
     standing, said = spot.seats[spot.seat].bet + spot.to_call, f'"{clip(found[0], 60)}"'
     totals: set[Fraction | int] = {spot.min_bet} if found["least"] else set()
-    for part in "by", "to":
+    for part in "by", "to", "also":
         if not (amount := _AMOUNT.search(found[part] or "")):
             continue
         if amount["end"]:

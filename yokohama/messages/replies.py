@@ -85,7 +85,7 @@ _OTHERS = _words(
 _NEGATION = _words(r"\b(?:not|never|cannot|no way|doubt|than|instead of|avoid)\b|n't\b")
 _SUPPOSING = _words(
     r"""(?<!even )(?<!see )\bif\b|\b(?:unless|when|whenever|whether|otherwise|normally|usually|
-    sometimes|often|maybe|perhaps|suppose|assuming|say|once|later|either|
+    sometimes|often|maybe|perhaps|suppose|assuming|say|once|later|either|alternatively|
     next (?:time|street|hand)|(?:worst|that|which) case|^(?:next|then|after that)|
     (?<!that )(?<!being )(?:said|says)|
     should (?:s?he|they|i)|(?<!i )(?:thinks|hopes|expects|wants|knows))\b"""

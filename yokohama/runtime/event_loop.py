@@ -43,7 +43,9 @@ class Work:
     def begin(self) -> None:
         """Call it until the work has started: a task may be cancelled first, or its loop lost."""
         if self._is_wanted and self.started == math.inf:
-            self._task = asyncio.create_task(self._perform())
+            performing = self._perform()
+            performing.send(None)  # or Python would warn, if the loop ended before the task began
+            self._task = asyncio.create_task(performing)
 
     def cancel(self) -> None:
         self._is_wanted = False
@@ -58,6 +60,7 @@ class Work:
         return self.ended < math.inf
 
     async def _perform(self) -> None:
+        await asyncio.sleep(0)
         if self.started < math.inf or not self._is_wanted:
             return
         self._task, self.started = asyncio.current_task(), monotonic()

@@ -69,7 +69,7 @@ class Life(LocalInstance):
     # Without a __dict__, compiled code need not look for an override of `call` at every call.
     __slots__ = (
         *("gathers_notices", "ignored_text", "_code", "_parameters", "_hands", "_memory"),
-        *("_first", "_rng", "_seed", "_fingerprinter", "_module_count", "overlaps", "_dispatcher"),
+        *("_first", "_rng", "_seed", "_fingerprinter", "_module_count", "_dispatcher"),
     )
 
     def __init__(
@@ -79,7 +79,6 @@ class Life(LocalInstance):
         LocalInstance.__init__(self, wants, code.shown)
         self.gathers_notices = isinstance(code.shown, FileScope)
         self.ignored_text = ""  # that differs from life to life, and says nothing of the bot
-        self.overlaps = False  # as in Terms
         self.closes_loop = isinstance(code.scope, FileScope)
         self._dispatcher: Dispatcher | None = None
         self._code: Import | None = code

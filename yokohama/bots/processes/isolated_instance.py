@@ -46,6 +46,7 @@ class IsolatedInstance(RemoteInstance):
         RemoteInstance.__init__(self, read_wants(launcher.profile.wants))
         self._launcher, self._terms, self._start = launcher, terms, start
         self._timeout, self.is_interleaved = terms.timeout, launcher.interleaves(terms)
+        self.overlaps = terms.overlaps
         self._process: Started | None = start()  # now, so that a table's start together
         self._channel: Channel | None = None  # once the bot has been constructed
         self._name = ""

@@ -76,10 +76,16 @@ class _GameThread(threading.Thread):
 class Overlap:
     """Call it only from the run's thread, and `close` it afterwards."""
 
-    def __init__(self, games: Iterator[PlannedGame], hands: int, most_games: int) -> None:
-        """At most `hands` are played at once, in at most `most_games`."""
+    def __init__(
+        self, games: Iterator[PlannedGame], hands: int, most_games: int, take_turns: bool
+    ) -> None:
+        """At most `hands` are played at once, in at most `most_games`.
+
+        With `take_turns`, no two games of a heat are played at once.
+        """
+        self._take_turns = take_turns
         self._games, self._hands, self._most_games = games, hands, most_games
-        self._begun: deque[_GameThread] = deque()  # and not yet collected
+        self._begun: deque[_GameThread] = deque()  # or awaiting their turn, and not yet collected
         self._changed = threading.Event()
         self._thresholds = gc.get_threshold()
         if self._thresholds[0]:
@@ -120,7 +126,8 @@ class Overlap:
                 thread.join()
 
     def _share_out(self) -> None:
-        playing, free = [each for each in self._begun if not each.is_over], self._hands
+        playing = [each for each in self._begun if each.ident and not each.is_over]
+        free = self._hands
         for each in playing:
             game = each.game
             wanted = min(
@@ -129,9 +136,19 @@ class Overlap:
             each.limit.change(min(free, max(1, wanted)))
             free -= each.limit.hands
         # Lives are made one game after another, so that none is late for want of a processor.
-        is_loading = bool(playing) and not playing[-1].limit.wake
-        is_full = len(playing) >= self._most_games or len(self._begun) >= 2 * self._hands
-        if free and not is_loading and not is_full and (planned := next(self._games, None)):
-            self._begun.append(thread := _GameThread(planned, self._changed))
-            thread.limit.change(min(free, planned.most_at_once))
+        has_room = len(playing) < self._most_games and all(each.limit.wake for each in playing)
+        if free and has_room and (thread := self._next_game(playing)):
+            thread.limit.change(min(free, thread.game.most_at_once))
             thread.start()
+
+    def _next_game(self, playing: list[_GameThread]) -> _GameThread | None:
+        busy = {each.game.heat for each in playing if self._take_turns}
+        waiting = [each for each in self._begun if not each.ident]
+        for thread in waiting:
+            if thread.game.heat not in busy:
+                return thread
+        for planned in self._games if len(self._begun) - len(waiting) < 2 * self._hands else ():
+            self._begun.append(thread := _GameThread(planned, self._changed))
+            if planned.heat not in busy:
+                return thread
+        return None

@@ -130,7 +130,7 @@ class RatePlan(Plan):
         if not bots or games >= wanted:
             return ""
         name, reason = bots[0].name, bots[0].launcher.profile.in_order
-        effect = "nothing can overlap" if games == 1 else f"only its {games} lives can overlap"
+        effect = "nothing can overlap" if games == 1 else f"only {games} of its lives can overlap"
         remedy = "lower --heat-size for more lives"
         if reason == NOT_DECLARED:
             remedy = f"declare it if no move depends on an earlier hand, or {remedy}"
@@ -146,7 +146,7 @@ class RatePlan(Plan):
         most = MAX_PROCESSES // self.layout.seats if has_processes else _MOST_GAMES
         with numpy_random.seeded(0), imports_by_life():
             try:
-                self._overlap = Overlap(games, hands, most)
+                self._overlap = Overlap(games, hands, most, self._has_confined_bots())
                 yield
             finally:
                 overlap, self._overlap = self._overlap, None
@@ -156,8 +156,14 @@ class RatePlan(Plan):
     def _may_wait(self) -> bool:
         return not self.debugging and not all(b.launcher.profile.is_house_bot for b in self.bots)
 
+    def _has_confined_bots(self) -> bool:
+        """Their lives could signal cards to each other, if a heat's games were played at once."""
+        loadings = (bot.launcher.loading for bot in self.bots if bot.launcher.is_isolated)
+        return any(each.sandbox and not each.allow_network for each in loadings)
+
     def _games_in_a_heat(self) -> int:
-        return len(self.lineups(0)) * self.layout.rotations
+        """That can be played at once."""
+        return 1 if self._has_confined_bots() else len(self.lineups(0)) * self.layout.rotations
 
     def _in_order(self, bots: Iterable[Bot]) -> list[Bot]:
         return [bot for bot in bots if bot.launcher.profile.in_order]
