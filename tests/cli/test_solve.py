@@ -70,3 +70,10 @@ def test_the_page_says_when_a_street_was_too_large_for_it(new_page, monkeypatch)
     shown.click("#move-0")
     shown.click("#move-0")
     expect(shown.locator("#told")).to_contain_text("too large for a page")
+
+
+def test_a_machine_without_the_memory_gets_one_line(monkeypatch):
+    monkeypatch.setattr("yokohama.solving.cfr.aligned_zeros", lambda _: bytearray(1 << 60))
+    spot = "AA", "KK", "--board", "2c 3d 7h", "--pot", 10, "--purse", 10
+    assert "out of memory" in refusal("solve", *spot)
+    assert "takes numbers" in refusal("solve", *spot, "--target", "9" * 400 + "/1")

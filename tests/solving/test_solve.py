@@ -1,3 +1,4 @@
+import itertools
 import signal
 import threading
 
@@ -105,6 +106,10 @@ def test_what_is_not_in_the_tree_is_named(turn, ask, words):
         ({"bets": [50, 100]}, "fractions of the pot"),
         ({"raises": "1"}, "fractions of the pot"),
         ({"bets": [float("nan")]}, "fractions of the pot"),
+        ({"bets": itertools.repeat(1)}, "up to 10 sizes"),
+        ({"bets": np.array(1)}, "fractions of the pot"),
+        ({"ranges": ["AA", range(10**12)]}, "card"),
+        ({"ranges": ["AA", np.array(1)]}, "not a range"),
         ({"target": -1}, "share of the pot"),
         ({"threads": 0}, "threads must be"),
         ({"seconds": 0}, "seconds must be"),
@@ -116,6 +121,12 @@ def test_what_is_not_in_the_tree_is_named(turn, ask, words):
 def test_bad_arguments_are_named(change, words):
     with pytest.raises(InputError, match=words):
         solve(**{"board": DRY, "ranges": POLAR, **CHIPS} | change)
+
+
+def test_a_hand_that_meets_only_the_rarest_hands_has_its_chance():
+    ranges = ["AsAd, 2c2d", "AsAh, KK:1e-30"]
+    solution = solve(TURN, ranges, pot=10, purse=10, seconds=10**400)
+    assert solution.after("check, check, 2c").likelihood("AsAd") == 1
 
 
 def test_numbers_may_come_from_numpy():

@@ -1,5 +1,7 @@
 import random
 import runpy
+import shutil
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -112,6 +114,44 @@ def test_any_damage_gets_our_own_error_or_does_no_harm():
             except InputError:
                 refused += 1
     assert refused > 1.5 * len(data)
+
+
+@pytest.mark.parametrize("kind", ["strategy", "checkpoint"])
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("river_centres", lambda array: np.tile(array, 6)),  # more than the C loop has room for
+        ("river_centres", lambda array: np.tile(array, (2, 1))),
+        ("flop_entries", lambda array: array + 1),
+        ("turn_starts", lambda array: array + 1),
+        ("tree_first regrets", np.zeros_like),
+        ("parts sums", lambda array: array[:-1]),
+    ],
+)
+def test_arrays_that_do_not_fit_are_refused_even_with_a_right_hash(trained, kind, name, change):
+    path = trained if kind == "strategy" else training.checkpoint_of(trained)
+    about, arrays, _ = archive.read(path, kind, "")
+    [name] = arrays.keys() & name.split()
+    arrays[name] = change(arrays[name])
+    if name == "regrets":
+        del about["deals"]
+    archive.write(archive.archived(kind, about, arrays), OUT, compress=False)
+    with pytest.raises(InputError, match="parts do not fit"):
+        (load_strategy if kind == "strategy" else training.Training.load)(OUT)
+
+
+def test_the_shipped_strategy_passes_the_checks_of_a_users():
+    assert load_strategy(ROOT / "yokohama/solving/expert.npz").digest == shipped().digest
+
+
+def test_a_file_with_a_stray_member_or_too_much_to_unpack_is_refused(trained, monkeypatch):
+    with zipfile.ZipFile(shutil.copy(trained, OUT), "a") as file:
+        file.writestr("notes.txt", "")
+    with pytest.raises(InputError, match="damaged"):
+        load_strategy(OUT)
+    monkeypatch.setattr(archive, "MAX_BYTES", 1 << 20)
+    with pytest.raises(InputError, match="damaged"):
+        load_strategy(trained)
 
 
 def test_other_files_and_later_versions_are_named(trained):

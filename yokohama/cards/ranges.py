@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
+from itertools import chain, islice
 from numbers import Real
 from typing import Any, SupportsFloat
 
@@ -30,11 +31,12 @@ class Range:
             self._weights = _read(text)
         elif hasattr(text, "items"):  # not only a Mapping: a pandas Series has items too
             self._weights = _in_order(dict(_weighted(text.items())))
-        elif isinstance(text, Iterable):
-            terms: list[Any] = list(text)
-            if terms and find_card(terms[0]):
-                terms = [terms]  # the cards of one hand
-            self._weights = _in_order(dict(_weighted((each, 1) for each in terms)))
+        elif isinstance(text, Iterable) and getattr(text, "ndim", 1):  # not NumPy's lone number
+            rest = iter(text)
+            first: list[Any] = list(islice(rest, 1))
+            if first and find_card(first[0]):
+                first = [first + list(islice(rest, 52))]  # the cards of one hand
+            self._weights = _in_order(dict(_weighted((each, 1) for each in chain(first, rest))))
         else:
             raise InputError(f'{describe(text)} is not a range: write text such as "QQ+, AKs"')
 

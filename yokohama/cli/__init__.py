@@ -93,6 +93,8 @@ def _crashed(error: Exception) -> int:
 
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         return _refuse("the disk is full: free some space and try again")
+    if isinstance(error, MemoryError):
+        return _refuse("out of memory: free some, raise this process's limit, or ask for less")
     traceback.print_exception(error)
     return 70  # our own bug, which must not pass for a failed check
 

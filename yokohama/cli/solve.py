@@ -94,7 +94,7 @@ def _number(option: str, text: str) -> float:
     text = text.strip()
     try:
         number = float(Fraction(text)) if "/" in text else float(text.removesuffix("%"))
-    except (ValueError, ZeroDivisionError):
+    except (ValueError, ArithmeticError):
         raise InputError(f"{option} takes numbers like 0.5 or 50%, not {describe(text)}") from None
     return number / 100 if text.endswith("%") else number
 

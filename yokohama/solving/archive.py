@@ -17,6 +17,7 @@ from yokohama.errors import InputError, RunError
 from yokohama.solving.tree import Array
 
 VERSION = 1
+MAX_BYTES = 1 << 30  # unpacked. The largest checkpoint has under a third of that
 
 
 class Archive(NamedTuple):
@@ -61,14 +62,17 @@ def read(path: Path, kind: str, remedy: str) -> Archive:
         raise InputError(f"cannot read the {kind} {path}: {error.strerror}") from None
     try:
         with file, np.load(file, allow_pickle=False) as stored:
+            if sum(each.file_size for each in stored.zip.infolist()) > MAX_BYTES:
+                raise damaged
             arrays = dict(stored)
         about, digest = json.loads(arrays.pop("about").tobytes()), arrays.pop("digest").tobytes()
         is_ours, is_later = about["format"] == f"yokohama {kind}", about["version"] > VERSION
+        is_whole = digest == _digest(about, arrays).encode()
     except Exception:  # zipfile, zlib and NumPy have a dozen ways to say so
         raise damaged from None
     if is_ours and is_later:
         raise InputError(f"{path} was written by a later version of Yokohama: upgrade to read it")
-    if not is_ours or digest != _digest(about, arrays).encode():
+    if not is_ours or not is_whole:
         raise damaged
     return Archive(about, arrays, digest.decode())
 

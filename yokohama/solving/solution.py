@@ -178,6 +178,10 @@ class Point:
         """The chance that the player to act has each hand."""
         player = self._actor()
         weights = self._reaches[player] * self.solver.met(player, self._against).clip(0)
+        if weights.sum() <= 1e-9 * self._reaches[player].sum():
+            # `met` subtracts the blocked hands from all, which loses any of tiny weight.
+            ours, theirs = (hands.HAND_MASKS[self.solver.held[p]] for p in (player, 1 - player))
+            weights = self._reaches[player] * ((ours[:, None] & theirs == 0) @ self._against)
         return np.asarray(weights / weights.sum())
 
     @cached_property

@@ -6,7 +6,8 @@ import os
 import random
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import islice
 from numbers import Real
 from typing import Any, Literal
 
@@ -195,7 +196,10 @@ def _weights(ranges: Any, board: Cards) -> list[Array]:
 
 
 def _sizes(name: str, given: Any) -> list[float]:
-    sizes = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    sizes = [given]
+    if not isinstance(given, str):
+        with suppress(TypeError):  # of one number
+            sizes = list(islice(given, MAX_SIZES + 1))
     for size in sizes:
         if not _is_number(size) or not 0 < size <= MAX_FRACTION:
             raise InputError(
@@ -203,7 +207,7 @@ def _sizes(name: str, given: Any) -> list[float]:
                 f"[0.5, 1]; {describe(size)} is not one"
             )
     if len(sizes) > MAX_SIZES:
-        raise InputError(f"{name} may have up to {MAX_SIZES} sizes, not {len(sizes)}")
+        raise InputError(f"{name} may have up to {MAX_SIZES} sizes: give fewer")
     return [float(size) for size in sizes]
 
 
@@ -216,7 +220,9 @@ def _checked(target: Any, threads: Any, seconds: Any) -> tuple[int, float]:
         raise InputError(f"seconds must be a number above 0, not {describe(seconds)}")
     if threads is None:
         threads = min(os.cpu_count() or 1, MAX_THREADS)
-    return _whole("threads", threads, MAX_THREADS), math.inf if seconds is None else seconds
+    return _whole("threads", threads, MAX_THREADS), math.inf if seconds is None else float(
+        min(seconds, 10**9)
+    )
 
 
 def _is_number(value: Any) -> bool:

@@ -13,6 +13,8 @@ from yokohama.errors import InputError
 from yokohama.messages.mix import Mix
 from yokohama.messages.moves import Bet, Call, Check, Fold, Move
 from yokohama.messages.views import NextMove
+from yokohama.poker.table import MAX_CHIPS
+from yokohama.schema import check_range
 from yokohama.solving import archive
 from yokohama.solving.buckets import Buckets
 from yokohama.solving.hands import PLACE_OF
@@ -22,6 +24,7 @@ from yokohama.solving.tree import BETS, FOLDS, STREET_NUMBERS, Array, Tree
 
 PARTS = 20  # a probability is a whole number of these
 ALL = slice(None)
+_REMEDY = "make one with `yokohama train`"
 _WHOLE = 1000  # the weight of a node that stands for a spot alone
 _MOST_RECIPES = 10_000  # that are cached
 _DEEPER = 1.5  # times the trained depth, from which the tree's all-in is only a large bet
@@ -154,12 +157,24 @@ def part_starts(tree: Tree, counts: tuple[int, ...]) -> Array:
 
 def load_strategy(path: Path) -> Strategy:
     """Raises InputError for a file that is missing, damaged or of another kind."""
-    remedy = "make one with `yokohama train`"
-    stored = archive.read(path, "strategy", remedy)
+    return strategy_in(archive.read(path, "strategy", _REMEDY), path)
+
+
+def strategy_in(stored: archive.Archive, path: Path) -> Strategy:
+    """Raises InputError, which names `path`, unless the arrays are those of a strategy."""
+    from yokohama.solving import soundness  # which the shipped strategy does not need
+
     try:
-        return Strategy(stored)
+        check_range("depth", stored.about["depth"], 2, MAX_CHIPS)
+        tree = Tree._make(stored.arrays[f"tree_{name}"] for name in Tree._fields)
+        soundness.check_tree(tree)
+        soundness.check_buckets(stored.arrays)
+        strategy = Strategy(stored)
+        size = part_starts(tree, strategy.buckets.counts)[-1]
+        soundness.check_numbers(stored.arrays["parts"], (size,), 0, PARTS)
     except (LookupError, ValueError, TypeError):
-        raise InputError(f"{path} is damaged, as it lacks a part: {remedy}") from None
+        raise InputError(f"{path} is damaged, as its parts do not fit: {_REMEDY}") from None
+    return strategy
 
 
 def loader(file: str | None) -> Callable[[], Strategy]:

@@ -22,6 +22,7 @@ from yokohama.solving.buckets import Buckets
 from yokohama.solving.layout import Layout
 from yokohama.solving.sampling import Sampler
 from yokohama.solving.self_play import BATCH, deal, game_tree
+from yokohama.solving.soundness import check_buckets
 from yokohama.solving.strategy import PARTS, Strategy
 from yokohama.solving.tree import Array
 
@@ -58,9 +59,17 @@ class Training:
 
     @classmethod
     def load(cls, path: Path) -> "Training":
-        about, arrays, _ = archive.read(path, "checkpoint", "delete it to start again")
-        training = cls(about["depth"], about["seed"], Buckets.from_arrays(arrays))
-        training.regrets[:], training.sums[:] = arrays["regrets"], arrays["sums"]
+        """Raises InputError."""
+        remedy = "delete it to start again"
+        about, arrays, _ = archive.read(path, "checkpoint", remedy)
+        try:
+            check_range("depth", about["depth"], 2, MAX_DEPTH)
+            check_range("deals", about["deals"], 0, MAX_DEALS)
+            check_buckets(arrays)
+            training = cls(about["depth"], about["seed"], Buckets.from_arrays(arrays))
+            training.regrets[:], training.sums[:] = arrays["regrets"], arrays["sums"]
+        except (LookupError, ValueError, TypeError):
+            raise InputError(f"{path} is damaged, as its parts do not fit: {remedy}") from None
         training.done = about["deals"] // BATCH
         return training
 
