@@ -7,7 +7,6 @@ end is experiments/call_book.py. All that passes is JSON, since an isolated bot 
 import hashlib
 import inspect
 import json
-import math
 import sys
 import threading
 import time
@@ -19,7 +18,15 @@ from functools import cache, wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from yokohama.guard.call_line import CANCELLED, MAX_JSON, RAISED, REFUSED, RETURNED, CallLine
+from yokohama.guard.call_line import (
+    CANCELLED,
+    MAX_JSON,
+    RAISED,
+    REFUSED,
+    RETURNED,
+    STOPPED,
+    CallLine,
+)
 from yokohama.runtime import running
 from yokohama.text import clip, encodable, say
 
@@ -80,7 +87,8 @@ class _Recording:
     def start(cls, function: Any, args: Any, kwargs: Any) -> "_Recording | None":
         """None outside a run."""
         name = getattr(function, "__qualname__", type(function).__name__)
-        if not (within := running.current() or _on_own_thread(name)) or not within.life.calls:
+        within = running.current() or _on_own_thread(function, args)
+        if not within or not within.life.calls:
             return None
         given = inspect.signature(function).bind(*args, **kwargs).arguments
         if next(iter(given), "") in ("self", "cls"):
@@ -104,6 +112,8 @@ class _Recording:
 
     def _ask(self, *, afresh: bool) -> None:
         answer = self._line("begin", *self._where, self._name, self._arguments, afresh)
+        if answer and answer[0] == STOPPED[0]:
+            raise SystemExit  # which quietly ends a thread of the bot's that has outlived its life
         self.is_due = answer is None  # to be made
         earlier: tuple[str, str, float, float] = answer or ("", "", 0, 0)
         self._outcome, self._value, self._seconds, self._time_limit = earlier
@@ -111,7 +121,7 @@ class _Recording:
     def waits(self, *, is_async: bool) -> Iterator[float]:
         """The pauses that make a timeout recur. They are short, so that a thread can be stopped."""
         if self._outcome == REFUSED:  # the run is about to stop
-            seconds = math.inf
+            seconds = 0.2
         elif self._outcome not in (RETURNED, RAISED):  # it should be stopped again meanwhile
             seconds = max(self._seconds, self._time_limit) * 1.25 + 1
         elif self._time_limit and not is_async:
@@ -123,7 +133,7 @@ class _Recording:
             yield min(left, 0.02)
 
     def is_served(self) -> bool:
-        """After the waits. A call that has no outcome, and was not stopped again, is made."""
+        """After the waits. A call that has no outcome, and was not stopped again, asks anew."""
         if self._outcome in (RETURNED, RAISED):
             return True
         self._ask(afresh=True)
@@ -145,7 +155,7 @@ class _Recording:
         except BaseException as error:
             if isinstance(error, Exception | SystemExit):
                 self._line("end", *self._where, RAISED, _described(error))
-            elif type(error).__name__ == "CancelledError":
+            elif not isinstance(error, GeneratorExit):  # which the collector raises, anywhere
                 self._line("end", *self._where, CANCELLED, "null")
             raise
         finally:
@@ -154,13 +164,20 @@ class _Recording:
         self._line("end", *self._where, RETURNED, self._value)
 
 
-def _on_own_thread(name: str) -> Any:
+def _on_own_thread(function: Any, args: Any) -> Any:
     """The bot's call that a thread of its own is working for, if that can be told."""
     if not running.finders or threading.current_thread() is threading.main_thread():
         return None
-    calls = [call for find in running.finders.copy() if (call := find())]
+
+    def is_its_own(life: Any) -> bool:
+        module = getattr(life, "own_modules", {}).get(getattr(function, "__module__", ""))
+        is_in_module = module and vars(module) is getattr(function, "__globals__", None)
+        return bool(is_in_module or (args and args[0] is getattr(life, "player", life)))
+
+    by_life = {call.life: call for find in running.finders.copy() if (call := find())}
+    calls = [call for life, call in by_life.items() if len(by_life) == 1 or is_its_own(life)]
     if len(calls) != 1:
-        _say_unrecorded(name)
+        _say_unrecorded(getattr(function, "__qualname__", "a function"))
     return calls[0] if len(calls) == 1 else None
 
 
