@@ -31,7 +31,7 @@ class Range:
             self._weights = _read(text)
         elif hasattr(text, "items"):  # not only a Mapping: a pandas Series has items too
             self._weights = _in_order(dict(_weighted(text.items())))
-        elif isinstance(text, Iterable) and getattr(text, "ndim", 1):  # not NumPy's lone number
+        elif isinstance(text, Iterable) and getattr(text, "shape", None) != ():  # NumPy scalars
             rest = iter(text)
             first: list[Any] = list(islice(rest, 1))
             if first and find_card(first[0]):
