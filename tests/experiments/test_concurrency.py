@@ -411,7 +411,9 @@ def test_a_run_that_waits_suggests_it(capsys, monkeypatch):
             return Fold()
 
     monkeypatch.setattr(waiting_advice, "WATCH_SECONDS", 0.1)
-    monkeypatch.setattr(waiting_advice, "MOST_BUSY", 0.8)  # the windows are short, so looking counts
+    monkeypatch.setattr(
+        waiting_advice, "MOST_BUSY", 0.8
+    )  # the windows are short, so looking counts
     run_match([Waits, "caller"], 8, duplicate=False)
     assert capsys.readouterr().err.count("--concurrency") == 1
 
