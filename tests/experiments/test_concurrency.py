@@ -18,6 +18,7 @@ from yokohama import (
     Entry,
     Fold,
     Interrupted,
+    LeaveGame,
     Mix,
     Player,
     load_run,
@@ -155,6 +156,16 @@ def test_so_many_are_in_flight_and_no_more(is_stateless, heat_size):
     bot, counts = meeting(10, is_stateless)
     result = run_match([bot, "caller"], 60, concurrency=10, heat_size=heat_size)
     assert not result.faults and max(counts) == 10
+
+
+def test_an_async_bot_has_a_thread_for_each_call_that_it_hands_to_one():
+    plain, counts = meeting(40, True)
+
+    class Hands(plain):
+        async def next_move(self, spot):
+            return await asyncio.to_thread(super().next_move, spot)
+
+    assert not run_match([Hands, "caller"], 80, concurrency=40).faults and max(counts) == 40
 
 
 MEETS = """
@@ -376,6 +387,11 @@ class Seeds(Blocking):
         self.rng.seed(1)
 
 
+class Leaves(Blocking):
+    def next_move(self, spot):
+        return LeaveGame()
+
+
 class CountsCalls(Blocking):
     def next_move(self, spot):
         self.calls += 1
@@ -387,6 +403,7 @@ def test_a_stateless_bot_that_keeps_the_present_hand_is_asked_in_order(capsys):
     assert not run_match([KeepsCards, "caller"], 20, concurrency=8).faults
     assert "sets self.cards in note" in capsys.readouterr().err
     assert "seeds self.rng" in why_in_order(Seeds)
+    assert "may leave in next_move" in why_in_order(Leaves)
     assert why_in_order(CountsCalls) == ""
 
 

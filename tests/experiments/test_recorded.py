@@ -246,7 +246,7 @@ class Flyer(Player):
         return ["call", "all-in"][os.urandom(1)[0] % 2] + ". " + os.urandom(4).hex()
 
     async def next_move(self, spot):
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(1, "flyer") as pool:
             pool.submit(on_a_thread, spot.number).result()
         return spot.parse_move(await self.ask(" ".join(spot.cards)))
 """
@@ -258,7 +258,7 @@ def test_async_calls_in_flight_are_kept_with_their_hands_and_their_timeouts():
     with pytest.raises(Interrupted):
         run_match(["flyer.py", "caller"], out="run", max_calls=17, **settings)
     assert len(before := calls()) == 17
-    commands.wait_until(lambda: "Executor" not in str(threading.enumerate()), 5)
+    commands.wait_until(lambda: "flyer_" not in str(threading.enumerate()), 5)
     result = resume("run")
     assert {each["result"] for each in before} <= {each["result"] for each in calls()}
     for hand in load_run("run").hands():

@@ -31,6 +31,8 @@ def why_in_order(cls: type[Player]) -> str:
     read: set[str] = set()
     replaced: dict[str, str] = {}  # attributes, with a method that sets each afresh
     for code in _reached(cls, _IN_A_HAND):
+        if "LeaveGame" in code.co_names or ("stop", "") in _uses(code):
+            return f"may leave in {code.co_name}, which would fold its other hands"
         read_here: set[str] = set()  # a counter, or what is made on first use, is read first
         for name, use in _uses(code):
             if use not in ("=", "clear"):

@@ -11,9 +11,11 @@ import asyncio
 import inspect
 import math
 import os
+import sys
 import threading
 import weakref
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import Context
 from functools import partial
@@ -124,6 +126,8 @@ class EventLoop:
     def _start(self) -> None:
         self._loop, self._unanswered_since = asyncio.new_event_loop(), math.inf
         self._loop.set_exception_handler(_report)
+        # For `asyncio.to_thread`, whose usual few threads would make calls queue until late.
+        self._loop.set_default_executor(ThreadPoolExecutor(sys.maxsize, "asyncio"))
         self._thread = _LoopThread(None, _serve, "yokohama-loop", [self._loop], daemon=True)
         self._thread.start()
 
