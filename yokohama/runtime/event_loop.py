@@ -24,7 +24,8 @@ from typing import Any
 
 from yokohama.runtime.watchdog import Abandoned, raise_in
 
-_LOOK_SECONDS = 0.05  # a thread that waits longer at a time could not be interrupted
+# A thread is interrupted only between waits. If they were shorter, hundreds would starve the loop.
+_LOOK_SECONDS = 0.25
 _CLOSING_SECONDS = 1.0
 
 
