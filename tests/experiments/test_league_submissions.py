@@ -234,6 +234,13 @@ def test_a_notebooks_magics_are_left_out_and_its_python_is_kept():
     assert (made["a"], made["b"], made["c"]) == (3, "\n!kept", True)
 
 
+def test_a_notebook_may_have_outputs_that_strict_json_lacks():
+    outputs = [{"data": {"application/json": [float("nan"), -float("inf"), float("inf")]}}]
+    cell = {"cell_type": "code", "source": ["a = NaN\n", "b = NaN"], "outputs": outputs}
+    Path("n.ipynb").write_text(json.dumps({"cells": [cell]}, indent=1))
+    assert read_notebook(Path("n.ipynb"))[0] == "a = NaN\nb = NaN\n"
+
+
 def test_a_page_names_no_classmate_and_no_path_and_none_outlives_its_entrant():
     fails = "raise ValueError(spot.setup.names)"
     write(

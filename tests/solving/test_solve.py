@@ -98,6 +98,7 @@ def test_what_is_not_in_the_tree_is_named(turn, ask, words):
     ("change", "words"),
     [
         ({"board": "Ks 9h"}, "3, 4 or 5 cards"),
+        ({"board": np.array(1)}, "not cards"),
         ({"ranges": "AA"}, "give two ranges"),
         ({"ranges": ["AA", "KsKh"]}, "second range has no hand"),
         ({"ranges": ["AsAh", "AsQd"]}, "shares a card"),

@@ -113,6 +113,11 @@ def scan(text: str, cards: list[Card]) -> str:
     return ""
 
 
+def is_collection(value: object) -> bool:
+    """NumPy's array of a single number passes for an Iterable, and is none."""
+    return isinstance(value, Iterable) and getattr(value, "shape", None) != ()
+
+
 def read_cards(cards: CardsLike) -> Cards:
     """As `parse_cards`, but a card may be repeated."""
     if type(cards) is tuple:
@@ -126,7 +131,7 @@ def read_cards(cards: CardsLike) -> Cards:
         if rest := scan(str.__str__(cards), found):
             Card(rest)  # raises, with the remedy
         return tuple(found)
-    if type(cards) is not list and not isinstance(cards, Iterable):
+    if type(cards) is not list and not is_collection(cards):
         raise InputError(f'{describe(cards)} is not cards: write them like "Ah Kd"')
     return tuple([find_card(card) or Card(card) for card in cards])
 

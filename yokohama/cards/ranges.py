@@ -6,7 +6,7 @@ from itertools import chain, islice
 from numbers import Real
 from typing import Any, SupportsFloat
 
-from yokohama.cards.card import Cards, CardsLike, find_card, mask_of, parse_cards
+from yokohama.cards.card import Cards, CardsLike, find_card, is_collection, mask_of, parse_cards
 from yokohama.cards.deals import Hands
 from yokohama.cards.range_text import read_range, write_range
 from yokohama.cards.starting_hands import HANDS, hand_mask
@@ -31,7 +31,7 @@ class Range:
             self._weights = _read(text)
         elif hasattr(text, "items"):  # not only a Mapping: a pandas Series has items too
             self._weights = _in_order(dict(_weighted(text.items())))
-        elif isinstance(text, Iterable) and getattr(text, "shape", None) != ():  # NumPy scalars
+        elif is_collection(text):
             rest = iter(text)
             first: list[Any] = list(islice(rest, 1))
             if first and find_card(first[0]):

@@ -12,6 +12,8 @@ from yokohama.text import read_text
 MAX_NOTEBOOK = 100 << 20  # bytes, with its outputs
 MAX_CODE = 1 << 20  # characters in its code cells
 MAX_MAGICS = 50  # in a cell, each of which costs a parse
+# Python writes these in a cell's outputs. At the end of a line, they cannot be inside a string.
+_NOT_JSON = re.compile(r"(?:NaN|-?Infinity)(?=,?\n)")
 _WRITES_FILE = re.compile(r"%%(?:writefile|file) +(-a +)?(?:\./)?(\w[\w.-]{0,99})\s*$")
 _RUNS_ITS_BODY = re.compile(r"%%(time|capture|prun)\b")
 _MAGIC = re.compile(r"([ \t]*)(?:%time +(.*)|(?:[\w, ]+= *)?[%!].*|\?.*|[\w.]+\?+ *|pip3? .*)")
@@ -28,8 +30,9 @@ class _Notebook(msgspec.Struct):
 
 def read_notebook(path: Path) -> tuple[str, dict[str, str]]:
     """Its code, and by name the files that its `%%writefile` cells make. Raises InputError."""
+    text = _NOT_JSON.sub("null", read_text(path, MAX_NOTEBOOK))
     try:
-        cells = msgspec.json.decode(read_text(path, MAX_NOTEBOOK), type=_Notebook).cells
+        cells = msgspec.json.decode(text, type=_Notebook).cells
     except (msgspec.DecodeError, RecursionError):
         raise InputError(f"{path} is damaged, or is no notebook: save it again") from None
     sources = ["".join(cell.source) for cell in cells if cell.cell_type == "code"]
