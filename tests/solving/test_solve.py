@@ -128,6 +128,8 @@ def test_a_hand_that_meets_only_the_rarest_hands_has_its_chance():
     ranges = ["AsAd, 2c2d", "AsAh, KK:1e-30"]
     solution = solve(TURN, ranges, pot=10, purse=10, seconds=10**400)
     assert solution.after("check, check, 2c").likelihood("AsAd") == 1
+    with pytest.raises(InputError, match="not a move"):
+        solution.after(np.ones(2))
 
 
 def test_numbers_may_come_from_numpy():

@@ -120,6 +120,8 @@ class Point:
     def _play(self, move: Move) -> "Point":
         player, children = self._actor(), self._tree.children(self.node)
         moves = self.moves
+        if not isinstance(move, Move):
+            raise InputError(f'{describe(move)} is not a move or a card: give one like "bet 100"')
         if move == AllIn():
             move = moves[-1]
         elif move == Call() and Check() in moves:
