@@ -14,7 +14,7 @@ from yokohama.errors import YokohamaError
 _ALIKE = (
     "acpc-game against allow-network allow-read ante betting big-blinds blinds board broker "
     "cluster concurrency copies csv hands heat-size host isolate keep-output load-timeout "
-    "max-calls "
+    "from-street max-calls range-size "
     "out pace pdb port purse raise-cap rank-by repeat reuse runtime seats seed "
     "spots start-at timeout trust-proxy unit until-decided variant vary workers"
 )

@@ -44,9 +44,8 @@ def league(size):
     notebook = json.dumps({"cells": [{"cell_type": "code", "source": code}]})
     with ZipFile("class.zip", "w") as file:
         for number in range(round(0.5 + (2 * 435 * size) ** 0.5)):
-            file.writestr(
-                *[(f"s{number}/bot.py", code), (f"s{number}.ipynb", notebook)][number % 2]
-            )
+            ending, text = ("/bot.py", code) if number % 2 else (".ipynb", notebook)
+            file.writestr(f"s{number}{ending}", text)
     return "league class.zip --hands 100"
 
 

@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import zipfile
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -199,6 +200,7 @@ def patched(offset, value):
         (lambda: zipped({"a": "", "a/bot.py": CALLER}), "cannot be unpacked"),
         (lambda: zipped({"x" * 300: ""}), "cannot be unpacked"),
         (lambda: zipped({"a/" * 60 + "bot.py": CALLER}), "50 deep"),
+        (lambda: reduce(lambda inner, _: zipped({"a.zip": inner}), range(5), b""), "3 deep"),
         (lambda: zipped(dict.fromkeys(map(str, range(10_001)), "")), "over 10,000 files"),
     ],
 )

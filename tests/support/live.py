@@ -117,11 +117,12 @@ class Entrant:
 class Guest:
     """A client of the rooms, which keeps every frame."""
 
-    def __init__(self, url, name, room="", game="texas-holdem", query=""):
+    def __init__(self, url, name, room="", game="texas-holdem", query="", cookies=None):
         self.url, self.frames, self._stack = url, [], ExitStack()
         self.path = f"{url.replace('http', 'ws')}/poker/{game}{query}"
         with client(url) as http:
-            self.cookies = dict(http.post("/join", data={"name": name, "room-id": room}).cookies)
+            form = {"name": name, "room-id": room}
+            self.cookies = cookies or dict(http.post("/join", data=form).cookies)
         self.connect()
 
     def connect(self, **options):

@@ -130,7 +130,10 @@ def _find_in(top: Path, allowance: Allowance) -> Path:
         if kind == "misnamed" or not _bot_folder(top):
             for path in [each for each in _files(top) if _kind(each) == kind]:
                 _convert(path, allowance)
-    return _bot_folder(top) or top
+    found = _bot_folder(top)
+    if not found and any(_kind(each) == "zip" for each in _files(top)):
+        raise InputError(f"{top} has zip files over {MAX_NESTING} deep: zip the files themselves")
+    return found or top
 
 
 def _kind(path: Path) -> str:
