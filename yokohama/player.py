@@ -24,7 +24,7 @@ from yokohama.messages import (
 )
 from yokohama.messages.mix import Mix
 from yokohama.runtime import running
-from yokohama.runtime.actor import LazyActor
+from yokohama.runtime.actor import IDENTITY, LazyActor
 
 QUESTIONS: dict[type, str] = {NextMove: "next_move", NextDraw: "next_draw"}
 HOOKS: dict[type, str] = {
@@ -60,7 +60,7 @@ class _LazyLog:
 
 
 class _PurseByCall:
-    """Finds the purse while a life's hands overlap. Otherwise the bot's own attribute hides it."""
+    """`self.purse` while a life's hands overlap. At other times the bot has a plain attribute."""
 
     def __get__(self, bot: object, _: object = None) -> Any:
         if bot is None:
@@ -82,9 +82,7 @@ class Player(LazyActor):
     stateless: ClassVar[bool] = False
     """Set it to promise that no move depends on an earlier hand, whatever the bot keeps."""
     # Attributes that may change without the bot remembering anything.
-    _NOT_STATE: ClassVar[frozenset[str]] = frozenset(
-        {"name", "purse", "rng", "log", "actor_urn", "actor_inbox", "actor_stopped", "_actor_ref"}
-    )
+    _NOT_STATE: ClassVar[frozenset[str]] = IDENTITY | {"name", "purse", "rng", "log"}
 
     _IS_ASYNC: ClassVar[bool] = False
 
@@ -180,18 +178,24 @@ def is_async(function: Any) -> bool:
     return any(map(inspect.iscoroutinefunction, (function, inspect.unwrap(function))))
 
 
-def is_house_class(cls: type) -> bool:
-    return cls.__module__.startswith("yokohama.players.")
+def is_house_code(code: Callable[..., Any]) -> bool:
+    """True for a house bot's class or method."""
+    return code.__module__.startswith("yokohama.players.")
 
 
-def takes_batches(cls: type[Player]) -> bool:
-    """True if the bot's own `next_moves` speaks for it: no subclass has changed how it moves."""
+def has_next_moves(cls: type[Player]) -> bool:
+    """True if the bot has a `next_moves`, and no subclass has since changed how it moves."""
     for base in cls.__mro__:
         if "next_moves" in vars(base):
-            return not (base is Player or is_house_class(base) or overrides(cls, "on_receive"))
+            return base is not Player and not overrides(cls, "on_receive")
         if "next_move" in vars(base):
             break
     return cls.next_move is as_batch_of_one
+
+
+def takes_batches(cls: type[Player]) -> bool:
+    """True if a table may use its `next_moves`. An inherited house bot's can draw from `rng`."""
+    return has_next_moves(cls) and not is_house_code(cls.next_moves)
 
 
 def notices_wanted(cls: type[Player]) -> frozenset[type]:

@@ -22,7 +22,7 @@ from yokohama import (
 )
 from yokohama.bots.entries import load_bot
 from yokohama.guard.explain import BotError
-from yokohama.guard.instance import Batch, Equipment
+from yokohama.guard.instance import Equipment
 from yokohama.guard.wire import Wire, read_many, write_many
 from yokohama.poker.plain import to_json
 from yokohama.settings import Settings
@@ -166,7 +166,7 @@ def test_a_life_is_asked_about_many_spots_and_a_fault_costs_one(isolate):
         life.construct(200, Equipment("spare", Random(0)))
         spots = list(map(new_hand().spot().with_cards, hands))
         try:
-            outcomes = life.call_many(Batch(spots, [199] * len(spots)), 5)
+            outcomes = life.call_many([199] * len(spots), spots, 5)
         finally:
             life.release()
         return [each.detail if isinstance(each, BotError) else each for each in outcomes]

@@ -56,7 +56,7 @@ def test_a_move_arrives_as_it_was_sent(move):
         ["Bet", "4"],
         ["Bet", True],
         ["Discard", [1]],
-        ["Substitute", ["Substitute", ["Call"], "", "", "", ""], "", "", "", ""],
+        ["Substitute", ["Substitute", ["Call"], "", "", ""], "", "", ""],
     ],
     ids=repr,
 )

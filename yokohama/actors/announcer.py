@@ -18,7 +18,7 @@ _MIX = 7  # the table's draw, which must not repeat a number that the bot drew t
 
 
 class Announcer(StreetListener):
-    """Also works out where each call's shared stream of random numbers starts."""
+    """Sends one hand's notices for its Round, and gives each call its own random numbers."""
 
     def __init__(self, hand: Hand, players: list[PlayerRef], watcher: Watcher | None) -> None:
         if not COMPILED:  # compiled, these are C arrays

@@ -47,7 +47,7 @@ class Poll:
 class Availability:
     available: tuple[str, ...]
     games: int  # under way
-    clock: int
+    clock: int  # the ledger's count of hands
 
 
 @frozen
@@ -122,10 +122,10 @@ class PlayerRepository(Actor):
                 if not self._stopping:
                     self.runtime.finish()
 
-    def release_bots(self) -> None:
-        """Once the run is over, free them: the next heat makes its own, which may be large."""
+    def leave_scopes(self) -> None:
+        """Once the run is over, leave the scope of any call that it has cut short."""
         for guard in self._guards.values():
-            guard.release()
+            guard.leave_scope()
 
     def _register(self, new: NewPlayer) -> None:
         if new.key in self._guards or self._stopping:

@@ -17,6 +17,8 @@ ACTION_SECONDS = 0.001  # of simulated time
 
 
 class ActorSystem:
+    """A repository, and the engine that `run` starts. Whoever began the lives releases them."""
+
     def __init__(
         self,
         settings: Settings,
@@ -38,7 +40,7 @@ class ActorSystem:
             runtime, recorder, timeout, settings.retries, restores_purses, seconds, None, limit
         )
         repository = PlayerRepository(self._context, chance)
-        self._release_bots = repository.release_bots
+        self._leave_scopes = repository.leave_scopes
         self.repository = runtime.start(repository)
         self.ledger = repository.ledger
 
@@ -59,5 +61,5 @@ class ActorSystem:
         try:
             runtime.run(on_tick, capturing=not self._debugging)
         finally:
-            self._release_bots()
+            self._leave_scopes()
             show_caller()

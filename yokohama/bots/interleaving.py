@@ -10,7 +10,7 @@ import inspect
 from collections.abc import Iterable, Iterator
 from types import CodeType
 
-from yokohama.player import METHODS, Player, is_house_class, notices_wanted, overrides
+from yokohama.player import METHODS, Player, is_house_code, notices_wanted, overrides
 
 NOT_DECLARED = "does not declare stateless = True"
 _BETWEEN_HANDS = "__init__", "on_start", "on_start_game", "on_end_game"
@@ -20,7 +20,7 @@ _IN_A_HAND = sorted({*METHODS.values(), "next_moves", "on_receive"} - {*_BETWEEN
 
 def why_in_order(cls: type[Player]) -> str:
     """Why each life must be asked in order, in words that follow the bot's name. Or nothing."""
-    if is_house_class(cls):
+    if is_house_code(cls):
         return "remembers" if notices_wanted(cls) else ""
     if cls.stateless is not True:
         return NOT_DECLARED

@@ -16,7 +16,7 @@ from yokohama.bots.specs.digest import class_digest
 from yokohama.errors import InputError
 from yokohama.guard.instance import Instance
 from yokohama.guard.wire import write_wants
-from yokohama.player import Player, is_house_class, notices_wanted, takes_batches
+from yokohama.player import Player, is_house_code, notices_wanted, takes_batches
 from yokohama.settings import Loading
 from yokohama.text import suggest
 
@@ -75,7 +75,7 @@ class Terms(NamedTuple):
 class Launcher(ABC, Generic[S]):
     """Starts the lives of one entry. It is sent to workers, less its private attributes."""
 
-    is_isolated = True  # whether each life has a process of its own
+    is_isolated = False  # whether each life has a process of its own
 
     def __init__(self, spec: S, loading: Loading) -> None:
         self.spec = spec
@@ -139,7 +139,7 @@ def profile_of(cls: type[Player], *, is_made: bool, needs_digest: bool) -> Profi
     takes_any = any(each.kind is each.VAR_KEYWORD for each in listed)
     digest = class_digest(cls) if needs_digest else ""
     wants = write_wants(notices_wanted(cls))
-    promises = cls.stateless is True, why_in_order(cls), is_house_class(cls), takes_batches(cls)
+    promises = cls.stateless is True, why_in_order(cls), is_house_code(cls), takes_batches(cls)
     return Profile(cls.__name__, wants, parameters, takes_any, digest, *promises)
 
 

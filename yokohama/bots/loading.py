@@ -33,17 +33,16 @@ def prepare_tools() -> None:
 
 
 def import_bot(run: Callable[[], object], label: str, scope: Scope, seconds: float | None) -> Any:
-    """Raises InputError, with the line, if the module fails or takes longer than `seconds`.
+    """Call `run`, which imports a bot, in `scope`, and return its result.
 
-    With no `seconds` it runs on this thread, and otherwise on the one that heats will use.
+    With no `seconds` it runs on this thread, and otherwise on the one that heats will use. Raises
+    InputError, with the line, if the module fails or takes longer.
     """
     prepare_tools()
-    scope.enter()
     try:
-        with capture.routing():  # so that a log handler which it sets up writes to our stream
+        with scope, capture.routing():  # so that a log handler which it adds writes to our stream
             outcome = _outcome_of(run) if seconds is None else _outcome_within(seconds, run)
     finally:
-        scope.leave()
         show_caller()
     if not isinstance(outcome, BaseException):
         return outcome

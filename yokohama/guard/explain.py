@@ -9,6 +9,7 @@ from typing import Any
 import pykka
 
 from yokohama.errors import YokohamaError
+from yokohama.messages import Move
 from yokohama.text import clip, describe, encodable
 
 MAX_DETAIL = 300
@@ -32,6 +33,8 @@ class BotError(YokohamaError):
     `is_final` says that the bot cannot play again in this life, because its call never ended or
     its instance has given up on it. The Guard then benches it, and adds that to the `detail`.
     """
+
+    instead: Move | None = None  # played in place of the fold, if the bot's protocol has a default
 
     def __init__(
         self, kind: str, detail: str, traceback: str = "", cause: str = "", is_final: bool = False

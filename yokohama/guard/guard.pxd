@@ -44,5 +44,5 @@ cdef class Guard:
     @cython.locals(scope=Scope)
     cdef _enter_scope(self)
     @cython.locals(scope=Scope)
-    cdef _leave_scope(self)
+    cpdef leave_scope(self)
     cdef bint _is_barred(self, Letter letter) except -1

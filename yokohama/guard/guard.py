@@ -68,7 +68,7 @@ class Guard:
         self._timeout = self.time_limit = math.inf if instance.is_remote else timeout
         self._move_seconds = timeout
         self._scope: Scope | None = None  # that it has entered
-        self.started = 0.0  # the last call
+        self.started = 0.0  # when the latest call began
         self.inbox = runtime.start_watched(f"Guard-{name}", self.receive)
         self._runtime = runtime
         self._name = name
@@ -76,12 +76,12 @@ class Guard:
         self._cursor = rng.cursor if isinstance(rng, SharedRandom) else None
         self._recorder = recorder
         self._calls = self.inbox.loop.calls
-        self._policy = Policy(instance.can_be_benched)
+        self._policy = Policy(instance.can_be_benched, instance.is_program)
         self.is_leaving = False  # whatever its state: it hears notices, but is asked nothing
         self._game = 0
         self._letter = Letter(None, purse, None, 0, None)  # the last to be handled
         self._printed: Printed | None = None  # in the call under way
-        self._thread_time = 0.0  # as the last call began
+        self._thread_time = 0.0  # the thread's processor time as the latest call began
         self._read_at = -math.inf  # when that was read
         self._late_at: tuple[object, str] = None, ""  # a call's letter, and where time ran out
         self._backlog: Backlog | None = None  # while it is BEHIND
@@ -112,7 +112,7 @@ class Guard:
 
     def release(self) -> None:
         """After its last call, let go of the bot."""
-        self._leave_scope()
+        self.leave_scope()
         self._instance.release()
 
     def receive(self, delivered: Any) -> None:
@@ -130,7 +130,7 @@ class Guard:
             self._take(letter)
 
     def _take_with_held(self, last: Letter) -> None:
-        """Notices that nobody waits for reach the bot just before the next letter that is."""
+        """Deliver the notices that were held back, and then `last`, which a table waits for."""
         assert self._held is not None
         letters, self._held = [*self._held, last], []
         for letter in letters if self._is_remote else ():
@@ -155,7 +155,7 @@ class Guard:
         self._late_at = call, explain.late_at(stack)
 
     def overran(self, left: LeftBehind) -> None:
-        self._leave_scope()
+        self.leave_scope()
         grace = self.grace_seconds()
         if self.can_wait or not grace:
             late = self._timed_out(explain.stopped_at(left.stack), left.thread_time)
@@ -210,7 +210,7 @@ class Guard:
             self._late_call_ended = native.monotonic()
             raise Abandoned from None
         letter.guard = None
-        self._leave_scope()
+        self.leave_scope()
         if native.monotonic() - self.started > self.time_limit and type(failure) is not Cancelled:
             late, where = self._late_at  # the watchdog cannot see a call that holds the GIL
             move = None
@@ -226,6 +226,7 @@ class Guard:
         return True
 
     def _landed(self, letter: Letter, outcome: Outcome, printed: str) -> None:
+        """A call that the Flight made has ended."""
         self._letter = letter
         if printed:
             self.printed(printed)
@@ -239,9 +240,14 @@ class Guard:
         letter = self._letter
         if self._printed is not None:
             self._record_printed()
-        fault = None if failure is None else self._fault(failure)
-        if fault is None and not self._policy.is_clear:
-            self._policy.succeeded(_method(letter))
+        fault = None
+        if failure is not None:
+            fault = self._fault(_method(letter), failure, letter.number, letter.step)
+            if failure.instead is not None:
+                self._recorder.fault(fault)
+                move, fault = failure.instead, None
+        elif not self._policy.is_clear:
+            self._policy.succeeded(_method(letter), letter.number)
         if letter.is_question() and letter.reply is not None:
             if type(move) is Substitute:
                 move = self._count_substitute(move)
@@ -258,7 +264,7 @@ class Guard:
 
     def _count_substitute(self, move: Substitute) -> Move:
         letter = self._letter
-        told = move.kind, _method(letter), encodable(move.reason)
+        told = "illegal move", _method(letter), encodable(move.reason)
         when = self._game, letter.number, letter.step
         shown, cause = encodable(move.shown), encodable(move.cause)
         self._recorder.fault(Fault(self._name, *told, *when, shown, cause=cause))
@@ -270,7 +276,8 @@ class Guard:
             scope.enter()
             self._scope = scope
 
-    def _leave_scope(self) -> None:
+    def leave_scope(self) -> None:
+        """Leave the bot's scope, if a call is in it. A run can end in the middle of a call."""
         scope, self._scope = self._scope, None
         if scope is not None:
             scope.leave()
@@ -315,15 +322,14 @@ class Guard:
         self._policy.enter(State.PLAYING)
         if self._printed is not None:
             self._record_printed()
-        if failure:
-            self._record_between_hands(backlog.method, failure)
-        elif backlog.dropped:
+        if backlog.dropped and not failure:
             detail = (
                 f"{backlog.dropped:,} notices were dropped while it was late, "
                 f"as only the last {MAX_MISSED:,} are kept"
             )
             failure = BotError("timeout", detail, cause="notices were dropped")
-            self._record_between_hands(backlog.method, failure)
+        if failure:
+            self._recorder.fault(self._fault(backlog.method, failure, None, 0))
         self._missed.extendleft(reversed([*backlog.letters, latest]))
         self._deliver_missed()
 
@@ -336,34 +342,25 @@ class Guard:
         used = None if thread_time is None else max(0.0, thread_time - self._thread_time)
         return explain.timed_out(self.time_limit, where, used)
 
-    def _fault(self, failure: BotError) -> Fault:
-        letter = self._letter
-        return self._fault_in(_method(letter), failure, letter.number, letter.step)
-
-    def _record_between_hands(self, method: str, failure: BotError) -> None:
-        self._recorder.fault(self._fault_in(method, failure, None, 0))
-
-    def _fault_in(self, method: str, failure: BotError, number: int | None, step: int) -> Fault:
+    def _fault(self, method: str, failure: BotError, number: int | None, step: int) -> Fault:
         if self._instance.calls and failure.kind in ("timeout", "crash"):
             limit = self._instance.load_timeout if method in LOADING else self._move_seconds
             limit = limit if failure.kind == "timeout" else 0
             self._instance.calls("failed", method, number, step, limit)
-        failure = self._policy.failed(method, failure)
+        failure = self._policy.failed(method, number, failure)
         told = failure.kind, method, failure.detail, self._game, number, step
         return Fault(self._name, *told, traceback=failure.traceback, cause=failure.cause)
 
     def _explain(self, error: BaseException) -> BotError:
-        if self._is_remote and isinstance(error, BotError):
-            return error
         if (
             type(error) is KeyboardInterrupt
             and threading.current_thread() is threading.main_thread()
         ):
-            self._leave_scope()
+            self.leave_scope()
             raise error  # a real Ctrl-C, which reaches only the main thread
         if type(error).__name__ == "BdbQuit" and self.time_limit == math.inf:
             self._runtime.fail(KeyboardInterrupt())  # `quit` in the debugger means the run
-        return explain.from_exception(error)
+        return self._instance.explain(error)
 
     def _record_printed(self) -> None:
         letter, printed, self._printed = self._letter, self._printed, None

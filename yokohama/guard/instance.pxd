@@ -17,7 +17,7 @@ cdef class Instance:
 
     cpdef call(self, purse, message)
     @cython.locals(outcomes=list, deadline=double, at=Py_ssize_t)
-    cpdef call_many(self, batch, double seconds)
+    cpdef call_many(self, purses, messages, double seconds)
 
 cdef class LocalInstance(Instance):
     cdef public object player
@@ -29,7 +29,7 @@ cdef class LocalInstance(Instance):
 
     cpdef call(self, purse, message)
     cpdef answer(self, message)
-    cpdef call_many(self, batch, double seconds)
+    cpdef call_many(self, purses, messages, double seconds)
     cdef _set_purse(self, purse)
 
 cdef class RemoteInstance(Instance):

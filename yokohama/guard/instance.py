@@ -25,8 +25,16 @@ from yokohama.messages.answers import copy_move
 from yokohama.messages.mix import Mix
 from yokohama.messages.moves import LeaveGame, Move
 from yokohama.messages.views import NextDraw, NextMove
-from yokohama.player import HOOKS, METHODS, Player, as_batch_of_one, equip, is_async, overrides
-from yokohama.poker.streams import SharedRandom
+from yokohama.player import (
+    HOOKS,
+    METHODS,
+    Player,
+    as_batch_of_one,
+    equip,
+    has_next_moves,
+    is_async,
+    overrides,
+)
 from yokohama.runtime import capture, running
 from yokohama.runtime.actor import Envelope, open_envelope
 from yokohama.runtime.watchdog import Abandoned
@@ -36,7 +44,7 @@ from yokohama.text import describe
 if TYPE_CHECKING:
     from yokohama.runtime.event_loop import EventLoop
 
-_CANCELLING_SECONDS = 0.1  # that an overlapping call has to end in, once it is cancelled
+_CANCELLING_SECONDS = 0.1  # how long a cancelled call is waited for, if it overlaps others
 
 
 class Mailbox(NamedTuple):
@@ -53,17 +61,9 @@ class Equipment(NamedTuple):
     rng: random.Random
     listener: Listener | None = None  # hears what it logs
     mailbox: Mailbox | None = None
-    # For an instance that makes many calls in one: it gives that call so many more seconds.
+    # Gives the call under way so many more seconds, for an instance that makes many calls in one.
     allow: Callable[[float], None] | None = None
     timeout: float = math.inf  # after which an async call is cancelled
-
-
-class Batch(NamedTuple):
-    """Calls to make in order. They may be of any hands, or of hands that are only imagined."""
-
-    messages: Sequence[Any]  # spots, and any notices that the bot has hooks for
-    purses: Sequence[int]  # one for each message
-    rng_addresses: Sequence[int] = ()  # one for each, or none to leave the bot's stream as it is
 
 
 Outcome = Move | Mix | BotError | None  # of one call among many
@@ -74,14 +74,15 @@ class Instance:
     """One instance of a bot, wherever it runs. Every call says what its purse now is."""
 
     is_remote = False  # if so, it keeps its own time, and raises BotError for a fault
-    can_be_benched = True
+    can_be_benched = True  # for crashes. If not, another Guard counts them
+    is_program = False  # which speaks another engine's protocol
     keeps_prints = True
-    # If so, reaching it is slow, so its notices wait and are delivered with its next question.
+    # True if reaching it is slow, so that its notices wait, and go with its next question.
     gathers_notices = False
 
     def __init__(self, wants: frozenset[type], scope: Scope | None = None) -> None:
         self.wants = wants  # the notices that it has a hook for
-        self.scope = scope  # to be in for its calls, if it matters
+        self.scope = scope  # that must be shown during its calls, if it has one
         self.load_timeout = LOAD_SECONDS  # for `construct`, and for `start`
         self.is_interleaved = False  # if so, the calls of its hands are made by `exchange`
         self.takes_batches = False  # if so, an exchange in this process runs the bot's code itself
@@ -109,9 +110,9 @@ class Instance:
     def send_ahead(
         self, purse: int, message: Any, address: int, when: tuple[int, int | None, int]
     ) -> None:
-        """This call will follow those sent ahead already, unless one of them makes it needless.
+        """Queue a call that is about to be made, so that several share one round trip.
 
-        `when` is its game, hand and step.
+        `address` is where its random numbers start, and `when` is its game, hand and step.
         """
 
     def exchange(self, game: int, letters: Sequence[Letter], seconds: float) -> list[Answered]:
@@ -126,29 +127,30 @@ class Instance:
         """A copy of the move for a question. For a notice, LeaveGame or None."""
         raise NotImplementedError
 
-    def call_many(self, batch: Batch, seconds: float) -> list[Outcome]:
-        """What `call` gives for each message or, where that call fails, its BotError.
+    def call_many(
+        self, purses: Sequence[int], messages: Sequence[Any], seconds: float
+    ) -> list[Outcome]:
+        """What `call` gives for each purse and message or, where that call fails, its BotError.
 
-        A batch of nothing but NextMoves goes to the bot's `next_moves`, and takes one round trip
-        to an isolated bot. Calls that `seconds` leave no time for are timeouts. In this process,
-        call it in the bot's `scope`, and under a Guard's watchdog, which alone can end a call.
+        The messages may be of hands that are only imagined. If all are NextMoves, they go to the
+        bot's `next_moves`. They take one round trip to an isolated bot. Calls that `seconds` leave
+        no time for are timeouts. In this process, call it in the bot's `scope`, and under a Guard's
+        watchdog, which alone can end a call.
         """
         outcomes: list[Outcome] = []
         deadline = native.monotonic() + seconds
-        for at in range(len(batch.messages)):
+        for at in range(len(messages)):
             if native.monotonic() > deadline:
-                return outcomes + [timed_out(seconds)] * (len(batch.messages) - at)
-            if batch.rng_addresses:
-                self._move_stream(batch.rng_addresses[at])
+                return outcomes + [timed_out(seconds)] * (len(messages) - at)
             try:
-                outcomes.append(self.call(batch.purses[at], batch.messages[at]))
+                outcomes.append(self.call(purses[at], messages[at]))
             except (Exception, SystemExit) as error:
-                is_explained = self.is_remote and isinstance(error, BotError)
-                outcomes.append(error if is_explained else from_exception(error))  # type: ignore[arg-type]
+                outcomes.append(self.explain(error))
         return outcomes
 
-    def _move_stream(self, address: int) -> None:
-        pass
+    def explain(self, error: BaseException) -> BotError:
+        """The fault for an exception from one of its calls."""
+        return error if self.is_remote and isinstance(error, BotError) else from_exception(error)
 
 
 class LocalInstance(Instance):
@@ -215,20 +217,20 @@ class LocalInstance(Instance):
             return copy_move(returned)
         return LeaveGame() if type(returned) is LeaveGame else None
 
-    def call_many(self, batch: Batch, seconds: float) -> list[Outcome]:
-        spots, started = batch.messages, native.monotonic()
-        if not overrides(type(self.player), "next_moves") or set(map(type, spots)) != {NextMove}:
-            return Instance.call_many(self, batch, seconds)
-        self._set_purse(batch.purses[0])
+    def call_many(
+        self, purses: Sequence[int], messages: Sequence[Any], seconds: float
+    ) -> list[Outcome]:
+        if not has_next_moves(type(self.player)) or set(map(type, messages)) != {NextMove}:
+            return Instance.call_many(self, purses, messages, seconds)
+        deadline = native.monotonic() + seconds
+        self._set_purse(purses[0])
         try:
-            moves = self.answer_batch(spots, seconds)
+            moves = self.answer_batch(messages, seconds)
         except WrongCount as error:
-            return [error] * len(spots)
+            return [error] * len(messages)
         except (Exception, SystemExit):  # asked one at a time, only the spots at fault are lost
-            return Instance.call_many(self, batch, started + seconds - native.monotonic())
-        return (
-            moves if native.monotonic() - started <= seconds else [timed_out(seconds)] * len(spots)
-        )
+            return Instance.call_many(self, purses, messages, deadline - native.monotonic())
+        return moves if native.monotonic() <= deadline else [timed_out(seconds)] * len(messages)
 
     def answer_batch(self, spots: Sequence[NextMove], seconds: float) -> list[Outcome]:
         """A copy of each move of `next_moves`. Raises WrongCount, and what the bot raises."""
@@ -271,10 +273,6 @@ class LocalInstance(Instance):
     def _take_print(self, text: str) -> bool:
         sink = self._sink
         return sink is None or sink(text)
-
-    def _move_stream(self, address: int) -> None:
-        if isinstance(rng := getattr(self.player, "rng", None), SharedRandom):
-            rng.cursor.move_to(address)
 
     def _set_purse(self, purse: int) -> None:
         native.set_attribute(self.player, "purse", purse)  # which a frozen dataclass allows

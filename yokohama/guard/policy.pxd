@@ -1,5 +1,5 @@
 cdef class Policy:
     cdef readonly object state, reason
     cdef readonly bint is_clear
-    cdef bint _can_be_benched
-    cdef object _crashes, _counted
+    cdef bint _can_be_benched, _is_program
+    cdef object _crashes, _counted, _crashed_in

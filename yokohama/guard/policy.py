@@ -24,6 +24,9 @@ A bot is in one State at a time:
     any     -> STOPPED   its `on_stop` has been called
 
 A hook in which the process crashes three times in a row is not called again, and the bot plays on.
+A program for another engine needs every message, so each of its crashes counts as one in
+`next_move`. Its protocol may check for it rather than fold, until that hand is over.
+
 Each hand that is folded for a benched bot is recorded with the reason, but is not another fault.
 
 The Guard carries this out, with the watchdog as its clock. An instance in another process keeps
@@ -38,7 +41,7 @@ from yokohama.player import QUESTIONS
 
 STRIKES = 3  # crashes in a row, in one method
 BATCH_GRACE_SECONDS = 2.0  # after which a late batch loses its thread, or its process
-LOADING = "__init__", "on_start"
+LOADING = "__init__", "on_start"  # the methods whose limit is the load timeout
 
 
 class State(Enum):
@@ -51,9 +54,10 @@ class State(Enum):
 class Policy:
     """The state of one life of a bot. Only its Guard's thread changes it."""
 
-    def __init__(self, can_be_benched: bool) -> None:
-        """Without `can_be_benched`, crashes are not counted: the instance counts its own."""
-        self._can_be_benched = can_be_benched
+    def __init__(self, can_be_benched: bool, is_program: bool) -> None:
+        """Without `can_be_benched`, crashes are not counted."""
+        self._can_be_benched, self._is_program = can_be_benched, is_program
+        self._crashed_in: int | None = None  # the hand of the last crash
         self._crashes: Counter[str] = Counter()  # in a row, by method
         self._counted: BotError | None = None  # the last crash, which may cost several hands
         self.enter(State.PLAYING)
@@ -67,24 +71,26 @@ class Policy:
     def bars(self, method: str) -> bool:
         return self.state in (State.BENCHED, State.STOPPED) or self._crashes[method] >= STRIKES
 
-    def succeeded(self, method: str) -> None:
-        self._crashes.pop(method, None)
-        self.enter(self.state, self.reason)
+    def succeeded(self, method: str, hand: int | None) -> None:
+        """End the method's run of crashes, unless a dead program was only answered for."""
+        if not (self._is_program and hand == self._crashed_in):
+            self._crashes.pop(method, None)
+            self.enter(self.state, self.reason)
 
-    def failed(self, method: str, failure: BotError) -> BotError:
+    def failed(self, method: str, hand: int | None, failure: BotError) -> BotError:
         """Apply the policy to a failed call. Return the failure, with what follows from it."""
         detail, cause = failure.detail, failure.cause
         if failure.kind == "crash":
             cause = cause or detail
-        if consequence := self._consequence(method, failure):
+        if consequence := self._consequence(method, hand, failure):
             detail = f"{detail}; {consequence}"
             if failure.kind != "exception" and method != "__init__":
-                cause = f"{cause}, and the last" if cause else "the last"  # a group of its own
+                cause = f"{cause}, and the last" if cause else "the last"  # listed separately
         if failure.kind == "timeout" and method in LOADING:
             detail += " (--load-timeout gives it longer)"
         return BotError(failure.kind, detail, failure.traceback, cause)
 
-    def _consequence(self, method: str, failure: BotError) -> str:
+    def _consequence(self, method: str, hand: int | None, failure: BotError) -> str:
         if self.state is State.STOPPED:
             return ""
         if method == "__init__":
@@ -94,11 +100,12 @@ class Policy:
             self.enter(State.BENCHED, f"after its {failure.kind} in {method}, it is not called")
             return "it folds from now on"
         if failure.kind != "crash" or not self._can_be_benched:
-            self.succeeded(method)
+            self.succeeded(method, hand)
             return ""
         if failure is self._counted:
             return ""
-        self._counted = failure
+        self._counted, self._crashed_in = failure, hand
+        method = "next_move" if self._is_program else method
         self._crashes[method] += 1
         self.enter(self.state, self.reason)
         if self._crashes[method] < STRIKES:

@@ -4,7 +4,6 @@ from libc.stdint cimport uint64_t
 from yokohama.messages.views cimport NextDraw, NextMove
 
 @cython.final
-@cython.freelist(32)
 cdef class Letter:
     cdef readonly object message, purse, number, reply
     cdef readonly Py_ssize_t step

@@ -86,7 +86,7 @@ class PlayerRef:
         self.purse = purse  # when the loan began
         self.tell = tell  # for a Game or a Round to call
         self.wants = wants
-        self.dismiss = dismiss  # has its Guard ask it nothing more
+        self.dismiss = dismiss  # makes its Guard answer every later question with LeaveGame
 
 
 Answer = Move | Mix | Fault | Heard

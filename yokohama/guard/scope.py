@@ -18,7 +18,7 @@ class Scope:
     """The base changes nothing. Whoever calls `enter` must call `leave`."""
 
     def __init__(self) -> None:
-        self.calls = 0  # under way
+        self.calls = 0  # how many have entered it, and not left
 
     def enter(self) -> None:
         # Counted before looking, as `_switch` closes the scope before it looks at the count.
@@ -29,6 +29,12 @@ class Scope:
 
     def leave(self) -> None:
         self.calls -= 1
+
+    def __enter__(self) -> None:
+        self.enter()
+
+    def __exit__(self, *_: object) -> None:
+        self.leave()
 
     def show(self) -> None:
         pass

@@ -6,7 +6,7 @@ msgspec checks all of it.
 """
 
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import partial, reduce
 from operator import attrgetter, or_
 from typing import Any
 
@@ -29,9 +29,8 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
     """Converts plain data to that type. Raises ValueError for data of another shape."""
     # msgspec keeps what it has worked out about a struct, but not about other types.
     holder = msgspec.defstruct("Holder", [("value", kind)], array_like=True)
-    return lambda data: astuple(msgspec.convert([data], holder, dec_hook=read_card, str_keys=True))[
-        0
-    ]
+    convert = partial(msgspec.convert, type=holder, dec_hook=read_card, str_keys=True)
+    return lambda data: convert([data]).value
 
 
 _read_setup = _reader(Setup)

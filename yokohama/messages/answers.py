@@ -47,7 +47,6 @@ class Substitute(Move):
     instead: Move
     shown: str
     reason: str
-    kind: str = "illegal move"
     cause: str = ""
 
 
@@ -71,9 +70,7 @@ def copy_move(move: Any) -> Move | Mix:
     if type(move) is Substitute and type(move.instead) is not Substitute:
         shown, reason, cause = map(clip, map(str, (move.shown, move.reason, move.cause)))
         instead = copy_move(move.instead)
-        return Substitute(
-            instead if isinstance(instead, Move) else _FOLD, shown, reason, cause=cause
-        )
+        return Substitute(instead if isinstance(instead, Move) else _FOLD, shown, reason, cause)
     for kind in _WITHOUT_FIELDS:
         if isinstance(move, kind):
             return kind()

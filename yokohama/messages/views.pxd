@@ -20,14 +20,18 @@ cdef class View(Message):
 cdef class Status(View):
     cdef public object awards, shown
 
-cdef class NextMove(View):
-    cdef public object cards, to_call, can_raise, min_bet, max_bet, timeout, retries_left, message
-    cdef public object _dealt
+cdef class TurnView(View):
+    cdef public object cards, timeout, retries_left, message
+
+    cdef _set_turn(self, cards, timeout, retries_left, message)
+
+cdef class NextMove(TurnView):
+    cdef public object to_call, can_raise, min_bet, max_bet, _dealt
 
     cdef _own_bet(self)
 
-cdef class NextDraw(View):
-    cdef public object cards, timeout, retries_left, message
+cdef class NextDraw(TurnView):
+    pass
 
 @cython.locals(twin=NextMove)
 cpdef NextMove holding(NextMove spot, cards)

@@ -162,7 +162,40 @@ class Status(View):
         return self._show("board", "pot", "last_action", "winners", "shown")
 
 
-class NextMove(View):
+class TurnView(View):
+    """What NextMove and NextDraw share: the seat's own cards, and the terms of its answer."""
+
+    __slots__ = ("cards", *_TERMS)
+
+    def _set_turn(self, cards: Cards, timeout: float, retries_left: int, message: str) -> None:
+        self.cards = cards
+        self.timeout = timeout
+        self.retries_left = retries_left
+        self.message = message
+
+    def sample(self, rng: Random, ranges: Any = None) -> "HandState":
+        """The hand at this spot, with the unseen cards drawn afresh: by seat from any `ranges`."""
+        from yokohama.messages.hand_state import HandState  # which imports this module
+
+        return HandState(sampled(self, rng, ranges), self.timeout, self.retries_left, self.message)
+
+    def describe(self) -> str:
+        """All that you know here, in plain words for a prompt, ending with the legal moves."""
+        from yokohama.messages.describing import in_words  # which few bots need
+
+        return in_words(self)  # type: ignore[arg-type]
+
+    def parse_move(self, text: str | None) -> Move:
+        """The last move that a reply states or, if that is unclear, a false one with a `reason`.
+
+        A table refuses that as it does an illegal move, and asks again.
+        """
+        from yokohama.messages.replies import move_in  # which few bots need
+
+        return move_in(text, self)  # type: ignore[arg-type]
+
+
+class NextMove(TurnView):
     """Act now.
 
     `min_bet` and `max_bet` are the range for `Bet`. When raising is closed, both are the total
@@ -170,7 +203,7 @@ class NextMove(View):
     """
 
     # `_dealt` is None or, after a draw, the cards that the seat had before it.
-    __slots__ = ("cards", *_OFFER, *_TERMS, "_dealt")
+    __slots__ = (*_OFFER, "_dealt")
     __match_args__ = (*_TABLE, "cards", *_OFFER, *_TERMS)  # type: ignore[literal-required]
     __attrs_attrs__ = described(__match_args__)
 
@@ -192,15 +225,12 @@ class NextMove(View):
         message: str,
     ) -> None:
         self._set_table(setup, history, street, board, pot, seat)
-        self.cards = cards
+        self._set_turn(cards, timeout, retries_left, message)
         self._dealt: Cards | None = None
         self.to_call = to_call
         self.can_raise = can_raise
         self.min_bet = min_bet
         self.max_bet = max_bet
-        self.timeout = timeout
-        self.retries_left = retries_left
-        self.message = message
 
     @property
     def purse(self) -> int:
@@ -232,24 +262,9 @@ class NextMove(View):
                 )
         return 0
 
-    def sample(self, rng: Random, ranges: Any = None) -> "HandState":
-        """The hand at this spot, with the unseen cards drawn afresh: by seat from any `ranges`."""
-        return _sample(self, rng, ranges)
-
     def with_cards(self, cards: CardsLike) -> "NextMove":
         """The same spot, with other cards in hand. Raises InputError if they cannot be held."""
         return holding(self, _checked(self, cards))
-
-    def describe(self) -> str:
-        """All that you know here, in plain words for a prompt, ending with the legal moves."""
-        return _in_words(self)
-
-    def parse_move(self, text: str | None) -> Move:
-        """The last move that a reply states or, if that is unclear, a false one with a `reason`.
-
-        A table refuses that as it does an illegal move, and asks again.
-        """
-        return _move_in(text, self)
 
     def key(self) -> Hashable:
         """The `key` of its HandState: equal exactly when you cannot tell two spots apart."""
@@ -281,10 +296,10 @@ class NextMove(View):
         return self._show("cards", "board", "pot", "to_call", "can_raise", "min_bet", "max_bet")
 
 
-class NextDraw(View):
+class NextDraw(TurnView):
     """Discard now, in draw poker."""
 
-    __slots__ = ("cards", *_TERMS)
+    __slots__ = ()
     __match_args__ = (*_TABLE, "cards", *_TERMS)  # type: ignore[literal-required]
     __attrs_attrs__ = described(__match_args__)
 
@@ -302,10 +317,7 @@ class NextDraw(View):
         message: str,
     ) -> None:
         self._set_table(setup, history, street, board, pot, seat)
-        self.cards = cards
-        self.timeout = timeout
-        self.retries_left = retries_left
-        self.message = message
+        self._set_turn(cards, timeout, retries_left, message)
 
     @property
     def max_discards(self) -> int:
@@ -315,26 +327,11 @@ class NextDraw(View):
         """Keep a made hand, any pairs, or four to a flush or straight; else the highest cards."""
         return Discard(cards_to_discard(self.cards, self.max_discards, suitless=self.suitless))
 
-    def sample(self, rng: Random, ranges: Any = None) -> "HandState":
-        """The hand at this spot, with the unseen cards drawn afresh: by seat from any `ranges`."""
-        return _sample(self, rng, ranges)
-
     def with_cards(self, cards: CardsLike) -> "NextDraw":
         """The same spot, with other cards in hand. Raises InputError if they cannot be held."""
         twin = copy(self)
         twin.cards = _checked(self, cards)
         return twin
-
-    def describe(self) -> str:
-        """All that you know here, in plain words for a prompt, ending with the legal moves."""
-        return _in_words(self)
-
-    def parse_move(self, text: str | None) -> Move:
-        """The last move that a reply states or, if that is unclear, a false one with a `reason`.
-
-        A table refuses that as it does an illegal move, and asks again.
-        """
-        return _move_in(text, self)
 
     def key(self) -> Hashable:
         """The `key` of its HandState: equal exactly when you cannot tell two spots apart."""
@@ -362,15 +359,14 @@ def holding(spot: NextMove, cards: Cards) -> NextMove:
     """As `with_cards`, for cards that are known to be possible."""
     twin = NextMove.__new__(NextMove)
     twin._set_table(spot.setup, spot.history, spot.street, spot.board, spot.pot, spot.seat)
-    twin.cards, twin._dealt = cards, None
+    twin._set_turn(cards, spot.timeout, spot.retries_left, spot.message)
     twin.to_call, twin.can_raise = spot.to_call, spot.can_raise
-    twin.min_bet, twin.max_bet = spot.min_bet, spot.max_bet
-    twin.timeout, twin.retries_left, twin.message = spot.timeout, spot.retries_left, spot.message
+    twin.min_bet, twin.max_bet, twin._dealt = spot.min_bet, spot.max_bet, None
     return twin
 
 
 def is_same_spot(one: Any, other: Any) -> bool:
-    """Whether `holding` can make the first of two messages from the second."""
+    """True if two messages are NextMoves that differ only in the cards held."""
     return type(one) is NextMove and type(other) is NextMove and _is_same(one, other)
 
 
@@ -385,24 +381,6 @@ def _is_same(one: NextMove, other: NextMove) -> bool:
         and one.message == other.message
         and one._dealt is None
     )
-
-
-def _sample(spot: NextMove | NextDraw, rng: Random, ranges: Any) -> "HandState":
-    from yokohama.messages.hand_state import HandState  # which imports this module
-
-    return HandState(sampled(spot, rng, ranges), spot.timeout, spot.retries_left, spot.message)
-
-
-def _in_words(spot: NextMove | NextDraw) -> str:
-    from yokohama.messages.describing import in_words  # which few bots need
-
-    return in_words(spot)
-
-
-def _move_in(text: str | None, spot: NextMove | NextDraw) -> Move:
-    from yokohama.messages.replies import move_in  # which few bots need
-
-    return move_in(text, spot)
 
 
 def show_actions(view: View, actions: ActionLog) -> None:
@@ -435,8 +413,8 @@ def question(hand: Hand, timeout: float, retries_left: int, refusal: str) -> Nex
     # The constructor is passed by, because calling it with so many arguments is slow.
     spot = NextMove.__new__(NextMove)
     spot._set_from(hand, seat)
-    spot.cards, spot.to_call, spot.can_raise = hand.cards[seat], hand.to_call, hand.can_raise
+    spot._set_turn(hand.cards[seat], timeout, retries_left, refusal)
+    spot.to_call, spot.can_raise = hand.to_call, hand.can_raise
     spot.min_bet, spot.max_bet = hand.min_bet, hand.max_bet
-    spot.timeout, spot.retries_left, spot.message = timeout, retries_left, refusal
     spot._dealt = hand.dealt[seat] if hand.exchanges else None
     return spot

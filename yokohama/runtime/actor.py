@@ -2,9 +2,9 @@
 
 This is the only module that touches pykka's private parts, and the reason for its exact pin.
 
-On the threaded runtime an actor has pykka's own thread, loop, queue and ref, and is in pykka's
-registry. On the simulated one its queue is an Inbox, and the runtime's one loop calls the same
-hooks in the same order. That one stays out of the registry, which is slow to leave.
+On the threaded runtime an actor has a thread, with pykka's own loop, queue and ref, and is in
+pykka's registry. On the simulated one its queue is an Inbox, and the runtime's one loop calls the
+same hooks in the same order. That one stays out of the registry, which is slow to leave.
 """
 
 import queue
@@ -19,13 +19,15 @@ from pykka._envelope import Envelope as Envelope
 from pykka.messages import _ActorStop
 
 from yokohama.errors import RunError
+from yokohama.runtime.threads import EngineThread
 from yokohama.runtime.watchdog import WatchedLoop
 
 if TYPE_CHECKING:
     from yokohama.runtime.base import Runtime
     from yokohama.runtime.inbox import Tell
 
-_IDENTITY = "actor_urn", "actor_inbox", "actor_stopped", "_actor_ref"
+# The attributes that make an object one particular actor.
+IDENTITY = frozenset({"actor_urn", "actor_inbox", "actor_stopped", "_actor_ref"})
 
 
 class Future(pykka.ThreadingFuture[Any]):
@@ -53,7 +55,7 @@ def stop_request() -> Envelope[Any]:
 
 
 def answered_here(envelope: Envelope[Any]) -> None:
-    """For a process whose main thread handles every message."""
+    """Mark an `ask` as one that the main thread answers, and so must not wait for."""
     if isinstance(envelope.reply_to, Future):
         envelope.reply_to.answered_by = loop = WatchedLoop(None, lambda: None, lambda _: None)
         loop.thread = threading.main_thread()
@@ -103,7 +105,7 @@ class LazyActor(pykka.ThreadingActor):
         """A copy is another actor, so it leaves out what makes this one an actor."""
         state: Any = super().__getstate__()
         own, slots = state if isinstance(state, tuple) else (state, None)
-        own = {name: value for name, value in (own or {}).items() if name not in _IDENTITY}
+        own = {name: value for name, value in (own or {}).items() if name not in IDENTITY}
         return (own, slots) if slots else own
 
     @cached_property
@@ -158,7 +160,7 @@ class Actor(LazyActor):
     def start_thread(self) -> None:
         """pykka's `start`, for an actor that has been made already."""
         pykka.ActorRegistry.register(self.actor_ref)
-        self._start_actor_loop()
+        EngineThread(target=self._actor_loop, name=type(self).__name__, daemon=True).start()
 
     def end_thread(self) -> None:
         """From any thread, have pykka's loop end after the message that it is handling."""

@@ -22,6 +22,7 @@ _kept: dict[tuple[str, int], object] = {}
 
 
 def taken(text: str) -> bool:
+    """Offer the text to this context's sink, and return whether that took it."""
     take = sink.get()
     return take is not None and bool(take(text))
 

@@ -20,6 +20,7 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
+from yokohama.runtime.threads import CallThread
 from yokohama.runtime.watchdog import Abandoned, raise_in
 
 _LOOK_SECONDS = 0.05  # a thread that waits longer at a time could not be interrupted
@@ -41,7 +42,7 @@ class Work:
         self._is_wanted = True
 
     def begin(self) -> None:
-        """Call it until the work has started: a task may be cancelled first, or its loop lost."""
+        """Start the task, unless it has started. A try can be cancelled, or lose its loop."""
         if self._is_wanted and self.started == math.inf:
             self._task = asyncio.create_task(self._perform())
 
@@ -71,7 +72,7 @@ class Work:
         self._unfinished.release()
 
 
-class _LoopThread(threading.Thread):
+class _LoopThread(CallThread):
     is_kept = True  # like the one in kept_thread.py, it may outlast a run
 
 

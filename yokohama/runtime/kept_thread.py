@@ -10,6 +10,8 @@ import threading
 from collections.abc import Callable
 from queue import SimpleQueue
 
+from yokohama.runtime.threads import CallThread
+
 Job = Callable[[], bool]  # returns whether the thread may be used again
 
 _idle: list["_Thread"] = []  # at most one
@@ -17,7 +19,7 @@ if hasattr(os, "register_at_fork"):  # a vector of environments forks, and no th
     os.register_at_fork(after_in_child=_idle.clear)
 
 
-class _Thread(threading.Thread):
+class _Thread(CallThread):
     def __init__(self, is_kept: bool) -> None:
         super().__init__(name="yokohama", daemon=True)
         self.is_kept = is_kept

@@ -24,11 +24,11 @@ class BotCall:
     purse: int = 0
     rng_address: int = 0
     batch: Sequence["BotCall"] = ()  # for "next_moves", the call for each spot
-    cursor: Any = None  # where it is in its random numbers, if it overlaps others and has drawn
+    cursor: Any = None  # its own stream of random numbers, made at an overlapping call's first draw
 
 
 finder: ContextVar[Callable[[], BotCall | None]] = ContextVar("finder", default=lambda: None)
-# Those of the threads that make one call after another, for a thread that has inherited none.
+# The finder of each message loop. A bot's own thread inherits no context, so it asks all of these.
 finders: set[Callable[[], BotCall | None]] = set()
 
 

@@ -26,6 +26,7 @@ from typing import NamedTuple, Protocol
 from weakref import WeakKeyDictionary, WeakSet
 
 from yokohama.runtime import capture, kept_thread, running
+from yokohama.runtime.threads import CallThread
 
 abandoned_threads: WeakSet[threading.Thread] = WeakSet()  # left in a call, and never used again
 
@@ -47,8 +48,8 @@ class Guarded(Protocol):
     """Whoever makes guarded calls."""
 
     time_limit: float
-    started: float  # its last call
-    can_wait: bool  # for a late call to end
+    started: float  # when its latest call began
+    can_wait: bool  # whether the loop may stay in a late call until that ends
 
     def grace_seconds(self) -> float:
         """How long the call under way may run beyond its time limit."""
@@ -73,7 +74,7 @@ class GuardedCall(Protocol):
 
 
 class WatchedLoop:
-    """With no `name` for a thread of its own, it runs on the kept thread if there is one."""
+    """Runs `loop` on a new thread called `name` or, with no name, on the kept thread."""
 
     def __init__(
         self, name: str | None, loop: Callable[[], None], fail: Callable[[BaseException], None]
@@ -98,7 +99,7 @@ class WatchedLoop:
             self._run(first)
             ended.set()
 
-        self.thread = threading.Thread(target=run, name=self._name, daemon=True)
+        self.thread = CallThread(target=run, name=self._name, daemon=True)
         self.thread.start()
 
     def watch(self, now: float) -> LeftBehind | None:

@@ -19,7 +19,6 @@ from yokohama.bots.processes.program_instance import ProgramInstance, StartProgr
 from yokohama.bots.specs.programs import CODE, ProgramSpec, after_prefix, folder_with
 from yokohama.cards.card import Cards
 from yokohama.errors import InputError, WrongTable
-from yokohama.guard.explain import BotError
 from yokohama.messages import Bet, Call, Check, Fold, Move, NextMove, Status
 from yokohama.messages.answers import Substitute
 from yokohama.poker.seats import paid_in
@@ -37,7 +36,7 @@ _VARIANTS = {
     "bounty": r"\b(bounty_hits|bountyHits|bounties)\b",
     "discard": r"\b(DiscardAction|DISCARD_ACTION\w*|Type::DISCARD)\b",
 }
-# The years whose skeletons play plain hold'em as they stand, with what shows each.
+# Signs of the years whose game differed, but whose skeletons still play plain hold'em.
 _SWAPS = r"""clause\[0\] *== *['"]U['"]|case 'U'"""
 _STREETS, _LAST_STREET = r"(?i)proceed_?street", r"(?i)street(\(\))? *(==|>=) *5\b"
 _PLAIN = "but plays plain hold'em here"
@@ -168,7 +167,7 @@ class MitInstance(ProgramInstance):
     def begin_hand(self, cards: Cards) -> None:
         self._cards = cards
         self._clauses: list[str] = []  # that it has yet to be sent
-        self._step = self._board_size = 0  # how much of the hand is in them, or was
+        self._step = self._board_size = 0  # the actions and board cards that have become clauses
 
     def ask(self, program: Program, spot: NextMove) -> Move:
         self._catch_up(spot)
@@ -218,7 +217,7 @@ class MitInstance(ProgramInstance):
             self._clock -= min(monotonic() - started, seconds)  # being waited for is free
             if self._clock <= 0:
                 reason = f"its game clock of {self._game_clock:g} s ran out, so it checks or folds"
-                self.given_up = BotError("timeout", reason)
+                self.out_of_time = reason
                 raise program.fail("timeout", reason)
 
 

@@ -26,6 +26,7 @@ from yokohama.messages import NextMove
 from yokohama.player import METHODS
 from yokohama.poker.streams import Cursor, SharedRandom
 from yokohama.runtime import capture, running
+from yokohama.runtime.threads import CallThread
 from yokohama.runtime.watchdog import Abandoned, raise_in, stack_of
 
 
@@ -148,7 +149,7 @@ class Dispatcher:
         self._under_way.add(job)
         if self._threads < len(self._under_way):
             try:
-                threading.Thread(target=self._work, name="yokohama-call", daemon=True).start()
+                CallThread(target=self._work, name="yokohama-call", daemon=True).start()
                 self._threads += 1
             except RuntimeError as error:  # the system allows no more, so the call waits its turn
                 if not self._threads:

@@ -4,7 +4,8 @@ import gc
 import random
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -48,7 +49,7 @@ class Import:
         self._lock = threading.Lock()
 
     def load(self, seed: int) -> type[Player]:
-        """Call it with the scope shown. The `random` module's numbers then follow from `seed`."""
+        """The bot's class. Call it with the scope shown. The first call seeds `random`."""
         with self._lock:
             if self._cls is None:
                 if self.shown is self.scope:
@@ -75,7 +76,7 @@ class Life(LocalInstance):
     def __init__(
         self, code: Import, wants: frozenset[type], parameters: dict[str, Any], hands: int | None
     ) -> None:
-        """Only a life whose `hands` are known is watched."""
+        """`hands` is how many it will play. Without that, nobody looks whether it remembers."""
         LocalInstance.__init__(self, wants, code.shown)
         self.gathers_notices = isinstance(code.shown, FileScope)
         self.ignored_text = ""  # that differs from life to life, and says nothing of the bot
@@ -125,9 +126,10 @@ class Life(LocalInstance):
 
     def look(self, is_last: bool) -> Memory:
         memory = self._memory
-        if self.player is not None:
+        if self._code and self.player is not None:
             memory.is_stateless = self.player.stateless is True
-            self._in_scope(lambda: self._compare(is_last))
+            with self._code.shown or nullcontext():
+                self._compare(is_last)
         return memory
 
     @property
@@ -174,7 +176,7 @@ class Life(LocalInstance):
         return list(self._code.scope.own_modules.values())
 
     def _fingerprint(self, modules: int | None = None) -> Fingerprint:
-        """Of the bot and of its modules, or of only so many: it may import others as it plays."""
+        """Hash the bot with its modules, or only the first so many: it may import more in play."""
         assert self._code
         scope = self._code.scope
         if self.scope is not None:
@@ -187,17 +189,6 @@ class Life(LocalInstance):
                 if not isinstance(part, int | float | str | type | None):
                     self._fingerprinter.leave_out(part)
         return self._fingerprinter.take([self.player, *self._modules()[:modules]])
-
-    def _in_scope(self, job: Callable[[], None]) -> None:
-        scope = self._code.shown if self._code else None
-        if scope is None:
-            job()
-            return
-        scope.enter()
-        try:
-            job()
-        finally:
-            scope.leave()
 
 
 def _note_declared(cls: type[Player], folder: Path, note: NoteFile) -> None:

@@ -14,11 +14,10 @@ from yokohama.player import Player
 
 
 class LocalLauncher(Launcher[PlayerSpec]):
-    is_isolated = False
     _lasting: LastingState | None = None  # once it has been examined in this process
 
     def examine(self) -> Profile:
-        """This import is no life's. It also gets the bot's libraries loaded off any clock."""
+        """Import the bot once for no life, which also loads its libraries before any clock runs."""
         spec, self._lasting = self.spec, LastingState()
         code = self._new_import()
         if spec.is_house_bot:
@@ -38,12 +37,14 @@ class LocalLauncher(Launcher[PlayerSpec]):
     def launch(self, terms: Terms) -> Life:
         if self._lasting is None:  # on a worker
             self.examine()
-        together = {} if terms.together is None else terms.together
-        entry = self.spec.text or self, repr(terms.parameters) if together is terms.together else ""
-        if entry not in together:
-            together[entry] = self._new_import(terms.is_threaded)
+        if terms.together is None:
+            code = self._new_import(terms.is_threaded)
+        else:
+            entry = self.spec.text or self, repr(terms.parameters)
+            code = terms.together.get(entry) or self._new_import(terms.is_threaded)
+            terms.together[entry] = code
         parameters = {name: self._own_copy(name, v) for name, v in terms.parameters.items()}
-        life = Life(together[entry], read_wants(self.profile.wants), parameters, terms.hands)
+        life = Life(code, read_wants(self.profile.wants), parameters, terms.hands)
         life.overlaps, life.is_interleaved = terms.overlaps, self.interleaves(terms)
         return life
 

@@ -40,12 +40,11 @@ def own_scope_held() -> Iterator[None]:
     if scope is None:
         yield
         return
-    scope.enter()
     try:
-        unheld.set(None)
-        yield
+        with scope:
+            unheld.set(None)
+            yield
     finally:
-        scope.leave()
         unheld.set(scope)
 
 

@@ -22,11 +22,12 @@ from yokohama import native
 from yokohama.bots.files import INSTALLED, Stamp
 from yokohama.bots.manifest import Use
 from yokohama.guard.scope import Scope
+from yokohama.runtime.threads import CallThread, EngineThread
 from yokohama.text import say
 
 GLOBAL_RANDOM: random.Random = random.random.__self__  # type: ignore[attr-defined]
-_OURS = "yokohama", "Guard-", "Round-", "Game-"  # threads
-_threads: dict[str, tuple[threading.Thread, set[str]]] = {}  # by root: its first, and its modules
+# By a bot's folder: a thread that the bot has started, and the names of the bot's modules.
+_threads: dict[str, tuple[threading.Thread, set[str]]] = {}
 # So that equal tuples of module names are one object, which is quicker to compare.
 _known_names: dict[tuple[str, ...], tuple[str, ...]] = {}
 _system = vars(sys)
@@ -75,10 +76,11 @@ class LifeScope(Scope):
         self.own_modules: dict[str, Any] = {}
         self.shared_results: dict[Any, Any] = {}  # that it has been handed, by call
         self.on_shared: Callable[[str, object], None] = lambda name, result: None
-        # Of the files that it reads as it plays. If one of those changes, it keeps state there.
+        # The files that it reads as it plays. If one changes, the bot keeps state there.
         self.stamps_when_read: dict[str, Stamp] = {}
         self.shared_seconds = 0.0  # spent in making shared results
-        self.callers_threads = {t for t in threading.enumerate() if not t.name.startswith(_OURS)}
+        # The files that these open are not the life's.
+        self.callers_threads = {t for t in threading.enumerate() if not isinstance(t, CallThread)}
         self._random = _RandomState()  # while it is hidden
 
     def show(self) -> None:
@@ -127,10 +129,10 @@ class FileScope(LifeScope):
         tops = {name for name in own_names if name in _modules}
         self._clashing = [name for name in list(_modules if tops else ()) if _top(name) in tops]
         self._displaced: dict[str, Any] = {}
-        # As of when it was last hidden: `own_modules`, and whether it had changed nothing rare.
+        # The keys and values of `own_modules` when it was last hidden.
         self._names: tuple[str, ...] = ()
         self._modules: tuple[Any, ...] = ()
-        self._is_usual = False
+        self._is_usual = False  # it hides no caller's module, and has no folder or log handler
         self._last_name = ""  # in sys.modules when it was shown: later ones are new
         self._module_count = 0
         self._shared_path = Counter(sys.path)  # counted, as it may add an entry that is there
@@ -306,7 +308,7 @@ class FileScope(LifeScope):
 
     def _look_for_its_thread(self) -> None:
         for thread in set(threading.enumerate()) - self.callers_threads:
-            if not thread.name.startswith(_OURS) and len(self.own_modules) > 1:
+            if not isinstance(thread, EngineThread) and len(self.own_modules) > 1:
                 _threads[self.root] = thread, set(self.own_modules)
 
     def _show_at_exit(self) -> None:

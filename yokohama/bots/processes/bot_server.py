@@ -29,7 +29,7 @@ from yokohama.bots.processes.protocol import OUTBOUND, Order, Raised, Reply, Req
 from yokohama.errors import InputError
 from yokohama.guard import explain
 from yokohama.guard.call_line import CallLine
-from yokohama.guard.instance import Batch, Equipment, Mailbox, Outcome
+from yokohama.guard.instance import Equipment, Mailbox, Outcome
 from yokohama.guard.protocol import Letter
 from yokohama.guard.scope import shown
 from yokohama.guard.wire import Wire, read_many, read_wants, write_move
@@ -102,7 +102,7 @@ def _stopped_after(seconds: float) -> Iterator[None]:
 
 
 class BotServer:
-    """Its public methods, but for `answer`, are those that a Request can name."""
+    """Holds the life. `answer` passes each Request to the public method that it names."""
 
     def __init__(self, order: Order, output: _Output) -> None:
         self._order, self._output = order, output
@@ -188,12 +188,12 @@ class BotServer:
         return None if move is None else write_move(move)
 
     def call_many(self, _: int, order: list[Any]) -> object:
-        """The different outcomes, and then which of them each call had: most come many times."""
-        data, purses, addresses, seconds = order
+        """The distinct outcomes, and each call's index among them, as most outcomes recur."""
+        purses, data, seconds = order
         self._cursor.move_to(NO_ADDRESS)
         places: dict[bytes, int] = {}
         chosen = []
-        for outcome in self._life.call_many(Batch(read_many(data), purses, addresses), seconds):
+        for outcome in self._life.call_many(purses, read_many(data), seconds):
             written = self._written(outcome)
             if isinstance(outcome, explain.BotError) and len(places) > _TRACEBACKS_IN_A_REPLY:
                 written = ["fault", outcome.kind, outcome.cause, "", outcome.cause]

@@ -3,7 +3,6 @@
 import os
 import select
 import sys
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +16,7 @@ from yokohama.guard import explain
 from yokohama.guard.call_line import CallLine
 from yokohama.guard.explain import BotError
 from yokohama.poker.plain import to_json
+from yokohama.runtime.threads import EngineThread
 
 MAX_REPLY = 1 << 20
 _READ_SIZE = 400  # holds most replies, and is small enough for Python's quick allocator
@@ -25,7 +25,7 @@ _read_reply = msgspec.json.Decoder(Reply).decode
 
 
 class Channel:
-    """Requests are numbered, and may be sent ahead. Their replies come in the same order."""
+    """Sends numbered requests, perhaps several at once. Their replies come in the same order."""
 
     def __init__(self, child: Child, note_file: Callable[[str, str], None]) -> None:
         self.is_open = self.shows_prints = True
@@ -152,7 +152,7 @@ class Channel:
         if self._answers_calls:
             raise ValueError
         self._answers_calls, given = True, (self._child.calls, self.calls, self.is_offline)
-        threading.Thread(target=answer_calls, args=given, daemon=True).start()
+        EngineThread(target=answer_calls, args=given, daemon=True).start()
 
 
 def _is_ready(poll: Callable[[float], object], deadline: float) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from yokohama.bots.launcher import Launcher, Profile, Terms
+from yokohama.bots.launcher import Profile, Terms
 from yokohama.bots.manifest import Use
 from yokohama.bots.pickling import pickle_with_classes
 from yokohama.bots.processes import supervisor
@@ -16,7 +16,7 @@ from yokohama.bots.processes.channel import Channel
 from yokohama.bots.processes.isolated_instance import START_SECONDS, IsolatedInstance
 from yokohama.bots.processes.protocol import Order
 from yokohama.bots.processes.sandbox.private_folder import PrivateFolder
-from yokohama.bots.processes.sandbox.sandbox import Sandbox, sandbox_for
+from yokohama.bots.processes.sandbox.sandbox import ConfiningLauncher
 from yokohama.bots.spec import PlayerSpec
 from yokohama.errors import InputError, LoadError
 from yokohama.guard.explain import BotError
@@ -27,15 +27,13 @@ MAX_PROCESSES = 200
 _STACK_MB = 8  # of address space, for a thread
 
 
-class IsolatedLauncher(Launcher[PlayerSpec]):
-    _sandbox: Sandbox | None = None
-
+class IsolatedLauncher(ConfiningLauncher[PlayerSpec]):
     @cached_property
     def _environment(self) -> dict[str, str]:
         return supervisor.environment(is_program=False)
 
     def examine(self) -> Profile:
-        """In a process that is no life's. The bot's code is never run in this one."""
+        """Import the bot in a process that plays no hands. Its code never runs in the engine."""
         label, seconds = self.spec.label, self.loading.seconds
         process = Process(self)
         process.channel.shows_prints = False
@@ -74,14 +72,9 @@ class IsolatedLauncher(Launcher[PlayerSpec]):
     def launch(self, terms: Terms) -> IsolatedInstance:
         return IsolatedInstance(self, terms, partial(Process, self, terms.hands_at_once - 1))
 
-    def sandbox(self) -> Sandbox | None:
-        if self._sandbox is None or self._sandbox.loading != self.loading:
-            self._sandbox = sandbox_for(self.spec.belongings(), self.loading)
-        return self._sandbox
-
 
 class Process:
-    """One that has been started, with its private folder unless the sandbox is off."""
+    """An isolated bot's process, with its private folder unless the sandbox is off."""
 
     def __init__(self, launcher: IsolatedLauncher, threads: int = 0) -> None:
         """The stacks of so many `threads` of ours do not count towards the bot's memory."""

@@ -11,7 +11,7 @@ import msgspec
 from yokohama.bots.launcher import Launcher, Terms
 from yokohama.bots.processes.channel import MAX_REPLY, Channel
 from yokohama.guard.explain import BotError, Cancelled, raised, timed_out
-from yokohama.guard.instance import Answered, Batch, Equipment, Outcome, RemoteInstance
+from yokohama.guard.instance import Answered, Equipment, Outcome, RemoteInstance
 from yokohama.guard.memory import Memory
 from yokohama.guard.policy import BATCH_GRACE_SECONDS
 from yokohama.guard.protocol import Letter
@@ -38,7 +38,7 @@ class Started(Protocol):
 
 
 class IsolatedInstance(RemoteInstance):
-    """Waits for its process in its own turn, so messages keep the order they have without it."""
+    """Each call blocks until the process answers, so isolation changes no message's order."""
 
     gathers_notices = True
 
@@ -46,20 +46,20 @@ class IsolatedInstance(RemoteInstance):
         RemoteInstance.__init__(self, read_wants(launcher.profile.wants))
         self._launcher, self._terms, self._start = launcher, terms, start
         self._timeout, self.is_interleaved = terms.timeout, launcher.interleaves(terms)
-        self._process: Started | None = start()  # now, so that a table's start together
+        self._process: Started | None = start()  # now, so that processes start in parallel
         self._channel: Channel | None = None  # once the bot has been constructed
         self._name = ""
         self._ahead: deque[tuple[object, int]] = deque()  # messages, with their requests
         self._asked: dict[int | None, bool] = {}  # by hand in flight: whether it is a question
 
     def construct(self, purse: int, equipment: Equipment) -> None:
-        """At first, and again after its process has died."""
+        """Make the bot. This is called again, with a new process, if the last has died."""
         self._equipment, self._name, self._wire = equipment, equipment.name, Wire()
         self._ahead.clear()
         if self._process is None:
             raise BotError("crash", "the run is over", is_final=True)
         if not self._process.channel.is_open:
-            self._end_process()
+            self.release()
             self._process = self._start()
         self._cursor = equipment.rng.cursor if isinstance(equipment.rng, SharedRandom) else None
         rng = self._cursor.own if self._cursor else equipment.rng
@@ -107,22 +107,24 @@ class IsolatedInstance(RemoteInstance):
         except ValueError:
             raise self._channel.garbled() from None
 
-    def call_many(self, batch: Batch, seconds: float) -> list[Outcome]:
+    def call_many(
+        self, purses: Sequence[int], messages: Sequence[Any], seconds: float
+    ) -> list[Outcome]:
+        seconds = min(seconds, 1e6)  # JSON has no infinity
         try:
-            self._restart_if_dead(batch.purses[0] if batch.purses else 0)
+            self._restart_if_dead(purses[0] if purses else 0)
             assert self._channel
-            self._channel.longest_reply = MAX_REPLY + _BYTES_A_MOVE * len(batch.messages)
-            order = write_many(batch.messages), batch.purses, batch.rng_addresses, min(seconds, 1e6)
-            request = self._channel.request("call_many", 0, order)
-            answer = self._result(request, min(seconds, 1e6) + self._timeout, self.load_timeout)
+            self._channel.longest_reply = MAX_REPLY + _BYTES_A_MOVE * len(messages)
+            request = self._channel.request("call_many", 0, (purses, write_many(messages), seconds))
+            answer = self._result(request, seconds + self._timeout, self.load_timeout)
             try:
                 written, chosen = msgspec.convert(answer, tuple[list[Any], list[int]])
                 outcomes = [_outcome(each, seconds) for each in written]
-                return [outcomes[at] for at, _ in zip(chosen, batch.messages, strict=True)]
+                return [outcomes[at] for at, _ in zip(chosen, messages, strict=True)]
             except (ValueError, IndexError):
                 raise self._channel.garbled() from None
         except BotError as error:
-            return [error] * len(batch.messages)
+            return [error] * len(messages)
 
     def exchange(self, game: int, letters: Sequence[Letter], seconds: float) -> list[Answered]:
         asked, self._asked = self._asked, {}  # all are lost unless this goes well
@@ -168,9 +170,6 @@ class IsolatedInstance(RemoteInstance):
             return Memory(remembers=True)
 
     def release(self) -> None:
-        self._end_process()
-
-    def _end_process(self) -> None:
         process, self._process = self._process, None
         if process:
             process.end(keep_in=self._launcher.output_folder(self._name, self._terms))

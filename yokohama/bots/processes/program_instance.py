@@ -1,4 +1,4 @@
-"""Plays a program at a seat: starts it, starts it again after a fault, and gives up on it."""
+"""Plays a program at a seat: starts it, and starts it again after a crash."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -9,9 +9,7 @@ from yokohama.cards.card import Cards
 from yokohama.guard.explain import BotError
 from yokohama.guard.instance import Equipment, RemoteInstance
 from yokohama.guard.memory import Memory
-from yokohama.guard.policy import STRIKES
 from yokohama.messages import Deal, Fold, Move, NextMove, Status
-from yokohama.messages.answers import Substitute
 
 # Takes a function from a port to the command, and the player's name.
 StartProgram = Callable[[Callable[[int], list[str]], str], Program]
@@ -20,8 +18,8 @@ StartProgram = Callable[[Callable[[int], list[str]], str], Program]
 class ProgramInstance(RemoteInstance):
     """A subclass speaks the protocol. Each instance has a process that no other has used."""
 
-    can_be_benched = False  # the Guard would bar one method, and a protocol needs them all
-    farewell = ""
+    is_program = True
+    farewell = ""  # the last line that it is sent
 
     def __init__(self, words: Sequence[str], start: StartProgram, timeout: float) -> None:
         super().__init__(frozenset({Deal, Status}))
@@ -30,8 +28,7 @@ class ProgramInstance(RemoteInstance):
         self.is_stateless = False
         self._start, self._name = start, ""
         self._program: Program | None = None
-        self.strikes = 0
-        self.given_up: BotError | None = None  # why its protocol now moves for it
+        self.out_of_time = ""  # once its protocol's own clock has run out, the words for that
 
     def command(self, port: int) -> list[str]:
         raise NotImplementedError
@@ -49,7 +46,7 @@ class ProgramInstance(RemoteInstance):
         raise NotImplementedError
 
     def default_move(self, spot: NextMove) -> Move:
-        """When it cannot answer."""
+        """The move that is played for it when it cannot answer."""
         return Fold()
 
     def construct(self, purse: int, equipment: Equipment) -> None:
@@ -58,7 +55,7 @@ class ProgramInstance(RemoteInstance):
         self._launch()
 
     def connect(self) -> None:
-        """Raises BotError."""
+        """Start it if need be, and wait until it has connected. Raises BotError."""
         program = self._program if self._program and self._program.is_alive else self._launch()
         if not program.is_connected:
             program.allow(self.load_timeout)
@@ -89,7 +86,7 @@ class ProgramInstance(RemoteInstance):
             move = None
             if kind is NextMove:
                 move = self._answer(program, message)
-            elif kind is Deal and not self.given_up:
+            elif kind is Deal and not self.out_of_time:
                 self.connect()
                 self.begin_hand(message.cards)
             elif kind is Status and message.awards and program.is_alive:
@@ -99,14 +96,10 @@ class ProgramInstance(RemoteInstance):
                 raise late
             return move
         except BotError as error:
-            self.strikes += error.kind == "crash"
-            if self.strikes == STRIKES:
-                error.detail += f", after {STRIKES - 1} other crashes in a row"
-                error.is_final = True
-            instead = self.default_move(message) if kind is NextMove else Fold()
-            if error.is_final or type(instead) is Fold:
-                raise
-            return Substitute(instead, "", error.detail, error.kind, error.cause)
+            if kind is NextMove and not error.is_final:
+                instead = self.default_move(message)
+                error.instead = None if type(instead) is Fold else instead
+            raise
         finally:
             self._pass_on_prints()
 
@@ -115,13 +108,11 @@ class ProgramInstance(RemoteInstance):
         return self._program
 
     def _answer(self, program: Program, spot: NextMove) -> Move:
-        if self.given_up:
-            return Substitute(self.default_move(spot), "", self.given_up.detail, self.given_up.kind)
+        if self.out_of_time:
+            raise BotError("timeout", self.out_of_time)
         if not program.is_alive:  # since earlier in this hand, which has been counted
             return self.default_move(spot)
-        move = self.ask(program, spot)
-        self.strikes = 0
-        return move
+        return self.ask(program, spot)
 
     def _pass_on_prints(self) -> None:
         if self._program and (text := self._program.printed.take()):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from yokohama.bots.launcher import Launcher, Parameter, Profile, Terms
+from yokohama.bots.launcher import Parameter, Profile, Terms
 from yokohama.bots.manifest import Use
 from yokohama.bots.processes import supervisor
 from yokohama.bots.processes.program import Command, Program
@@ -19,7 +19,7 @@ from yokohama.bots.processes.sandbox.private_folder import (
     contents_of,
     remove_folder,
 )
-from yokohama.bots.processes.sandbox.sandbox import Sandbox, sandbox_for
+from yokohama.bots.processes.sandbox.sandbox import ConfiningLauncher
 from yokohama.bots.specs.programs import CODE, ProgramSpec
 from yokohama.errors import InputError, LoadError
 from yokohama.guard.explain import BotError
@@ -28,9 +28,8 @@ from yokohama.text import MAX_NAME, clip, printable
 _HEAP_SHARE = 0.6  # of the cap. Left alone, a JVM sizes its heap by the machine's memory.
 
 
-class ProgramLauncher(Launcher[ProgramSpec]):
+class ProgramLauncher(ConfiningLauncher[ProgramSpec]):
     built = ""  # the private folder in which it was built, which this machine's workers use too
-    _sandbox: Sandbox | None = None
     _contents: Contents | None = None  # of `built`
 
     def examine(self) -> Profile:
@@ -79,13 +78,8 @@ class ProgramLauncher(Launcher[ProgramSpec]):
     def is_stateless(self, parameters: Mapping[str, Any]) -> bool:
         return parameters.get("stateless") is True
 
-    def sandbox(self) -> Sandbox | None:
-        if self._sandbox is None or self._sandbox.loading != self.loading:
-            self._sandbox = sandbox_for(self.spec.belongings(), self.loading)
-        return self._sandbox
-
     def _build(self) -> None:
-        """Raises InputError."""
+        """Run its build command, in a private copy if it is confined. Raises InputError."""
         spec, seconds, sandbox = self.spec, self.loading.seconds, self.sandbox()
         folder = sandbox.new_folder(str(spec.folder)) if sandbox else None
         if folder:

@@ -1,8 +1,8 @@
 """The process from which bots' processes are forked. It has one thread, and learns no secret.
 
-For each child the engine sends three descriptors: a line to this process, and the child's two
-pipes. The child's Ending is written to the line. When the engine shuts the line, the child's group
-is killed, and then the line is closed from this end.
+For each child the engine sends four descriptors: a line to this process, the child's two pipes, and
+its socket for recorded calls. The child's Ending is written to the line. When the engine shuts the
+line, the child's group is killed, and then the line is closed from this end.
 """
 
 import gc

@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from yokohama.bots.files import is_own_file, is_own_folder, is_run, is_standard_output, is_within
+from yokohama.bots.launcher import Launcher, S
 from yokohama.bots.processes import supervisor
 from yokohama.bots.processes.protocol import Order, Rights
 from yokohama.bots.processes.sandbox import landlock, software, system_calls
@@ -44,14 +45,6 @@ def submission_of(belongings: Belongings, loading: Loading) -> list[str]:
     ]
 
 
-def sandbox_for(belongings: Belongings, loading: Loading) -> "Sandbox | None":
-    """None if the user has turned it off. Says once what this system cannot confine."""
-    if not loading.sandbox:
-        return None
-    _say_shortcomings(landlock.version(), system_calls.is_supported())
-    return Sandbox(belongings, loading)
-
-
 @cache
 def _say_shortcomings(version: int, has_filter: bool) -> None:
     if os.environ.get(supervisor.IS_WORKER):
@@ -70,8 +63,22 @@ def _say_shortcomings(version: int, has_filter: bool) -> None:
         say(f"note: {told}.", sys.stderr)
 
 
+class ConfiningLauncher(Launcher[S]):
+    """Gives each life a process of its own."""
+
+    is_isolated = True
+    _sandbox: "Sandbox | None" = None
+
+    def sandbox(self) -> "Sandbox | None":
+        """None if the user has turned it off. Says once what this system cannot confine."""
+        if self.loading.sandbox and (not self._sandbox or self._sandbox.loading != self.loading):
+            _say_shortcomings(landlock.version(), system_calls.is_supported())
+            self._sandbox = Sandbox(self.spec.belongings(), self.loading)
+        return self._sandbox
+
+
 class Sandbox:
-    """Worked out once for a bot, and used for each of its lives."""
+    """What one bot may read and write. It is worked out once, and serves all the bot's lives."""
 
     def __init__(self, belongings: Belongings, loading: Loading) -> None:
         self.loading = loading
@@ -145,7 +152,10 @@ class Sandbox:
         return is_plain and not is_run(path) and not is_standard_output(path)
 
     def _may_name(self, path: str) -> bool:
-        """An entrant writes its own command, so that gives it only what anybody may read."""
+        """Whether the bot may read a path outside its folder, just because its command names it.
+
+        An entrant writes its own command, so it gets only what every user may read.
+        """
         real = os.path.realpath(path)
         if not self._submission:
             return real not in self._secrets
@@ -158,7 +168,7 @@ class Sandbox:
 
 
 def _carved(paths: Iterable[str], secrets: Collection[str]) -> Iterator[str]:
-    """The paths less the secrets. One that lies inside a secret folder is kept, as it is named."""
+    """The paths less the secrets. A path that is given is kept, even inside a secret folder."""
     holders = {str(parent) for secret in secrets for parent in Path(secret).parents}
     waiting = list(map(os.path.realpath, paths))
     for path in waiting:
@@ -171,6 +181,6 @@ def _carved(paths: Iterable[str], secrets: Collection[str]) -> Iterator[str]:
 
 
 def _outermost(paths: Iterable[str]) -> list[str]:
-    """Less those that another covers, since each rule takes time at the start of every life."""
+    """The paths that lie in none of the others. Each rule costs time as every life starts."""
     kept = set(paths)
     return sorted(path for path in kept if not is_within(os.path.dirname(path), kept))

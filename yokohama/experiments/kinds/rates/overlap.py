@@ -19,6 +19,7 @@ from yokohama.experiments.recorder import HeatRecorder
 from yokohama.guard.faults import Fault, Recorder, Remark
 from yokohama.poker.record import HandRecord
 from yokohama.records.heat import Heat
+from yokohama.runtime.threads import EngineThread
 
 _LOOK_SECONDS = 0.02
 # Hands in flight outlive the collector's young generations. At Python's usual threshold, they
@@ -29,8 +30,9 @@ _NEW_OBJECTS = 50_000
 class PlannedGame(NamedTuple):
     heat: int
     hands: int
-    most_at_once: int  # hands
-    has_batches: bool  # if so, it spares no hands near its end, since the next would start small
+    most_at_once: int  # of its hands
+    # If so, it keeps its whole share of hands to its end, so that the next game starts with many.
+    has_batches: bool
     # Takes a Heat for what is seen of the lives, and a function to call as the watchdog ticks.
     play: Callable[[Heat, Recorder, Callable[[], None], HandLimit | None], None]
 
@@ -39,8 +41,8 @@ class _Stopped(BaseException):
     """Ends a game whose run is over."""
 
 
-class _GameThread(threading.Thread):
-    """It is the Recorder of its game."""
+class _GameThread(EngineThread):
+    """Plays one game, and keeps what that records until the run's thread collects it."""
 
     def __init__(self, game: PlannedGame, changed: threading.Event) -> None:
         super().__init__(name="yokohama-game", daemon=True)
@@ -74,7 +76,7 @@ class _GameThread(threading.Thread):
 
 
 class Overlap:
-    """Call it only from the run's thread, and `close` it afterwards."""
+    """Starts the games, and shares out hands. Only the run's thread uses it, and closes it."""
 
     def __init__(self, games: Iterator[PlannedGame], hands: int, most_games: int) -> None:
         """At most `hands` are played at once, in at most `most_games`."""
