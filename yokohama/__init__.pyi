@@ -24,7 +24,6 @@ from .experiments.api import run_league as run_league
 from .experiments.api import run_match as run_match
 from .experiments.api import run_sweep as run_sweep
 from .experiments.api import run_tournament as run_tournament
-from .experiments.interrupted import Interrupted as Interrupted
 from .experiments.kinds.benchmark.result import Benchmark as Benchmark
 from .experiments.kinds.comparison.result import Comparison as Comparison
 from .experiments.kinds.exploit.result import Exploitation as Exploitation
@@ -33,6 +32,7 @@ from .experiments.kinds.league.result import League as League
 from .experiments.kinds.rates.result import Pairing as Pairing
 from .experiments.kinds.sweep.result import Sweep as Sweep
 from .experiments.open_tournament import Tournament as Tournament
+from .experiments.results import Interrupted as Interrupted
 from .experiments.results import Result as Result
 from .experiments.results import Standing as Standing
 from .experiments.resuming import resume as resume

@@ -13,7 +13,7 @@ GAP = "   "  # between columns
 def aligned(
     headings: Sequence[str], rows: Iterable[Sequence[str]], texts: int, rule: str = "─"
 ) -> str:
-    """The first `texts` columns hold words, and the others figures. Nothing is cut to fit."""
+    """A table whose first `texts` columns hold words, and the others figures. Nothing is cut."""
     cells = [list(map(printable, row)) for row in (headings, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells)]
 

@@ -25,7 +25,7 @@ def lines(text: str) -> Markup:
 
 
 def cards(held: Iterable[str]) -> Markup:
-    """With a colour for each suit."""
+    """Cards, with a colour for each suit."""
     card = Markup('<b style="color:{2}">{0}{1}</b>')
     return Markup(" ").join(card.format(each[0], *_SUITS[each[1]]) for each in map(str, held))
 
@@ -33,7 +33,7 @@ def cards(held: Iterable[str]) -> Markup:
 def table(
     headings: Sequence[str], rows: Iterable[Sequence[str]], texts: int, caption: str = ""
 ) -> Markup:
-    """The first `texts` columns hold words, and the others figures."""
+    """A table whose first `texts` columns hold words, and the others figures."""
     sides = ["left"] * texts + ["right"] * len(headings)
     cell = Markup('<{0} style="text-align:{1}">{2}</{0}>')
 

@@ -49,7 +49,7 @@ def _in_terminal() -> Iterator[Show]:
 
 @contextmanager
 def _in_notebook() -> Iterator[Show]:
-    """Rich's bar would need ipywidgets, which a kernel may not have."""
+    """A bar in plain HTML. Rich's would need ipywidgets, which a kernel may not have."""
     from IPython.display import DisplayHandle
 
     handle: Any = DisplayHandle()  # type: ignore[no-untyped-call]

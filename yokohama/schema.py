@@ -29,7 +29,7 @@ _WORDS: dict[object, str] = {
 
 
 def check_range(name: str, value: Any, least: float, most: int) -> None:
-    """A `least` that is an int asks for a whole number."""
+    """Raise InputError for a value out of range. If `least` is an int, the value must be one."""
     if type(value) not in (int, type(least)):
         raise InputError(f"{name} must be a whole number, not {describe(value)}")
     if not least <= value <= most:

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from attrs import Factory, frozen
 
@@ -84,7 +84,7 @@ class RuleSettings:
     variant: str = DEFAULT_RULES.variant
     suitless: bool = False
     max_discards: int = 3
-    betting: str = ""  # the variant's own
+    betting: str = ""  # by default, the variant's own
     raise_cap: Any = None  # for limit betting: a number, or one for each street
 
     def __attrs_post_init__(self) -> None:
@@ -130,7 +130,7 @@ class RuleSettings:
 
 @frozen(kw_only=True)
 class Method:
-    """How a run was played and measured. It is stored with the run, which so keeps its figures."""
+    """How a run was played and measured. It is stored, so that a run's figures never change."""
 
     number: int = 3  # which a Result gives as its `method`
     shares_streams: bool = True  # whoever holds a seat of a deal draws the same random numbers
@@ -144,6 +144,9 @@ class Method:
 
 @frozen(kw_only=True)
 class Settings(RuleSettings):
+    # True if the run asks its bots about hands that are never played.
+    imagines_hands: ClassVar[bool] = False
+
     seats: int = MAX_SEATS
     timeout: float = TIMEOUT_SECONDS
     load_timeout: float = LOAD_SECONDS
@@ -369,6 +372,8 @@ class SweepSettings(ComparisonSettings):
 
 @frozen(kw_only=True)
 class ExactMatchSettings(MatchSettings):
+    imagines_hands = True
+
     def __attrs_post_init__(self) -> None:
         MatchSettings.__attrs_post_init__(self)
         if not _is_small(self):
@@ -380,6 +385,8 @@ class ExactMatchSettings(MatchSettings):
 
 @frozen(kw_only=True)
 class ExploitSettings(MatchSettings):
+    imagines_hands = True
+
     seats: int = 2
     hands: Any = None  # on which the responder is measured
     heat_size: Any = None  # by default, small enough for ten heats

@@ -36,9 +36,9 @@ def as_interrupt() -> Iterator[None]:
 
 
 def leave_to_parent() -> None:
-    """For a process that ends with its parent. If it died first, its bot would get the blame.
+    """Ignore SIGTERM in a process that ends with its parent, or its bot would be blamed.
 
-    Not SIG_IGN, which the programs that a bot starts would inherit.
+    This does not use SIG_IGN, which the programs that a bot starts would inherit.
     """
     signal.signal(signal.SIGTERM, _Handler(float("inf")))
 

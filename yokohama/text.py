@@ -18,7 +18,7 @@ _PIECE = 1 << 20
 
 
 def is_printable(text: str) -> bool:
-    """The zero-width joiner and non-joiner count: emoji, Persian and Indic words need them."""
+    """As `str.isprintable`, but it allows the zero-width joiners that emoji and Persian need."""
     return text.replace("\u200d", "").replace("\u200c", "").isprintable()
 
 

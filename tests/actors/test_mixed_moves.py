@@ -159,6 +159,11 @@ class Together(Picky):
         return [Bet(10 + len(spots)) if self.next_move(spot) else None for spot in spots]
 
 
+class Changed(Together):
+    def next_move(self, spot):
+        return Bet(7)
+
+
 @pytest.mark.parametrize("isolate", [False, True])
 def test_a_life_is_asked_about_many_spots_and_a_fault_costs_one(isolate):
     def asked(cls, *hands):
@@ -175,3 +180,4 @@ def test_a_life_is_asked_about_many_spots_and_a_fault_costs_one(isolate):
     assert asked(Picky, "As Ks", "2c 3c", "7d 8d") == expected
     assert asked(Together, "As Ks", "2c 3c", "7d 8d") == expected
     assert asked(Together, "As Ks", "7d 8d") == [Bet(12), Bet(12)]
+    assert asked(Changed, "As Ks", "7d 8d") == [Bet(7), Bet(7)]  # not its base's next_moves

@@ -68,6 +68,14 @@ def test_a_program_that_never_connects_is_refused(protocol, conduct, words):
         run_match([protocol(conduct), "maniac"], 8, load_timeout=1, **MIT_TABLE)
 
 
+@pytest.mark.parametrize("protocol", [acpc, mit])
+def test_a_program_is_benched_at_its_third_crash_even_if_it_is_checked_for_between(protocol):
+    result = run_match([protocol("die", rounds=8), "caller"], 8, duplicate=False, **MIT_TABLE)
+    assert [each.kind for each in result.faults] == ["crash"] * 3
+    assert ["from now on" in each.detail for each in result.faults] == [False, False, True]
+    assert all("my own bug" in each.traceback for each in result.faults)
+
+
 def test_a_program_that_connects_twice_does_not_play():
     result = run_match([mit("twice"), "maniac"], 8, **MIT_TABLE)
     assert "connected twice" in result.faults[0].detail

@@ -17,7 +17,7 @@ from yokohama import (
     run_benchmark,
 )
 from yokohama.bots.entries import enter
-from yokohama.experiments.execution.loading_advice import LoadingAdvice
+from yokohama.experiments.execution.advice import LoadingAdvice
 from yokohama.records.heat import Heat
 from yokohama.solving.strategy import shipped
 

@@ -28,7 +28,7 @@ from yokohama import (
     run_tournament,
 )
 from yokohama.bots.interleaving import NOT_DECLARED, why_in_order
-from yokohama.experiments.execution import waiting_advice
+from yokohama.experiments.execution import advice
 from yokohama.testing import decide, play_hand, spot
 
 
@@ -371,7 +371,7 @@ def test_a_run_that_waits_suggests_it(capsys, monkeypatch):
             time.sleep(0.1)
             return Fold()
 
-    monkeypatch.setattr(waiting_advice, "WATCH_SECONDS", 0.1)
+    monkeypatch.setattr(advice, "WATCH_SECONDS", 0.1)
     run_match([Waits, "caller"], 6, duplicate=False)
     assert capsys.readouterr().err.count("--concurrency") == 1
 

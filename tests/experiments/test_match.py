@@ -18,7 +18,7 @@ from yokohama import (
     run_tournament,
 )
 from yokohama.bots.entries import enter
-from yokohama.experiments.kinds.match.plan import MatchPlan
+from yokohama.experiments.kinds.match.kind import MatchPlan
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.settings import MatchSettings
 

@@ -18,7 +18,7 @@ from yokohama import InputError, Interrupted, Player, RunError, load_run, resume
 from yokohama.bots.entries import enter
 from yokohama.experiments.execution.options import RunOptions
 from yokohama.experiments.execution.runner import run_plan
-from yokohama.experiments.kinds.match.plan import MatchPlan
+from yokohama.experiments.kinds.match.kind import MatchPlan
 from yokohama.settings import MatchSettings
 
 MATCH = "match", "mine.py", "rock", "maniac", "--hands", 6000, "--heat-size", 50, "--seed", 5

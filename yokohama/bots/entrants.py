@@ -13,7 +13,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from yokohama.bots.entries import Bot, Entry, load_bot
-from yokohama.bots.files import ENVIRONMENT, is_clutter, is_run
+from yokohama.bots.files import is_clutter, is_run
 from yokohama.bots.registry import find_spec
 from yokohama.bots.specs.files import FileSpec
 from yokohama.bots.specs.imports import local_files, parses
@@ -31,7 +31,7 @@ _OUR_FILES = ".html", ".sqlite", ".sqlite-wal", ".sqlite-shm", ".lock"
 class Submission(NamedTuple):
     """A visible entry of a league's folder."""
 
-    whole_name: str  # a file's is less its ending, if that is one which a bot can have
+    whole_name: str  # without an ending such as .py or .zip
     path: Path
     is_folder: bool
 
@@ -52,7 +52,7 @@ class Submission(NamedTuple):
 class Entrants(NamedTuple):
     bots: list[Bot]
     refused: tuple[Refusal, ...]
-    whole_names: dict[str, str]  # of both, by the names that they are shown under
+    whole_names: dict[str, str]  # of the bots and the refused, by their short names
 
 
 def entrants_in(folder: str | PathLike[str]) -> list[Submission]:
@@ -97,7 +97,7 @@ def holds_entrants(bot: str) -> bool:
 
 
 def passed_over(bot: str) -> list[Path]:
-    """The entrants of a folder that are no part of its code, if it is taken for one bot."""
+    """For a folder that is taken for one bot, the other bots in it that this does not import."""
     if not os.path.isdir(os.path.expanduser(bot)) or not isinstance(
         spec := find_spec(bot), FileSpec
     ):
@@ -173,13 +173,13 @@ def _is_bot(path: Path) -> bool:
 def _load(submission: Submission, loading: Loading) -> Bot | Refusal:
     path = submission.path
     try:
-        return load_bot(submission.entry(), loading)
+        bot = load_bot(submission.entry(), loading)
+        bot.launcher.check_parameters({})
+        return bot
     except InputError as error:
         reason, line = str(error), error.line if isinstance(error, LoadError) else None
     for folder in os.path.realpath(path.parent), os.path.abspath(path.parent):
         reason = reason.replace(f"{folder}{os.sep}", "")
-    if " has no bot: " in reason and os.path.exists(path / ENVIRONMENT):
-        reason = f"{path.name} is a virtual environment with no bot beside it: move it away"
     return Refusal("", printable(reason), line)
 
 

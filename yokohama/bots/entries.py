@@ -34,7 +34,10 @@ MAX_PLAYERS = 100_000
 
 @frozen
 class Entry:
-    """A bot in a run, with more than its class: `Entry("mixer", count=3, purse=500)`."""
+    """A bot in a run, with more than its class: `Entry("mixer", count=3, purse=500)`.
+
+    Raises InputError for a name, count or purse that is out of range.
+    """
 
     bot: Any  # a Player or its class, or what the commands take as a BOT
     name: str | None = None
@@ -123,22 +126,20 @@ def filled(entries: list[Entry], places: int) -> list[Entry]:
     return [evolve(each, count=count) for each, count in zip(entries, counts)]
 
 
-def load_bot(entry: Entry, loading: Loading, *, checks_parameters: bool = True) -> Bot:
+def load_bot(entry: Entry, loading: Loading) -> Bot:
     """Find a bot and try its import, in a process of its own if it is isolated.
 
-    Raises InputError if it cannot play.
+    Raises InputError if it cannot play. Its parameters have yet to be `checked`.
     """
     if loading.league:
         loading = loading._replace(secrets=(*loading.secrets, unpacking_root()))
     opened = open_submission(entry.bot, loading.league)
     if not (opened and opened.folder):
-        return _load(
-            entry, find_spec(opened.bot if opened else entry.bot), loading, checks_parameters
-        )
+        return _load(entry, find_spec(opened.bot if opened else entry.bot), loading)
     # The temporary folders are confined as a league is: each is one entrant's submission.
     loading = loading._replace(league=unpacking_root())
     try:
-        bot = _load(entry, find_spec(opened.bot), loading, checks_parameters)
+        bot = _load(entry, find_spec(opened.bot), loading)
     except InputError as error:
         shutil.rmtree(opened.folder, ignore_errors=True)
         raise LoadError(as_submitted(str(error)), getattr(error, "line", None)) from None
@@ -146,17 +147,14 @@ def load_bot(entry: Entry, loading: Loading, *, checks_parameters: bool = True) 
     return evolve(bot, unpacked_from=os.path.abspath(os.path.expanduser(entry.bot)))
 
 
-def _load(entry: Entry, spec: Spec, loading: Loading, checks_parameters: bool) -> Bot:
+def _load(entry: Entry, spec: Spec, loading: Loading) -> Bot:
     spec.check_table(loading.table)
-    if checks_parameters:
-        spec.check_parameters(entry.parameters)
     launcher = _launcher_for(spec, loading)
-    launcher.enter()
-    if checks_parameters:
-        launcher.check_parameters(entry.parameters)
-    class_name = launcher.profile.class_name
-    typed = str(entry.bot) if isinstance(entry.bot, str | Path) else class_name
-    return Bot(entry.name or class_name, launcher, entry.parameters, entry.purse, encodable(typed))
+    launcher.profile = profile = launcher.examine()
+    launcher.manifest.code_digest = launcher.manifest.code_digest or profile.digest
+    name = profile.class_name
+    typed = str(entry.bot) if isinstance(entry.bot, str | Path) else name
+    return Bot(entry.name or name, launcher, entry.parameters, entry.purse, encodable(typed))
 
 
 def _launcher_for(spec: Spec, loading: Loading) -> Launcher[Any]:
@@ -192,12 +190,15 @@ def hide_from_each_other(bots: Sequence[Bot]) -> None:
             each.loading = each.loading._replace(secrets=(*known, *new))
 
 
-def check_bot_parameters(bot: Bot) -> None:
-    try:
-        bot.launcher.check_parameters(bot.parameters)
-    except InputError as error:
-        whose = "" if bot.name == bot.class_name else f"for {bot.name}, "
-        raise InputError(f"{whose}{error}") from None
+def checked(bots: list[Bot]) -> list[Bot]:
+    """The same bots. Raises InputError unless each one's constructor takes its parameters."""
+    for bot in bots:
+        try:
+            bot.launcher.check_parameters(bot.parameters)
+        except InputError as error:
+            whose = "" if bot.name == bot.class_name else f"for {bot.name}, "
+            raise InputError(f"{whose}{error}") from None
+    return bots
 
 
 def enter(
@@ -205,10 +206,15 @@ def enter(
     copies: int = 1,
     loading: Loading = Loading(),  # noqa: B008
     taken: Iterable[str] = (),
-    *,
-    checks_parameters: bool = True,
 ) -> list[Bot]:
-    """Load and name the bots. Each is named after its class, and repeats get a number."""
+    """Bots that are ready to play: loaded, named and checked."""
+    return checked(load_bots(bots, copies, loading, taken))
+
+
+def load_bots(
+    bots: Iterable[BotLike], copies: int, loading: Loading, taken: Iterable[str] = ()
+) -> list[Bot]:
+    """Each is named after its class, with a number if that is a repeat, or is `taken`."""
     check_range("copies", copies, 1, MAX_PLAYERS)
     entries = as_entries(bots)
     most = MAX_PROCESSES if loading.isolates else MAX_PLAYERS
@@ -220,7 +226,7 @@ def enter(
     repeats: Counter[str] = Counter()
     entered = []
     for entry in entries:
-        first = load_bot(entry, loading, checks_parameters=checks_parameters)
+        first = load_bot(entry, loading)
         for _ in range(entry.count * copies):
             stem = name = first.name[:MAX_NAME]
             while name in used or (name in chosen and name != entry.name):
@@ -228,5 +234,4 @@ def enter(
                 name = f"{stem}-{repeats[stem] + 1}"
             used.add(name)
             entered.append(evolve(first, name=name))
-    hide_from_each_other(entered)
     return entered

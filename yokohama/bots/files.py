@@ -23,7 +23,7 @@ ENVIRONMENT = "pyvenv.cfg"  # marks a virtual environment, which has these folde
 ENVIRONMENT_FOLDERS = {"bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"}
 _RUN_MARKS = b"YOKO", b"YOKR"  # at byte 68 of a stored run, and of a file of rooms
-_BESIDE_A_DATABASE = "-wal", "-shm", "-journal"
+BESIDE_A_DATABASE = "-wal", "-shm", "-journal"
 
 Stamp = tuple[int, int] | None  # a file's size and time, or None if there is no file
 
@@ -115,7 +115,7 @@ def is_in_environment(path: Path) -> bool:
 
 
 def is_own_file(name: str) -> bool:
-    return name[0] != "." and not name.endswith((".pyc", *_BESIDE_A_DATABASE))
+    return name[0] != "." and not name.endswith((".pyc", *BESIDE_A_DATABASE))
 
 
 def is_standard_output(path: Path) -> bool:

@@ -19,7 +19,7 @@ _IN_A_HAND = sorted({*METHODS.values(), "next_moves", "on_receive"} - {*_BETWEEN
 
 
 def why_in_order(cls: type[Player]) -> str:
-    """Why each life must be asked in order, in words that follow the bot's name. Or nothing."""
+    """Why its hands cannot overlap, as words to follow the bot's name, or "" if they can."""
     if is_house_code(cls):
         return "remembers" if notices_wanted(cls) else ""
     if cls.stateless is not True:

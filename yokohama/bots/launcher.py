@@ -86,13 +86,9 @@ class Launcher(ABC, Generic[S]):
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name[0] != "_"}
 
-    def enter(self) -> None:
-        """Once for a run, learn the bot's `profile`. Raises InputError if it cannot play."""
-        self.profile = self.examine()
-        self.manifest.code_digest = self.manifest.code_digest or self.profile.digest
-
     @abstractmethod
-    def examine(self) -> Profile: ...
+    def examine(self) -> Profile:
+        """Learn what the bot is, before a run. Raises InputError if it cannot play."""
 
     @abstractmethod
     def launch(self, terms: Terms) -> Instance:

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from yokohama.bots.entries import Bot, BotLike, check_bot_parameters, enter
+from yokohama.bots.entries import Bot, BotLike, checked, load_bots
 from yokohama.bots.typed import Word
 from yokohama.errors import InputError
 from yokohama.settings import Loading
@@ -22,22 +22,24 @@ def enter_with(
     roles: Sequence[str] = (),
 ) -> list[Bot]:
     """Load and name the bots, as `enter` does, and give each its `parameters`."""
-    if not parameters:
-        return enter(bots, copies, loading)
-    return checked(
-        with_parameters(enter(bots, copies, loading, checks_parameters=False), parameters, roles)
-    )
+    return checked(with_parameters(load_bots(bots, copies, loading), parameters, roles))
 
 
 def with_parameters(
     bots: Sequence[Bot], parameters: Parameters | None, roles: Sequence[str] = ()
 ) -> list[Bot]:
-    """`roles` are further names for the first bots. The result has yet to be `checked`."""
-    if not isinstance(parameters, Mapping | None):
+    """The bots with `parameters` laid over their own. They have yet to be `checked`.
+
+    `roles`, such as "new" and "old", are further names for the first bots. What is given to the
+    first copy of an entry goes to the others too.
+    """
+    if parameters is None:
+        return list(bots)
+    if not isinstance(parameters, Mapping):
         raise InputError('parameters must be a dict, such as {"new.bluff": 0.3}')
     changes: dict[str, dict[str, Any]] = {bot.name: {} for bot in bots}
     seen = set()
-    for key, value in (parameters or {}).items():
+    for key, value in parameters.items():
         name, _, parameter = str(key).rpartition(".")
         if not name or not parameter:
             example = f"{bots[0].name}.{parameter or 'bluff'}" if bots else "new.bluff"
@@ -55,11 +57,12 @@ def with_parameters(
 
 
 def given(bot: Bot, parameters: Mapping[str, Any]) -> Bot:
-    plain = {name: plain_value(bot, name, value) for name, value in parameters.items()}
+    """One bot with more parameters, by their plain names."""
+    plain = {name: _plain_value(bot, name, value) for name, value in parameters.items()}
     return evolve(bot, parameters=bot.parameters | plain)
 
 
-def plain_value(bot: Bot, parameter: str, value: Any) -> Any:
+def _plain_value(bot: Bot, parameter: str, value: Any) -> Any:
     numeric = (each.name for each in bot.launcher.profile.parameters if each.is_numeric)
     if isinstance(value, Word) and parameter in numeric:
         raise InputError(
@@ -67,13 +70,6 @@ def plain_value(bot: Bot, parameter: str, value: Any) -> Any:
             "false, or else text in quotes"
         )
     return str(value) if isinstance(value, Word) else value
-
-
-def checked(bots: list[Bot]) -> list[Bot]:
-    """Raises InputError unless each bot's constructor takes its parameters."""
-    for bot in bots:
-        check_bot_parameters(bot)
-    return bots
 
 
 def _named(name: str, bots: Sequence[Bot], roles: Sequence[str]) -> Bot:

@@ -121,7 +121,7 @@ def check_text(bot: str) -> None:
 
 
 def split_spec(bot: object) -> tuple[str, str]:
-    """ "where:Class" as its two parts. The class is "" if it is left out."""
+    """The two parts of `where:Class`. The class is "" if it is left out."""
     where, _, class_name = str(bot).rpartition(":")
     if where and (class_name.isidentifier() or not class_name):
         return where, class_name

@@ -11,9 +11,8 @@ from typing import Any, TextIO
 from typer import Exit
 
 from yokohama.cli import options, streams
-from yokohama.experiments.interrupted import DataChanged, Interrupted
 from yokohama.experiments.presenter import as_text
-from yokohama.experiments.results import Result
+from yokohama.experiments.results import DataChanged, Interrupted, Result
 from yokohama.records.played import PlayedHand
 from yokohama.text import printable, quoted
 

@@ -233,7 +233,7 @@ def _run(
     kind = kind_named(name)
     parameters: Parameters | None = options.pop("parameters", None)
     run_options = _run_options(kind.settings_class, file, options)
-    if run_options.max_calls is not None and name in ("exploit", "exact match"):
+    if run_options.max_calls is not None and kind.settings_class.imagines_hands:
         raise InputError(f"an {name} asks about hands that are not played: leave out --max-calls")
     settings = structure(file.under(options), kind.settings_class)
     entered = kind.enter(bots, copies, settings, parameters)

@@ -50,7 +50,10 @@ class Lives:
     def __init__(
         self, heat: Heat, settings: Settings, births: dict[str, str] | None = None, **terms: Any
     ) -> None:
-        """The games of a heat are given the same `births`. `terms` are for every life."""
+        """`terms` are fields of Terms, for every life.
+
+        `births` has a hash of each bot's state as it was made. The games of a heat share it.
+        """
         self._heat, self._timeout, self._terms = heat, settings.timeout, terms
         self._is_threaded = settings.runtime == "threaded"
         self._living: list[Instance] = []
@@ -79,8 +82,9 @@ class Lives:
         """Seeds `numpy.random`. Afterwards every life has ended, and `os.environ` is as it was."""
         self._variables = variables = os.environ.copy()
         started, loading = perf_counter(), sum(self._heat.loading_seconds.values())
-        is_alone = not self._terms.get("overlaps")  # or others would draw its numbers again
-        seed, callers = chance.keys(1)[0], is_alone and self._is_threaded and random.getstate()
+        # Where games overlap, restoring the process's state would disturb the others.
+        seed, is_alone = chance.keys(1)[0], not self._terms.get("overlaps")
+        callers = random.getstate() if is_alone and self._is_threaded else None
         try:
             if callers:  # on threads, bots that were given in Python have no `random` of their own
                 random.seed(seed)
@@ -103,9 +107,10 @@ class Lives:
         return _WatchingDealer(dealer, self)
 
     def look(self, is_first: bool, is_last: bool) -> None:
+        """Between two hands, note which lives remember. Those need no further looks."""
         heat, undecided = self._heat, []
         before, self._variables = self._variables, os.environ.copy()
-        is_in_variables = not is_first and self._variables != before  # whose, we cannot tell
+        is_in_variables = not is_first and self._variables != before  # by any bot
         for name, instance in self._watched:
             memory = instance.look(is_last)
             if memory and is_first:

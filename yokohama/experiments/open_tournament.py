@@ -10,13 +10,13 @@ from yokohama import sigterm
 from yokohama.actors.repository import Withdraw
 from yokohama.bots.entries import Bot, BotLike, enter, hide_from_each_other
 from yokohama.errors import InputError
-from yokohama.experiments.interrupted import Interrupted
 from yokohama.experiments.kinds.tournament.plan import TournamentPlan
 from yokohama.experiments.lives import Lives
 from yokohama.experiments.plan import HeatInterrupted
 from yokohama.experiments.recorder import HeatRecorder, OnHand
-from yokohama.experiments.results import Result
+from yokohama.experiments.results import Interrupted, Result
 from yokohama.experiments.stored_bots import origins
+from yokohama.experiments.tally import Tally
 from yokohama.keywords import naming_keywords
 from yokohama.poker.chance import seed_text
 from yokohama.schema import structure
@@ -25,7 +25,11 @@ from yokohama.text import describe, suggest
 
 
 class Tournament:
-    """One tournament that players can join or leave while it runs, from any thread."""
+    """One tournament that players can join or leave while it runs, from any thread.
+
+    `bots`, `seed`, `on_hand` and `settings` are as for `run_tournament`. Raises InputError for a
+    bad bot or setting.
+    """
 
     @naming_keywords()
     def __init__(
@@ -51,7 +55,10 @@ class Tournament:
 
     @naming_keywords()
     def register(self, bots: Iterable[BotLike], copies: int = 1) -> list[str]:
-        """Add players, who are seated in the next wave. Return their names."""
+        """Add players, who are seated in the next wave, and return their names.
+
+        Raises InputError if a bot cannot play, or the tournament is over.
+        """
         if self._is_over:
             raise InputError("the tournament is over: nobody can join it now")
         with self._lock:
@@ -64,7 +71,10 @@ class Tournament:
         return [each.name for each in new]
 
     def leave(self, name: str) -> None:
-        """Have a player fold and leave with their purse, placed as if eliminated."""
+        """Have a player fold and leave with their purse, placed as if eliminated.
+
+        Raises InputError if nobody has that name.
+        """
         names = [each.name for each in self._bots]
         if name not in names:
             raise InputError(f"there is no player {describe(name)}: {suggest(name, names)}")
@@ -82,9 +92,11 @@ class Tournament:
                 tally.add(self._plan.play_on(self._actors, self._recorder, None))
         except HeatInterrupted as interruption:
             tally.add(interruption.heat)
-            tally.origins = origins(self._bots)
-            raise Interrupted(evolve(tally.result(), finished=False)) from None
+            raise Interrupted(evolve(self._result(tally), finished=False)) from None
         finally:
             self._is_over = True
+        return self._result(tally)
+
+    def _result(self, tally: Tally) -> Result:
         tally.origins = origins(self._bots)
         return tally.result()

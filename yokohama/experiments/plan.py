@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager, nullcontext
 from time import perf_counter
 
 from yokohama.actors.repository import NewPlayer
-from yokohama.bots.entries import Bot
-from yokohama.experiments.file_news import FileNews, carried_over
+from yokohama.bots.entries import Bot, hide_from_each_other
+from yokohama.experiments.bot_files import FileNews, carried_over
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.experiments.tally import Tally
 from yokohama.guard.call_line import Ask, CallLine
@@ -36,6 +36,7 @@ class Plan(ABC):
     settings: Settings
 
     def __init__(self, seed: str, bots: Sequence[Bot]) -> None:
+        hide_from_each_other(bots)
         self.seed = seed
         self.bots = bots
         self.debugging = False
@@ -60,10 +61,11 @@ class Plan(ABC):
         return 1
 
     def overlapping(self, indexes: Sequence[int]) -> AbstractContextManager[None]:
-        """Meanwhile exactly these heats will be played, in order, so they may begin early."""
+        """A promise to play exactly these heats, in order, so that their games may begin early."""
         return nullcontext()
 
     def overlaps(self) -> bool:
+        """True if several of its hands are under way at once."""
         return False
 
     def could_overlap(self) -> bool:
@@ -84,7 +86,7 @@ class Plan(ABC):
         return heat
 
     def give_lines(self, heat: int, players: Sequence[NewPlayer], *, seated: bool) -> None:
-        """Let new lives record their calls. If they are `seated`, they share their only table."""
+        """Connect new lives to the CallBook. `seated` says that they all play at one table."""
         seating = "\n".join(sorted(each.name for each in players)) if seated else ""
         for each in players:
             if self.ask:

@@ -1,4 +1,4 @@
-"""What the results of all kinds of run have in common. Each kind adds its own fields."""
+"""What the results of all kinds of run have in common, and the errors that carry a result."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import asdict, evolve, field, frozen
 
+from yokohama.errors import RunError
 from yokohama.guard.faults import Fault, Remark
 from yokohama.records.fault_groups import FaultGroup
 
@@ -102,3 +103,17 @@ class Result(_OtherKindsAreNone):
         if self.verdict:
             data["winner"] = self.winner  # null when the verdict names nobody
         return data | ({"path": str(self.path)} if self.path else {})
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `result` holds the standings so far."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+
+class DataChanged(RunError):
+    """Somebody changed a file that a bot plays from. `result` holds the standings from before."""
+
+    result: Result

@@ -14,10 +14,9 @@ from yokohama.errors import InputError
 from yokohama.experiments.execution.options import RunOptions, take_run_options
 from yokohama.experiments.execution.runner import Resumed, run_plan
 from yokohama.experiments.extension import Extension
-from yokohama.experiments.interrupted import Interrupted
 from yokohama.experiments.kinds.league.grades import GRADES, write_grades
 from yokohama.experiments.kinds.league.result import League
-from yokohama.experiments.results import Result
+from yokohama.experiments.results import Interrupted, Result
 from yokohama.experiments.stored import load_run
 from yokohama.experiments.stored_bots import load_stored_bots, require_unchanged
 from yokohama.experiments.tallied import tally_stored

@@ -6,11 +6,11 @@ from typing import Any
 
 from attrs import evolve
 
-from yokohama.bots.entries import Bot, Entry, hide_from_each_other, load_bot
+from yokohama.bots.entries import Bot, Entry, checked, load_bot
 from yokohama.bots.processes.sandbox.sandbox import require_confinement
 from yokohama.bots.submissions.opening import as_submitted
 from yokohama.errors import InputError
-from yokohama.experiments.file_news import by_files
+from yokohama.experiments.bot_files import by_files
 from yokohama.records.file_format import StoredBot
 from yokohama.records.store import Store
 from yokohama.schema import survives_json
@@ -36,10 +36,10 @@ def stored_bots(bots: Sequence[Bot]) -> list[StoredBot]:
 
 def origins(bots: Sequence[Bot]) -> dict[str, tuple[str | None, dict[str, Any]]]:
     """Each bot's source and parameters by name, just as a stored run would give them back."""
-    return {bot.name: (bot.typed, plain_parameters(bot)) for bot in bots}
+    return {bot.name: (bot.typed, _plain_parameters(bot)) for bot in bots}
 
 
-def plain_parameters(bot: Bot) -> dict[str, Any]:
+def _plain_parameters(bot: Bot) -> dict[str, Any]:
     try:
         return dict(json.loads(_as_json(bot))) if bot.parameters else {}
     except (ValueError, RecursionError):
@@ -59,7 +59,7 @@ def load_stored_bot(bot: StoredBot, loading: Loading) -> Bot:
     if bot.spec is None:
         raise InputError(f"{bot.name} was given in Python: use yokohama.resume(path, bots)")
     entry = Entry(bot.spec, parameters=json.loads(bot.parameters), purse=bot.purse)
-    return evolve(load_bot(entry, loading), name=bot.name)
+    return checked([evolve(load_bot(entry, loading), name=bot.name)])[0]
 
 
 def load_stored_bots(bots: Sequence[StoredBot], loading: Loading) -> list[Bot]:
@@ -69,7 +69,6 @@ def load_stored_bots(bots: Sequence[StoredBot], loading: Loading) -> list[Bot]:
     for bot in bots:
         if bot.spec not in loaded:
             loaded[bot.spec] = load_stored_bot(bot, loading)
-    hide_from_each_other(list(loaded.values()))
     return [
         evolve(loaded[b.spec], name=b.name, parameters=json.loads(b.parameters), purse=b.purse)
         for b in bots
@@ -77,7 +76,10 @@ def load_stored_bots(bots: Sequence[StoredBot], loading: Loading) -> list[Bot]:
 
 
 def change_in(store: Store, old: StoredBot, bot: Bot, first_copy: str | None = None) -> str | None:
-    """How a bot differs from a stored one, with the remedy. Its files may have moved."""
+    """How a bot differs from a stored one, as the end of a sentence, or None if it does not.
+
+    Its files may have moved. They are stored under the name of the `first_copy` of its code.
+    """
     [new], manifest = stored_bots([bot]), bot.launcher.manifest
     files = store.bot_files(first_copy or old.name)
     if files and first_copy in (None, old.name) and (path := manifest.changed_since(files)):

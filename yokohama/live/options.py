@@ -10,7 +10,7 @@ from typing import Any
 
 from attrs import fields_dict, frozen
 
-from yokohama.bots.entries import Bot, BotLike, as_entries, enter
+from yokohama.bots.entries import Bot, BotLike, as_entries, enter, hide_from_each_other
 from yokohama.bots.specs.installed import house_bots
 from yokohama.errors import InputError
 from yokohama.experiments.config import Config, read_config
@@ -132,4 +132,5 @@ def _read(options: RepositoryOptions) -> tuple[TournamentSettings, str | None, l
     seed = config.seed if options.seed is None else options.seed
     seed = None if seed is None else seed_text(seed)
     bots = enter([*config.players, *as_entries(options.bots)], options.copies, settings.loading)
+    hide_from_each_other(bots)
     return settings, seed, bots

@@ -15,7 +15,7 @@ Spot = NextMove | NextDraw
 
 
 def in_words(spot: Spot) -> str:
-    """It leaves out the bot's own name and the hand's number, so that like spots read alike."""
+    """The text of `describe`. The bot's name and the hand's number are left out."""
     setup, count = spot.setup, len(spot.setup.names)
     # Positions are named after the blinds, so without any the seats are numbered.
     labels = {

@@ -149,7 +149,7 @@ def move_in(reply: object, spot: NextMove | NextDraw) -> Move:
 
 
 def _without_thinking(text: str) -> Iterator[str]:
-    """A server may leave out the opening tag, and a reply that was cut short lacks the closing."""
+    """The text outside tags such as <think>. Either tag of a pair may be missing."""
     first, *rest = _THINKING.split(text)
     if rest[:1] != ["/"]:
         yield first

@@ -33,7 +33,7 @@ def ask_guarded(
     instance = bot.instance(timeout)
     guard = scripted.guard(name, instance, purse, scripted.rng(seed), timeout)
     # Queued like a letter, so that the clock starts after the hooks that come before a question.
-    start_clock = scripted.address(lambda step: seconds.update({step: -monotonic()}))
+    start_clock = scripted.queued(lambda step: seconds.update({step: -monotonic()}))
 
     def timed(letter: Letter) -> None:
         step, reply = letter.step, letter.reply

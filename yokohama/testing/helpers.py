@@ -47,7 +47,7 @@ def decide(bot: AnyPlayer, spot: Spot, seed: str | int = 0) -> Any:
     """What a bot answers at a spot, having heard the whole hand that leads to it.
 
     It is asked at its earlier spots too, and then hears the hand checked down.
-    A class is made afresh, with an `rng` from `seed`.
+    A class is made afresh, with an `rng` from `seed`. The bot's own exceptions come through.
     """
     instance = started(bot, spot.setup.names[spot.seat], seed)
     handlers, moves = instance.handlers.copy(), {}  # moves as the bot returned them, by step
@@ -91,6 +91,8 @@ def play_hand(
 
     A player is a bot, or a list of moves after which it calls. The last has the button. In draw
     poker, `board` is the cards to be drawn, in order. Cards that are not given are made up.
+    The stakes and `rules` are as for `new_hand`. Returns the hand, as a stored run would give it.
+    Raises InputError for cards or rules that cannot be played.
     """
     if len(cards) > len(players):
         raise InputError(f"give at most one hand for each of {len(players)} players")

@@ -5,6 +5,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from functools import partial
 from os import PathLike
 from typing import Any
@@ -19,12 +20,11 @@ from yokohama.experiments.stored_bots import load_stored_bot
 from yokohama.experiments.tallied import tally_stored
 from yokohama.guard.explain import from_exception
 from yokohama.guard.faults import Fault
-from yokohama.guard.instance import LocalInstance
+from yokohama.guard.instance import Equipment, LocalInstance
 from yokohama.guard.scope import show_caller
 from yokohama.keywords import naming_keywords
 from yokohama.messages.answers import spell
 from yokohama.player import METHODS, QUESTIONS, is_async
-from yokohama.poker.table import BETTING_MOVES, DISCARD
 from yokohama.records.played import PlayedHand
 from yokohama.records.store import Store
 from yokohama.records.story import story
@@ -32,7 +32,7 @@ from yokohama.settings import Loading
 from yokohama.testing.guarded import ask_guarded
 from yokohama.testing.helpers import why_illegal
 from yokohama.testing.script import Script, Spot
-from yokohama.testing.scripted_round import ScriptedRound, start, unguarded
+from yokohama.testing.scripted_round import ScriptedRound, unguarded
 from yokohama.text import describe, printable, suggest
 
 _NUMBER = re.compile(r"\d{1,18}|\d{1,3}(,\d{3}){1,5}")
@@ -59,7 +59,8 @@ def replay_hand(
     The bot is made afresh and hears this hand alone, which goes on as it really went. With only
     `player`, the bot is that player's own file as it is now. Without a `seed`, it draws the
     random numbers that the seat had, if the run shared its streams. `allowed` may replace the
-    run's `sandbox`, `allow_read` and `allow_network`.
+    run's `sandbox`, `allow_read` and `allow_network`. Raises InputError for an unknown hand or
+    player, or a bot that does not load.
     """
     for name in sorted(allowed.keys() - {"sandbox", "allow_read", "allow_network"}):
         raise InputError(f"replay_hand takes no {name}: leave it out")
@@ -86,10 +87,8 @@ def replay_hand(
     played = next((each for each in hands if name in each.players), hands[0])
     seat = _seat(played, name)
     other = other or _own_bot(run, played.players[seat], loading)
-    script = Script.of_record(played.record)
-    if seed is None:
-        seed, streams = 0, tally.streams_of(played)
-        script = script._replace(deck=script.deck._replace(streams=streams))
+    script = Script.of_record(played.record, tally.streams_of(played) if seed is None else ())
+    seed = 0 if seed is None else seed
     if pdb:
         heard = _debug(other, script, seat, seed)
     else:
@@ -163,9 +162,8 @@ class _Debugger(pdb.Pdb):
 def _debug(bot: Bot, script: Script, seat: int, seed: str | int) -> ScriptedRound:
     scripted = ScriptedRound(script, float("inf"))
 
-    made = bot.instance(float("inf"))
-    assert isinstance(made, LocalInstance)
-    instance = made
+    instance = bot.instance(float("inf"))
+    assert isinstance(instance, LocalInstance)
 
     def ask(spot: Spot) -> object:
         print(spot)
@@ -175,7 +173,9 @@ def _debug(bot: Bot, script: Script, seat: int, seed: str | int) -> ScriptedRoun
         return _Debugger().runcall(method, spot)
 
     try:
-        start(instance, script.setup.names[seat], scripted.rng(seed))
+        with instance.scope or nullcontext():  # it stays shown, as no other bot plays
+            instance.construct(0, Equipment(script.setup.names[seat], scripted.rng(seed)))
+            instance.start(0)
         instance.handlers.update(dict.fromkeys(QUESTIONS, ask))
         scripted.start({seat: scripted.asking(unguarded(instance))})
         scripted.play_on()
@@ -204,8 +204,7 @@ def _asides(
         if isinstance(answer, Fault):
             told = f"would fail: {answer.kind}: {answer.detail}"
         else:
-            before = sum(each.kind in (*BETTING_MOVES, DISCARD) for each in played.history[:step])
-            reason = why_illegal(script._replace(moves=script.moves[:before]).play(), answer)
+            reason = why_illegal(script.until(played.history[:step]).play(), answer)
             told = f"would play {spell(answer)}{reason and ', which is illegal: '}{reason}"
         asides[step].append(f"    > {name} {told}")
     return asides

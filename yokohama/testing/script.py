@@ -40,16 +40,23 @@ class Script(NamedTuple):
     posts: Posts | None = None
 
     @classmethod
-    def of_record(cls, record: HandRecord) -> Self:
+    def of_record(cls, record: HandRecord, streams: tuple[int, ...] = ()) -> Self:
+        """A stored hand. `streams` has the key of each seat's random numbers."""
         hand = hand_before(record, len(record.history))
         discards = {each.seat: each.discarded for each in record.exchanges}
-        return cls(hand.setup, hand.deck, _moves(record.history, discards))
+        return cls(
+            hand.setup, hand.deck._replace(streams=streams), _moves(record.history, discards)
+        )
 
     @classmethod
     def of_spot(cls, spot: Spot) -> Self:
         """A hand that leads to the spot. What the spot hides is made up."""
         hand = spot.sample(Chance.from_seed("testing").rng()).hand
         return cls(hand.setup, hand.deck, _moves(spot.history, {}), hand.posts)
+
+    def until(self, history: History) -> Self:
+        """Only the moves that are in `history`, which is the start of this hand's."""
+        return self._replace(moves=self.moves[: len(_moves(history, {}))])
 
     def begin(self) -> Hand:
         return new_hand(self.setup, self.deck, self.posts)

@@ -45,7 +45,7 @@ class ScriptedRound(SingleTable):
         """Seats that are not given follow the script, and then call and stand pat."""
         setup = self._hand.setup
         self._players = [
-            PlayerRef(name, purse, self.address(players.get(seat, self._follow)), frozenset(HOOKS))
+            PlayerRef(name, purse, self.queued(players.get(seat, self._follow)), frozenset(HOOKS))
             for seat, (name, purse) in enumerate(zip(setup.names, setup.purses))
         ]
         for each in self._players:
@@ -85,7 +85,7 @@ class ScriptedRound(SingleTable):
 
         return receive
 
-    def address(self, receive: Tell) -> Tell:
+    def queued(self, receive: Tell) -> Tell:
         """A function that queues messages for `receive`, so that it never runs inside the Round."""
         return self.runtime.start_watched("seat", receive).tell
 
@@ -111,11 +111,7 @@ def rng_for(seed: str | int) -> random.Random:
     return Chance.from_seed(str(seed)).rng()
 
 
-def started(
-    bot: Player | type[Player],
-    name: str,
-    seed: str | int,
-) -> LocalInstance:
+def started(bot: Player | type[Player], name: str, seed: str | int) -> LocalInstance:
     """An Instance that wraps a Player, or a class that it first constructs and starts."""
     cls = type(bot) if isinstance(bot, Player) else check_class(bot)
     instance = LocalInstance(notices_wanted(cls))
@@ -127,14 +123,6 @@ def started(
         instance.start(0)
     instance.find_handlers()
     return instance
-
-
-def start(instance: LocalInstance, name: str, rng: random.Random) -> None:
-    if instance.scope:
-        instance.scope.enter()  # it stays shown, as no other bot plays
-        instance.scope.leave()
-    instance.construct(0, Equipment(name, rng))
-    instance.start(0)
 
 
 def unguarded(instance: LocalInstance) -> Tell:

@@ -13,12 +13,11 @@ from yokohama.bots.entries import Bot, Entry, load_bot
 from yokohama.errors import IllegalMove
 from yokohama.experiments.execution.options import RunOptions
 from yokohama.experiments.execution.runner import run_plan
-from yokohama.experiments.kinds.match.plan import MatchPlan
+from yokohama.experiments.kinds.match.kind import MatchPlan
 from yokohama.messages import Move
 from yokohama.messages.answers import spell
 from yokohama.messages.mix import Mix
 from yokohama.messages.mixing import options_of
-from yokohama.poker.table import BETTING_MOVES, DISCARD
 from yokohama.records.played import PlayedHand
 from yokohama.records.story import told_mix
 from yokohama.settings import Loading, MatchSettings, Settings
@@ -36,8 +35,7 @@ def broken_promise(bot: Bot, settings: Settings, hands: int) -> Iterator[str]:
     run_plan(plan, RunOptions(workers=1, on_hand=played.append))
     tally, deadline = plan.tally(), monotonic() + BUDGET_SECONDS
     for hand in reversed(played[:hands]):  # memory shows most in the last
-        script = Script.of_record(hand.record)
-        script = script._replace(deck=script.deck._replace(streams=tally.streams_of(hand)))
+        script = Script.of_record(hand.record, tally.streams_of(hand))
         seat = hand.players.index(bot.name)
         if departure := _departure(bot, hand, script, seat, table.timeout):
             yield (
@@ -55,8 +53,8 @@ def _departure(bot: Bot, hand: PlayedHand, script: Script, seat: int, timeout: f
     if memory is None or memory.uses_global_random:  # whose numbers depend on the whole life
         return ""
     for step, answer in heard.asked:
-        before = sum(each.kind in (*BETTING_MOVES, DISCARD) for each in hand.history[:step])
-        state = script._replace(moves=script.moves[:before]).play()
+        earlier = script.until(hand.history[:step])
+        state, before = earlier.play(), len(earlier.moves)
         try:
             if isinstance(answer, Move):
                 state.apply(answer)

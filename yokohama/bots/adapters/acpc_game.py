@@ -25,16 +25,18 @@ _LINE = re.compile(r"([a-z]+)[\s=]*((?:[0-9]{1,12}(?:[\s,;]+|$))*)")
 
 def read_game(path: str | PathLike[str]) -> dict[str, Any]:
     """Raises InputError, naming whatever in it cannot be played."""
-    text = read_text(Path(path), MAX_GAME)
+    return parse_game(read_text(Path(path), MAX_GAME), str(path))
+
+
+def parse_game(text: str, where: str = "the game") -> dict[str, Any]:
+    betting, given = _read(text, where)
     try:
-        return parse_game(text)
+        return _settings(betting, given)
     except InputError as error:
-        raise InputError(f"{path}{'' if str(error)[0] == ',' else ': '}{error}") from None
+        raise InputError(f"{where}: {error}") from None
 
 
-def parse_game(text: str) -> dict[str, Any]:
-    betting, given = _read(text)
-
+def _settings(betting: str, given: dict[str, list[int]]) -> dict[str, Any]:
     def numbers(key: str, count: int, default: int | None = None) -> list[int]:
         found = given.get(key, [])[:count]
         if len(found) < count and default is None:
@@ -94,7 +96,7 @@ def differences(game: dict[str, Any], table: MatchSettings) -> list[str]:
     return [name for name, fact in facts.items() if fact(wanted) != fact(table)]  # type: ignore[no-untyped-call]
 
 
-def _read(text: str) -> tuple[str, dict[str, list[int]]]:
+def _read(text: str, where: str) -> tuple[str, dict[str, list[int]]]:
     keys = {key.lower(): key for key in _KEYS}
     betting, given = set(), dict[str, list[int]]()
     for number, whole in enumerate(text.split("\n"), 1):
@@ -105,15 +107,16 @@ def _read(text: str) -> tuple[str, dict[str, list[int]]]:
             betting.add(BETTING[line.replace("-", "")])
         elif line not in ("", "gamedef"):
             found, shown = _LINE.fullmatch(line), describe(clip(whole.strip(), 40))
+            at = f"{where}, line {number}"
             if not found:
-                raise InputError(f", line {number}: cannot read {shown}; write it as blind = 2 1")
+                raise InputError(f"{at}: cannot read {shown}; write it as blind = 2 1")
             if found[1] not in keys:
-                raise InputError(f", line {number}: unknown {shown}; {suggest(found[1], keys)}")
+                raise InputError(f"{at}: unknown {shown}; {suggest(found[1], keys)}")
             values = list(map(int, re.findall("[0-9]+", found[2])))
             if given.setdefault(keys[found[1]], values) != values:
-                raise InputError(f", line {number}: {keys[found[1]]} is given twice; keep one")
+                raise InputError(f"{at}: {keys[found[1]]} is given twice; keep one")
     if len(betting) > 1:
-        raise InputError("it is both limit and nolimit: keep one")
+        raise InputError(f"{where}: it is both limit and nolimit: keep one")
     return betting.pop() if betting else "limit", given
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 ENDING_SECONDS = 10
-# Any other kind, such as a GzipFile, is at 1.
+# The order in which to close files that write through each other. Others, like GzipFile, are at 1.
 _LAYERS: dict[type, int] = {
     io.TextIOWrapper: 0,
     io.BufferedWriter: 2,
@@ -31,7 +31,7 @@ def note_opened(name: str) -> None:
 
 
 def open_files() -> list[io.IOBase]:
-    """Those open for writing, each before any that it writes through."""
+    """The files that are open for writing, each before any that it writes through."""
     standard = [sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__]
     files = []
     for each in gc.get_objects():
@@ -43,7 +43,7 @@ def open_files() -> list[io.IOBase]:
 
 
 def flush_bots_files() -> None:
-    """Finding them goes through every object in the process, so first see if any is still open."""
+    """Flush what bots have left open. Finding those is slow, so first ask if there are any."""
     if _unflushed:
         import psutil
 
@@ -57,7 +57,7 @@ def flush_bots_files() -> None:
 
 
 def close_bots_files() -> None:
-    """For exit, when the interpreter can miss a file that a cycle or a thread refers to."""
+    """Close them at exit, as Python can miss a file that a cycle or a thread refers to."""
     for file in _bots_files():
         with suppress(Exception):
             file.close()

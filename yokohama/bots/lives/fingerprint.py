@@ -95,7 +95,7 @@ class _Walker(pickle.Pickler):
         self._code_met, self._is_users_class = settings.code_met, settings.is_users_class
 
     def reducer_override(self, value: Any) -> Any:
-        """Given as a state, the parts may lead back to the object itself."""
+        """Pickle an object as a dummy int whose state is its parts, since a state may be cyclic."""
         return NotImplemented if value is int else (int, (), [self._parts(value)])
 
     def _parts(self, value: Any) -> object:
@@ -119,7 +119,7 @@ class _Walker(pickle.Pickler):
         return gc.get_referents(value), base is not object and self._reduced(base, value)
 
     def _stand_in(self, value: Any) -> Any:
-        """A name for what is left out, and for code that is not the bot's own. Or else itself."""
+        """The value, or its name if it is left out or is code that is not the bot's own."""
         key = id(value)  # once, since each call of `id` runs the audit hook
         if key not in self._named and issubclass(type(value), _CODE):
             self._code_met[key] = value
@@ -140,7 +140,7 @@ class _Walker(pickle.Pickler):
         return name, self._namespace(vars(code), ("_abc_impl",))
 
     def _namespace(self, names: Mapping[str, Any], left_out: Container[str]) -> list[object]:
-        """Python keeps its own things under dunder names, and importing adds modules at will."""
+        """The names and values, less Python's own, and less modules, which any import can add."""
         return [
             (name, self._stand_in(value))
             for name, value in names.items()

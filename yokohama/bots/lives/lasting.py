@@ -36,7 +36,7 @@ class LastingState:
         self._watch_found()
 
     def watch_shared(self, name: str, value: object, modules: Iterable[str]) -> None:
-        """Its objects keep the `modules` of the life that made them, so those outlast that life."""
+        """Watch a shared result, and the `modules` of the life that made it, which it keeps."""
         if id(value) not in self._watched:
             self._unfollowed.append((value, set(modules)))
             self._watch(id(value), name, lambda: value)
@@ -52,7 +52,7 @@ class LastingState:
         self._watch_found()
 
     def watch_code_in(self, value: object) -> None:
-        """For an object that is copied for each life. The functions and classes in it are not."""
+        """Watch the functions and classes in an object, which copies of it would still share."""
         self._fingerprinter.take(value)
         self._watch_found()
 
@@ -71,7 +71,7 @@ class LastingState:
         return self._changed
 
     def _watch_found(self) -> None:
-        """A value that is watched may hold more code, such as a dict of functions does."""
+        """Follow the code that watched values hold, as a dict of functions does."""
         if not self._search:
             return
         while self._unfollowed:
@@ -132,7 +132,7 @@ class _StateSearch:
             self.follow(value.__wrapped__)
 
     def follow_imported(self) -> None:
-        """The modules that functions import as they run, of which some are not imported yet."""
+        """Follow the modules that functions import as they run, once they have been imported."""
         awaited, self._awaited = self._awaited, []
         for name, attributes in awaited:
             if module := sys.modules.get(name):

@@ -16,7 +16,7 @@ class Names(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def names_in(code: CodeType) -> Names:
-    """Those of its inner functions count too."""
+    """The names that the code uses, with those of its inner functions."""
     codes = list(_with_inner(code))
     steps = [step for each in codes for step in dis.get_instructions(each)]
     return Names(

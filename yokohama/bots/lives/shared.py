@@ -38,7 +38,7 @@ class SharedResult(NamedTuple):
     name: str  # of the function
     value: Any
     files: dict[str, tuple[Use, Stamp]]  # that were read in making it
-    classes: tuple[type, ...] = ()  # the bot's own in it, if each life must get a copy with its own
+    classes: tuple[type, ...] = ()  # the bot's classes in it, if each life needs its own copy
     owner: Values = ()  # the instance that asked for it, held so that its id is not used again
 
 
@@ -119,7 +119,7 @@ class Shared(NotState):
     def _key_in_any_life(
         self, life: LifeScope | None, owner: Values, arguments: Values, keywords: dict[str, Any]
     ) -> Key:
-        """Each life has its own classes, so their objects go by what they hold."""
+        """A key that is equal across lives. Objects of a life's own classes count by content."""
         fingerprinter, fresh = Fingerprinter(), _own_modules(life)
         for result in life.shared_results.values() if life else ():
             if not isinstance(result.value, int | float | str | None):
@@ -137,13 +137,13 @@ class Shared(NotState):
         return given, b"".join(fingerprinter.take(each).digest for each in inputs)
 
     def _make_room_for(self, key: Key) -> None:
-        """An input that is new in every life, such as a time, must not fill the memory."""
+        """Drop old results, so that an input which changes in every life cannot fill the memory."""
         self._results.pop(key, None)
         for old in [each for each in self._results if each[0] == key[0]][: 1 - _MOST_VERSIONS]:
             del self._results[old]
 
     def _make(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> SharedResult:
-        """With random numbers of its own, as which life asks first is a matter of scheduling."""
+        """Call the function with fixed random numbers, so that any life gets the same result."""
         scope, lifes_random = shown(), random.getstate()
         uses: dict[str, Use] = {}
         if not isinstance(scope, LifeScope):

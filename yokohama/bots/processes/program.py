@@ -76,7 +76,10 @@ class Command:
 
 
 class Program(Command):
-    """Its methods raise BotError, after killing it. `allow` sets the deadline for them all."""
+    """A command that connects to us. `allow` sets the deadline for sending and reading.
+
+    If anything goes wrong, a method kills the program and raises BotError.
+    """
 
     def __init__(self, order: Callable[[int], Order], on_end: Callable[[], None]) -> None:
         """`order` starts it for a port. `on_end` is called once its processes have gone."""
@@ -139,7 +142,7 @@ class Program(Command):
         return BotError(kind, detail + self.denial() * (kind == "crash"), told)
 
     def end(self, farewell: str, seconds: float) -> None:
-        """Give it time to save what it has learnt."""
+        """Say `farewell`, and give it `seconds` to save what it has learnt before it is killed."""
         if self.is_alive and self._socket:
             with suppress(OSError):
                 self._socket.send(farewell.encode())

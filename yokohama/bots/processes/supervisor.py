@@ -48,7 +48,7 @@ serve(int(sys.argv[1]), sys.argv[2])
 
 
 def environment(*, is_program: bool) -> dict[str, str]:
-    """What a bot gets of the user's. The rest may hold passwords."""
+    """The environment variables that a bot gets. The user's others may hold passwords."""
     kept = _TO_FIND_SOFTWARE + _FOR_PROGRAMS * is_program
     given = {name: text for name, text in os.environ.items() if name.startswith(kept)}
     return {"PATH": os.defpath} | given | _FOR_EVERY_BOT
@@ -135,7 +135,7 @@ class Child:
     """A bot's process, with its group. `inbound` and `outbound` are pipes to it and from it."""
 
     def __init__(self, order: Order) -> None:
-        """It is killed if its private folder grows too large. Raises RunError."""
+        """Start it. It is killed if its private folder grows too large. Raises RunError."""
         self.ending: Ending | None = None
         self.is_killed = False
         self._lock = threading.Lock()

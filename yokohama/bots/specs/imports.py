@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from yokohama.bots.files import read_code
+from yokohama.bots.files import hash_code, read_code
 
 _parsing = threading.Lock()
 
@@ -29,10 +29,10 @@ def local_files(root: Path, *paths: Path) -> dict[str, bytes]:
 
 
 def digest_of(files: dict[str, bytes]) -> str:
-    """A hash that a change of line endings leaves alone."""
+    """One hash of the files' code, whatever their line endings."""
     digest = hashlib.sha256()
     for name in sorted(files):
-        digest.update(hashlib.sha256(files[name].replace(b"\r\n", b"\n")).digest())
+        digest.update(bytes.fromhex(hash_code(files[name])))
     return digest.hexdigest()
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from yokohama.bots.files import is_users_module, read_code
+from yokohama.bots.files import ENVIRONMENT, is_users_module, read_code
 from yokohama.bots.specs.imports import files_of, local_files
 from yokohama.errors import InputError
 
@@ -31,7 +31,7 @@ class SourceLayout(NamedTuple):
 
 
 def of_file(path: Path) -> SourceLayout:
-    """As in plain Python, a link's `__file__` is the link. It imports from beside either end."""
+    """For a link, `__file__` is the link, and imports are found beside it or its target."""
     link, target = path.parent.resolve() / path.name, path.resolve()
     layout = _of_path(target)
     is_in_package = layout.package or "/" in layout.file  # which its imports need
@@ -84,6 +84,8 @@ def file_in(folder: Path) -> Path:
         is_setup = re.search(rb"^def setup_ai\b", read_code(path), re.M)
         if is_setup and {each.name for each in found} <= local_files(folder, path).keys():
             return path
+    if not found and (folder / ENVIRONMENT).exists():
+        raise InputError(f"{folder} is a virtual environment with no bot beside it: move it away")
     if not found:
         raise InputError(f"{folder} has no bot: put a subclass of yokohama.Player in its bot.py")
     names = ", ".join(path.name for path in found[:5])
@@ -109,7 +111,7 @@ def has_player(path: Path) -> bool:
 
 
 def own_names(layout: SourceLayout) -> set[str]:
-    """Top-level names by which this bot means its own module, though the caller has one too."""
+    """The top-level modules that must be the bot's own, even if the caller has imported others."""
     root, names = Path(layout.root), {layout.module.partition(".")[0]}
     for name, text in layout.code.items():
         top = name.partition("/")[0].removesuffix(".py")

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class CallDesk:
-    """It is the `ask` of the plan in the process that started the run."""
+    """Takes lives' questions for the CallBook, in the process that started the run."""
 
     def __init__(self, most: int | None) -> None:
         self.book: CallBook | None = None

@@ -10,20 +10,18 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from yokohama import logs, sigterm
-from yokohama.bots.entries import hide_from_each_other, launchers_of
+from yokohama.bots.entries import launchers_of
 from yokohama.compiled import advise_if_slow
 from yokohama.errors import InputError
+from yokohama.experiments.bot_files import FileRecord
 from yokohama.experiments.execution import cluster, pools
+from yokohama.experiments.execution.advice import LoadingAdvice, WaitingAdvice
 from yokohama.experiments.execution.call_desk import CallDesk
-from yokohama.experiments.execution.loading_advice import LoadingAdvice
 from yokohama.experiments.execution.options import RunOptions
-from yokohama.experiments.execution.waiting_advice import WaitingAdvice
 from yokohama.experiments.execution.worker import pack_job
-from yokohama.experiments.file_record import FileRecord
-from yokohama.experiments.interrupted import DataChanged, Interrupted
 from yokohama.experiments.plan import HeatInterrupted, Plan
 from yokohama.experiments.recorder import HeatRecorder, OnHand
-from yokohama.experiments.results import Result
+from yokohama.experiments.results import DataChanged, Interrupted, Result
 from yokohama.experiments.stored_bots import origins, stored_bots
 from yokohama.experiments.tally import Tally
 from yokohama.progress import progress_bar
@@ -58,7 +56,6 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
             "--no-isolate"
         )
 
-    hide_from_each_other(plan.bots)
     started, loading = monotonic(), LoadingAdvice(plan.bots)
 
     plan.ask = desk = CallDesk(options.max_calls)
@@ -89,13 +86,14 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
             cores = 1 if options.on_hand else pools.cores()
             plan.announce(tally, len(client.nthreads()) if client else options.workers or cores)
             if options.out is not None and not store:
-                header = _header(plan, tally.kind)
+                settings = unstructure(plan.settings)
+                header = Header(tally.kind, plan.seed, settings, stored_bots(plan.bots))
                 store = stack.enter_context(Store.create(Path(options.out), header))
                 add = store.add
             desk.store = store
             stack.callback(desk.close)
             heats = stack.enter_context(closing(_stages(plan, tally, options, bool(store), client)))
-            files = stack.enter_context(closing(FileRecord(plan, store)))
+            files = stack.enter_context(closing(FileRecord(plan.bots, plan.files, store)))
             while not tally.is_finished():
                 heat = next(heats)
                 if desk.book:
@@ -125,13 +123,12 @@ def _steps(tally: Tally, part_of_heat: float) -> tuple[int, int]:
 
 
 def _stages(plan: Plan, tally: Tally, *how: Any) -> pools.Heats:
-    is_first = True
+    plan.begin_stage(tally)
+    if limit := plan.limit_on_overlap():
+        say(f"note: {limit}.", sys.stderr)
     while True:
-        plan.begin_stage(tally)
-        if limit := is_first and plan.limit_on_overlap():
-            say(f"note: {limit}.", sys.stderr)
-        is_first = False
         yield from _heats(plan, tally, *how)
+        plan.begin_stage(tally)
 
 
 def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: Any) -> pools.Heats:
@@ -214,7 +211,3 @@ def _shown(heat: Heat, hands_before: int, on_hand: OnHand | None) -> Heat:
                 on_hand(hand)
             hands_before += block.hands
     return heat
-
-
-def _header(plan: Plan, kind: str) -> Header:
-    return Header(kind, plan.seed, unstructure(plan.settings), stored_bots(plan.bots))

@@ -64,7 +64,7 @@ class Worker:
         self.is_open = True
 
     def play(self, indexes: Sequence[int], ask: Ask | None = None) -> list[Heat]:
-        """Several are for a run whose heats overlap."""
+        """Play the heats. There are several only in a run whose heats overlap."""
         for _ in range(ATTEMPTS):
             process = self._running()
             assert process.stdin and process.stdout

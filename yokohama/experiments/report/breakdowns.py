@@ -108,7 +108,7 @@ def _table(
     *,
     over_all_hands: bool,
 ) -> TextTable | None:
-    """None if no figure in it would say anything."""
+    """Each player's rate in each of its `groups` of hands, or None if all are only noise."""
 
     def has(player: PlayerTotals, key: str) -> bool:
         return key in groups(player) and groups(player)[key].count > 0

@@ -27,9 +27,7 @@ from yokohama.records.played import PlayedHand
 from yokohama.statistics.luck import RAW
 from yokohama.text import printable
 
-_HANDOUT = re.compile(  # as this version writes one, or an earlier
-    r'<p class="facts">.* · (one of \d+ in a league|A league of \d+: .*) · Yokohama '.encode()
-)
+_HANDOUT = re.compile(r'<p class="facts">.* · one of \d+ in a league · Yokohama '.encode())
 
 
 def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path: Path) -> None:
@@ -55,20 +53,16 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
         shown, own_pages = totals.only(names), _own_pages(part.handouts, path)
         for own_page in own_pages.values():
             check_replaceable(own_page, HTML)
-        shared: dict[str, Any] = {
-            "game": run.settings.title,
-            "unit": unit.name,
-            "estimate": estimate,
-        }
-        shared |= {"has_blinds": run.settings.has_blinds, "stake": unit.stake}
+        shared: dict[str, Any] = {"game": run.settings.title, "estimate": estimate}
+        shared |= {"unit": unit.name, "stake": unit.stake, "has_blinds": run.settings.has_blinds}
         shared |= {"version": header.version, "day": header.created[:10]}
+        shared |= {"is_finished": result.finished}
         won = "Chips" if part.in_chips else f"{unit.stake.capitalize()}s"
         players = len(result.standings)
         page = template.render(
             shared | _breakdowns(shown, unit),
             title=part.title,
             facts=[run.kind.length(result), f"seed {header.seed}" if header.seed else "no seed"],
-            is_finished=result.finished,
             verdict=result.verdict,
             sections=part.sections,
             winnings=part.has_timeline and charts.winnings(shown, won, estimate, players),
@@ -86,19 +80,17 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
     for handout in part.handouts:
         name, mask, own = handout.name, handout.mask, totals.only([handout.name])
         biggest = sorted(own.players[name].biggest, reverse=True) if own.players else []
+        own_faults = [_masked(each, mask) for each in faults.get(name, ())]
         page = template.render(
             shared | _breakdowns(own, unit),
             title=name,
             facts=[f"one of {players} in a league"],
-            is_finished=result.finished,
             verdict=handout.verdict,
             sections=handout.sections,
             winnings=None,
             lives=None,
             left_out=0,
-            faults=[(name, [_masked(each, mask) for each in faults[name]])]
-            if name in faults
-            else [],
+            faults=[(name, own_faults)] if own_faults else [],
             more_faulty=0,
             pairs=[],
             pots=[replays.of_hand(hand, name, mask) for *_, hand in biggest],
@@ -112,7 +104,7 @@ def write_report(header: Header, run: Tallied, hands: Iterable[PlayedHand], path
 
 
 def _remove_former_pages(folder: Path, current: Collection[Path]) -> None:
-    """Only pages that a report wrote: the host may keep other files there."""
+    """Remove the pages of entrants who have gone. The host's own files there are left alone."""
     for path in set(folder.glob("*.html")) - set(current):
         try:
             # A file system that ignores letter case keeps a page's earlier name.

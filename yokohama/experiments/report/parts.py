@@ -72,10 +72,10 @@ class Section:
 
 @frozen
 class Handout:
-    """A page for one player, which adds its own style, faults and biggest pots to these."""
+    """An entrant's own page. The report adds that player's style, faults and biggest pots."""
 
     name: str
-    mask: Mask  # for those
+    mask: Mask  # hides the others in its faults and pots
     verdict: str
     sections: Sequence[Section] = ()
     method: Sequence[str] = ()
@@ -86,9 +86,7 @@ class ReportPart:
     title: str
     sections: Sequence[Section]  # put before those that every report has
     method: Sequence[str]  # sentences on how the run was played and measured
-    estimate: str = (
-        AllInLuck.name
-    )  # what was done to its hands' `adjusted_net`, if they have a board
+    estimate: str = AllInLuck.name  # how luck was removed from its hands' `adjusted_net`
     in_chips: bool = False  # whether winnings over time are in chips, rather than big blinds
     has_timeline: bool = True  # whether the order of its hands means anything
     handouts: Sequence[Handout] = ()

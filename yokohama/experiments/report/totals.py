@@ -94,13 +94,13 @@ class PlayerTotals:
     taken: Counter[str] = Factory(Counter)
     # By starting hand, how often its first move was a fold, a call, a raise and a check.
     first_moves: defaultdict[str, list[int]] = Factory(lambda: defaultdict(lambda: [0] * 4))
-    most_lost: float = 0  # that it could have in one hand, in big blinds
+    most_lost: float = 0  # the most that it could lose in one hand, in big blinds
     # Big blinds won in each hand. The ending is decided by luck, so luck cannot be taken from it.
     by_position: defaultdict[str, Series] = Factory(_by_name)
     by_start: defaultdict[str, Series] = Factory(_by_name)
     raw_by_ending: defaultdict[str, Series] = Factory(_by_name)
     line: Line = Factory(Line)
-    biggest: list[tuple[int, int, PlayedHand]] = Factory(list)  # a heap, of each deal's first game
+    biggest: list[tuple[int, int, PlayedHand]] = Factory(list)  # a heap of its biggest pots
     # Whether a bot at its table remembered, or took state from one life to another.
     met_memory: bool = False
     met_carried_state: bool = False

@@ -16,12 +16,12 @@ _ANY = "; it is confined, so it may need --allow-read PATH or --allow-network"
 
 
 def explain_in(private_folder: str) -> None:
-    """From now on, in this process."""
+    """Add the remedy to every error that this process's sandbox causes from now on."""
     explain.sandbox_remedy = partial(_remedy, private_folder)
 
 
 def in_output(text: str) -> str:
-    """For a program that has failed, going by the last that it printed."""
+    """The remedy for a program that has failed, if its last output suggests the sandbox."""
     words = "Permission denied", "AccessDenied", "No such file", "No module named"
     return _ANY if any(each in text for each in words) else ""
 

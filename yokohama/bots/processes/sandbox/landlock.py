@@ -24,7 +24,7 @@ _MAKE_DEVICES, _MOVE, _TRUNCATE, _CONTROL_DEVICES = 1 << 6 | 1 << 11, 1 << 13, 1
 _OF_A_FILE = _EXECUTE | _WRITE | _READ | _TRUNCATE | _CONTROL_DEVICES
 _BIND, _CONNECT = 1, 2
 _ABSTRACT_SOCKETS, _SIGNALS = 1, 2
-SCOPES_PORTS = 4  # the version that first does
+SCOPES_PORTS = 4  # the first version to cover them
 
 # Called hundreds of times as a life starts, so its types are declared once. A failure only denies.
 _ARGUMENTS = *[ctypes.c_long] * 3, ctypes.c_char_p, ctypes.c_long
@@ -33,7 +33,7 @@ _add_rule: Any = libc and ctypes.CFUNCTYPE(ctypes.c_long, *_ARGUMENTS)(("syscall
 
 @cache
 def version() -> int:
-    """This kernel's, or 0 if it has none."""
+    """The version of Landlock that this kernel has, or 0 for none."""
     try:
         return call(_CREATE_RULESET, None, 0, 1) if libc else 0
     except OSError:
@@ -41,7 +41,7 @@ def version() -> int:
 
 
 def restrict(rights: Rights) -> None:
-    """Raises OSError. A path that does not exist is passed over."""
+    """Confine this process to its rights. A missing path is passed over. Raises OSError."""
     added = {2: _MOVE, SCOPES_TRUNCATING: _TRUNCATE, 5: _CONTROL_DEVICES}
     files = _MOVE - 1 | sum(bit for since, bit in added.items() if rights.version >= since)
     ports = _BIND | _CONNECT if rights.version >= SCOPES_PORTS and not rights.has_network else 0

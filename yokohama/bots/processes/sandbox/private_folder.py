@@ -62,7 +62,7 @@ def contents_of(root: str, tops: Iterable[str], is_own: Callable[[Path], bool]) 
 
 
 def _must_be_copied(path: Path, size: int) -> bool:
-    """SQLite cannot read a database in WAL mode without making files beside it."""
+    """True for a database in WAL mode, which SQLite cannot read without making files beside it."""
     with path.open("rb") as file:
         head = file.read(19)
     return size <= MAX_COPIED_BYTES and head.startswith(b"SQLite format 3") and head[18] == 2
@@ -104,13 +104,13 @@ class PrivateFolder:
         return original_of(self.path, path)
 
     def make_executable(self) -> None:
-        """A confined program cannot change a file's mode, as a script that it starts with may."""
+        """Mark every copy executable, since a confined program's own `chmod` does nothing."""
         for path, stamp in self._stamps.items():
             if stamp:
                 os.chmod(path, 0o755)
 
     def discard(self, keep_in: str | None = None) -> None:
-        """First copy what the life wrote to a new folder of that name, or with a number added."""
+        """Remove it, after copying what the life wrote to a new folder named after `keep_in`."""
         try:
             if keep_in and (written := dict(self._written())):
                 _keep(written, keep_in)
@@ -178,7 +178,7 @@ def _keep(written: dict[str, str], wanted: str) -> None:
 
 
 def is_larger_than(folder: str, most_bytes: int, most_entries: int) -> bool:
-    """A folder in it that cannot be listed counts as too large."""
+    """True if it exceeds either limit, or holds a folder that cannot be listed."""
     waiting = [folder]
     while waiting and most_bytes >= 0 and most_entries >= 0:
         try:

@@ -12,7 +12,14 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from yokohama.bots.files import is_own_file, is_own_folder, is_run, is_standard_output, is_within
+from yokohama.bots.files import (
+    BESIDE_A_DATABASE,
+    is_own_file,
+    is_own_folder,
+    is_run,
+    is_standard_output,
+    is_within,
+)
 from yokohama.bots.launcher import Launcher, S
 from yokohama.bots.processes import supervisor
 from yokohama.bots.processes.protocol import Order, Rights
@@ -176,7 +183,7 @@ def _carved(paths: Iterable[str], secrets: Collection[str]) -> Iterator[str]:
             with suppress(OSError), os.scandir(path) as entries:
                 # A link needs no rule: what it leads to is allowed, or not, on its own merits.
                 waiting += [entry.path for entry in entries if not entry.is_symlink()]
-        elif path not in secrets and not path.endswith(("-wal", "-shm", "-journal")):
+        elif path not in secrets and not path.endswith(BESIDE_A_DATABASE):
             yield path
 
 

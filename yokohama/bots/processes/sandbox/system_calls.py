@@ -54,7 +54,7 @@ _OVERRIDE_FILE_MODES = 1 << 1  # the capability with which root reads other user
 _FAST_OPEN = 0x20000000  # a send with this flag connects, unseen by Landlock
 _SET_OWNER, _SET_OWNER_EXTENDED = 8, 15  # of fcntl: they name a process to be signalled
 _IOCTLS = 0x8901, 0x8902, 0x40086602, 0x401C5820  # the same for sockets, and files' flags
-SCOPES_TRUNCATING, SCOPES_SIGNALS = 3, 6  # the versions of Landlock that first do
+SCOPES_TRUNCATING, SCOPES_SIGNALS = 3, 6  # the first versions of Landlock to cover these
 
 libc = ctypes.CDLL(None, use_errno=True) if sys.platform == "linux" else None
 
@@ -81,13 +81,13 @@ def call(number: int, *arguments: object) -> int:
 
 
 def adopt_orphans() -> None:
-    """So that what a bot's process started is reaped here, even where there is no init."""
+    """Become the parent of what bots' processes leave behind, so that it is always reaped."""
     if libc:
         _prctl(_SET_CHILD_SUBREAPER)
 
 
 def give_up_privileges() -> None:
-    """For good. Landlock still decides which files root can open."""
+    """Drop every capability for good, but root's to open files, which Landlock still limits."""
     _prctl(_SET_NO_NEW_PRIVILEGES)
     if is_supported():
         header, held = struct.pack("Ii", 0x20080522, 0), ctypes.create_string_buffer(24)
@@ -131,7 +131,7 @@ def _filter(version: int, has_network: bool, has_port: bool, is_build: bool, own
 
 
 def _rules(rights: Rights, own: int) -> Iterator[_Rule]:
-    """The first that matches a call decides it. `own` is the process's id."""
+    """The filter's rules, of which the first to match a call decides. `own` is the process id."""
     yield from _network_rules(rights)
     # It stays in its group, so that killing that leaves nothing behind.
     yield _Rule("setsid setpgid", _PRETEND)

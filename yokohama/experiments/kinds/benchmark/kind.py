@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
-from yokohama.bots.entries import Bot, BotLike, Entry, as_entries, enter
-from yokohama.bots.parameters import Parameters, checked, with_parameters
+from yokohama.bots.entries import Bot, BotLike, Entry, as_entries, checked, load_bots
+from yokohama.bots.parameters import Parameters, with_parameters
 from yokohama.errors import InputError, WrongTable
 from yokohama.experiments.kinds.benchmark.plan import BenchmarkPlan
 from yokohama.experiments.kinds.benchmark.result import Benchmark, Cost
@@ -45,9 +45,7 @@ class BenchmarkKind(RateKind[BenchmarkSettings, BenchmarkTally, Benchmark]):
         if copies * sum(each.count for each in entries) != 1:
             raise InputError("a benchmark scores one bot, and brings its own opponent: give one")
         try:
-            bot, expert = enter(
-                [*entries, Entry("expert")], 1, settings.loading, checks_parameters=False
-            )
+            bot, expert = load_bots([*entries, Entry("expert")], 1, settings.loading)
         except WrongTable as error:
             raise InputError(
                 f"{error.cause}, and the benchmark is no-limit hold'em at 50/100 with purses of "

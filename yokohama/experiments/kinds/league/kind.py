@@ -8,8 +8,8 @@ from rich.cells import cell_len
 
 from yokohama.bots.adapters.acpc import OTHER_GAME
 from yokohama.bots.entrants import MAX_ENTRANTS, load_entrants
-from yokohama.bots.entries import Bot, BotLike, enter
-from yokohama.bots.parameters import Parameters, checked, with_parameters
+from yokohama.bots.entries import Bot, BotLike, checked, load_bots
+from yokohama.bots.parameters import Parameters, with_parameters
 from yokohama.bots.processes.sandbox.sandbox import require_confinement
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.league import pages
@@ -49,7 +49,7 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally, League]):
     ) -> tuple[list[Bot], LeagueSettings]:
         """Load the entrants and yardsticks. Return them, and settings that list the refused."""
         require_confinement(settings.loading)
-        extra = enter(yardsticks, 1, settings.loading, checks_parameters=not parameters)
+        extra = load_bots(yardsticks, 1, settings.loading)
         entrants, refused, whole_names = load_entrants(folder, settings.loading)
         taken = {each.name for each in entrants} | {each.name for each in refused}
         for bot in extra:
@@ -58,9 +58,7 @@ class LeagueKind(RateKind[LeagueSettings, LeagueTally, League]):
                     f"an entrant is named {describe(bot.name)} too: rename the yardstick, as in "
                     f"--bot yardstick={bot.typed}"
                 )
-        bots = with_parameters([*entrants, *extra], parameters)
-        checked([new for new, old in zip(bots, entrants) if new.parameters != old.parameters])
-        checked(bots[len(entrants) :] if parameters else [])
+        bots = checked(with_parameters([*entrants, *extra], parameters))
         if len(bots) < 2:
             why = f" ({refused[0].reason})" if refused else ""
             raise InputError(

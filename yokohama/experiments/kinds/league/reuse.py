@@ -10,7 +10,7 @@ import yokohama
 from yokohama.bots.entries import Bot
 from yokohama.bots.manifest import CHANGING, Digests
 from yokohama.errors import InputError
-from yokohama.experiments.file_news import by_files
+from yokohama.experiments.bot_files import by_files
 from yokohama.experiments.kinds.league.tally import LeagueLayout, LeagueSummary, LeagueTally
 from yokohama.experiments.kinds.rates.layout import HeatLayout
 from yokohama.experiments.stored_bots import change_in

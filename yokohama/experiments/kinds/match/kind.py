@@ -1,18 +1,29 @@
-"""A match as a kind of run: its cross-table and its part of the report."""
+"""A match as a kind of run: its heats, its cross-table and its part of the report."""
 
 from collections.abc import Sequence
 
 from yokohama.bots.entries import Bot
-from yokohama.experiments.kinds.match.plan import MatchPlan
 from yokohama.experiments.kinds.match.result import MatchResult
 from yokohama.experiments.kinds.match.tally import MatchTally
 from yokohama.experiments.kinds.rates.kind import RateKind, rate_heading, rates_chart, rates_method
+from yokohama.experiments.kinds.rates.plan import RatePlan
 from yokohama.experiments.labels import labels
+from yokohama.experiments.plan import Progress
+from yokohama.experiments.recorder import HeatRecorder
 from yokohama.experiments.report.parts import ReportPart, Section
 from yokohama.experiments.text_tables import TextTable
+from yokohama.records.heat import Heat
 from yokohama.settings import MatchSettings
 
 NAMES_IN_TITLE = 4
+
+
+class MatchPlan(RatePlan):
+    def tally(self) -> MatchTally:
+        return MatchTally(self.seed, [each.name for each in self.bots], self.settings)
+
+    def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
+        return recorder.close(self.play_each_other(recorder, progress))
 
 
 class MatchKind(RateKind[MatchSettings, MatchTally, MatchResult]):

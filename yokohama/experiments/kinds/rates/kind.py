@@ -14,7 +14,7 @@ from yokohama.experiments.labels import listed
 from yokohama.experiments.report.parts import DETAILED, Chart
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
 from yokohama.records.store import Store
-from yokohama.settings import ComparisonSettings, MatchSettings, Method
+from yokohama.settings import MatchSettings, Method
 from yokohama.statistics.lives import MIN_HEATS
 from yokohama.statistics.luck import ESTIMATORS, RAW
 from yokohama.text import counted
@@ -25,9 +25,7 @@ R = TypeVar("R", bound=RateResult)
 
 
 class RateKind(Kind[S, T, R]):
-    tally_class: Callable[
-        [str, Sequence[str], S], T
-    ]  # takes the seed, the bots' names and settings
+    tally_class: Callable[[str, Sequence[str], S], T]  # takes the seed, names and settings
     why_not_extended = ""  # the refusal, if `resume --hands` is not for this kind
 
     def tally(self, store: Store, settings: S) -> T:
@@ -122,7 +120,7 @@ def rates_method(rates: Rates, ranked: str = "bot", *, gives_names: bool = True)
         )
     else:
         yield "Deals were not played again from other seats."
-    if settings.shares_streams and (settings.duplicate or isinstance(settings, ComparisonSettings)):
+    if settings.shares_streams and (settings.duplicate or rates.opponents):
         yield "Whoever held a seat of a deal drew the same random numbers at the same decision."
     yield ESTIMATORS[board.best].explanation
     yield f"Bots were made afresh every {settings.heat_size:,} deals (a heat)."

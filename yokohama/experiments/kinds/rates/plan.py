@@ -16,7 +16,7 @@ from yokohama.bots.lives import numpy_random
 from yokohama.bots.lives.overlapping import imports_by_life
 from yokohama.bots.processes.isolated import MAX_PROCESSES
 from yokohama.errors import InputError
-from yokohama.experiments.file_news import carried_over
+from yokohama.experiments.bot_files import carried_over
 from yokohama.experiments.kinds.rates.hands import MatchDeal, Rotation, Scores, shuffle_deals
 from yokohama.experiments.kinds.rates.overlap import Overlap, PlannedGame
 from yokohama.experiments.kinds.rates.own_game import fitted
@@ -27,7 +27,7 @@ from yokohama.experiments.recorder import HeatRecorder
 from yokohama.guard.faults import Recorder
 from yokohama.poker.chance import Chance
 from yokohama.records.heat import Heat
-from yokohama.settings import ExactMatchSettings, ExploitSettings, MatchSettings
+from yokohama.settings import MatchSettings
 from yokohama.statistics.scoreboard import Summary
 
 _MOST_GAMES = 256  # at once, as each has two threads
@@ -66,7 +66,7 @@ class RatePlan(Plan):
         return self.layout.chance(self.seed, index)
 
     def lineups(self, index: int) -> list[list[Place]]:
-        """Who plays a heat's deals: each of these in turn, from every seat."""
+        """The tables of bots that play a heat's deals, one after another, from every seat."""
         return [self.places(self.layout.heat(index)[0])]
 
     def deals(self, index: int) -> list[MatchDeal]:
@@ -112,8 +112,8 @@ class RatePlan(Plan):
         return self.settings.concurrency > 1 and self._may_wait()
 
     def could_overlap(self) -> bool:
-        is_allowed = not isinstance(self.settings, ExploitSettings | ExactMatchSettings)
-        return self.settings.concurrency == 1 and is_allowed and self._may_wait()
+        settings = self.settings
+        return settings.concurrency == 1 and not settings.imagines_hands and self._may_wait()
 
     def heats_at_once(self) -> int:
         if not self.overlaps():
@@ -213,6 +213,8 @@ class RatePlan(Plan):
 
 
 class _OneGame:
+    """The Schedule of a run that has a single game."""
+
     def __init__(self, keys: Sequence[str], dealer: Dealer) -> None:
         self._games = [(keys, dealer)]
 

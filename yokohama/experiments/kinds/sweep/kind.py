@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
-from yokohama.bots.entries import Bot, BotLike, enter
-from yokohama.bots.parameters import Parameters, checked, given, with_parameters
+from yokohama.bots.entries import Bot, BotLike, checked, load_bots
+from yokohama.bots.parameters import Parameters, given, with_parameters
 from yokohama.errors import InputError
 from yokohama.experiments.kinds.rates.kind import (
     RateKind,
@@ -67,7 +67,7 @@ class SweepKind(RateKind[SweepSettings, SweepTally, Sweep]):
         parameters: Parameters | None = None,
     ) -> list[Bot]:
         entries = lineup(bots, 1, copies, settings.seats)
-        entered = enter(entries, 1, settings.loading, checks_parameters=False)
+        entered = load_bots(entries, 1, settings.loading)
         bot, *opponents = with_parameters(entered, parameters)
         for key in settings.vary:
             if bot.parameters.get(key) is not entered[0].parameters.get(key):

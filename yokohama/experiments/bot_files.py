@@ -1,25 +1,73 @@
-"""Keeps a run's list of its bots' files up to date, and sees that nobody else changes them."""
+"""Follows the files that a run's bots read and write, and the state that passes through them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from glob import escape
 from pathlib import Path
 
+from yokohama.bots.entries import Bot, launchers_of
 from yokohama.bots.manifest import CHANGED, CHANGING, Digests, is_written, written_in
 from yokohama.errors import RunError
-from yokohama.experiments.file_news import by_files, through_file
 from yokohama.experiments.interrupted import DataChanged
-from yokohama.experiments.plan import Plan
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
+from yokohama.text import printable
+
+
+def by_files(bots: Sequence[Bot]) -> dict[str, list[Bot]]:
+    """Groups the bots that are the same code. A group's files go under its first bot's name."""
+    groups: dict[object, list[Bot]] = {}
+    for bot in bots:
+        groups.setdefault(bot.spec.text or bot.launcher, []).append(bot)
+    return {group[0].name: group for group in groups.values()}
+
+
+class FileNews:
+    """What one process has seen of the bots' files, and has yet to tell the run."""
+
+    def __init__(self, bots: Sequence[Bot]) -> None:
+        self._launchers = {name: launchers_of(group) for name, group in by_files(bots).items()}
+        self._told: dict[str, Digests] = {}
+
+    def take(self) -> dict[str, Digests]:
+        """The files that are new or different since the last call."""
+        news = {}
+        for name, launchers in self._launchers.items():
+            files = {k: v for each in launchers for k, v in each.manifest.digests().items()}
+            told, self._told[name] = self._told.get(name, {}), files
+            if files != told:
+                news[name] = dict(files.items() - told.items())
+        return news
+
+    def learn(self, news: Mapping[str, Digests]) -> None:
+        """Take in the news of another process."""
+        for name, files in news.items():
+            for launcher in self._launchers[name]:
+                launcher.manifest.take_in(files)
+
+
+def carried_over(bots: Sequence[Bot]) -> dict[str, str]:
+    """By bot, what has taken state into one of its lives from an earlier life, in words."""
+    launchers, causes = launchers_of(bots), {}
+    writers = [each.manifest for each in launchers if each.manifest.writes_files()]
+    for launcher in launchers:
+        manifest = launcher.manifest
+        written = {pattern for each in writers for pattern in each.written_as_seen_by(manifest)}
+        name = manifest.read_among(written)
+        causes[launcher] = _through_file(name) if name else launcher.carried_over()
+    return {b.name: cause for b in bots if not b.is_stateless and (cause := causes[b.launcher])}
+
+
+def _through_file(name: str) -> str:
+    return f"the file {printable(name)}"
 
 
 class FileRecord:
-    """Its methods raise DataChanged."""
+    """The run's list of its bots' files. Raises DataChanged if anybody else changes one."""
 
-    def __init__(self, plan: Plan, store: Store | None) -> None:
-        self._news, self._store = plan.files, store
-        self._groups = by_files(plan.bots)
+    def __init__(self, bots: Sequence[Bot], news: FileNews, store: Store | None) -> None:
+        self._news, self._store = news, store
+        self._groups = by_files(bots)
         self._known = {name: store.bot_files(name) if store else {} for name in self._groups}
         self._take_in(self._news.take())
 
@@ -44,7 +92,7 @@ class FileRecord:
             for name in [n for n in files if n in known and files[n] != _expected(known[n])]:
                 if not self._is_written_by_a_bot(manifest.path_of(name), news):
                     raise DataChanged(_complaint(first, manifest.path_of(name)))
-                carried[first] = through_file(name)
+                carried[first] = _through_file(name)
                 written |= {CHANGING, escape(name)}
                 del known[name]
             self._known[first] = known = known | dict.fromkeys(sorted(written))
