@@ -8,7 +8,7 @@ from pathlib import Path
 from yokohama.bots.entries import Bot, launchers_of
 from yokohama.bots.manifest import CHANGED, CHANGING, Digests, is_written, written_in
 from yokohama.errors import RunError
-from yokohama.experiments.interrupted import DataChanged
+from yokohama.experiments.results import DataChanged
 from yokohama.records.heat import Heat
 from yokohama.records.store import Store
 from yokohama.text import printable
