@@ -177,7 +177,7 @@ def launchers_of(bots: Iterable[Bot]) -> list[Launcher[Any]]:
 
 
 def hide_from_each_other(bots: Sequence[Bot]) -> None:
-    """From now on, no confined life of these can read another's files."""
+    """Keep each of these bots' confined lives from reading the files of the others."""
     launchers = launchers_of(bots)
     if confined := [each for each in launchers if each.is_isolated]:
         secrets: dict[str, None] = {}
@@ -214,7 +214,7 @@ def enter(
 def load_bots(
     bots: Iterable[BotLike], copies: int, loading: Loading, taken: Iterable[str] = ()
 ) -> list[Bot]:
-    """Each is named after its class, with a number if that is a repeat, or is `taken`."""
+    """Load the bots, and name each after its class, with a number if that name is in use."""
     check_range("copies", copies, 1, MAX_PLAYERS)
     entries = as_entries(bots)
     most = MAX_PROCESSES if loading.isolates else MAX_PLAYERS

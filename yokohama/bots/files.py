@@ -44,7 +44,7 @@ def is_within(path: str, folders: Collection[str]) -> bool:
 
 
 def hash_file(path: Path) -> str | None:
-    """None for what is no readable file, or is a stored run."""
+    """A file's SHA-256, or None if it cannot be read or is a stored run."""
     try:
         if not path.is_file() or is_run(path):
             return None
@@ -57,7 +57,7 @@ def hash_file(path: Path) -> str | None:
 
 
 def read_code(path: Path) -> bytes:
-    """Raises InputError."""
+    """A source file's bytes. Raises InputError if it is too large or cannot be read."""
     try:
         if path.stat().st_size > MAX_SOURCE:
             raise InputError(f"{path} is over {MAX_SOURCE >> 20} MB; keep data in its own file")

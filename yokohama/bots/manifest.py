@@ -46,7 +46,7 @@ class Manifest:
     def __init__(
         self, root: str, code: Mapping[str, bytes] | None = None, code_digest: str = ""
     ) -> None:
-        """Without a `code_digest`, it gets one when the bot's class has been seen."""
+        """A missing `code_digest` is filled in once the bot's class has been seen."""
         self.root = root
         self.code = dict(code or {})
         self.code_digest = code_digest

@@ -17,7 +17,7 @@ SPECS: list[type[Spec]] = [
 
 
 def find_spec(bot: object) -> Spec:
-    """Raises InputError."""
+    """The Spec for what a user gave as a bot. Raises InputError if no kind knows it."""
     if isinstance(bot, str):
         check_text(bot)
     for kind in SPECS:

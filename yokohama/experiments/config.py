@@ -104,7 +104,7 @@ def _paths_beside(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _composed(value: T) -> T | str:
-    """In one Unicode form, so that how an editor saves an accent does not change the play."""
+    """The text in one Unicode form, so that how an editor saves accents changes no hand."""
     return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 

@@ -42,7 +42,7 @@ def as_html(result: Result) -> str:
 
 
 def _wrapped(line: str, width: int) -> str:
-    """With a hanging indent. Unlike textwrap, Rich knows that some characters are twice as wide."""
+    """Wrap a line, with a hanging indent. Rich, unlike textwrap, allows for wide characters."""
     pieces = Text(printable(line)).wrap(Console(), width - 4, overflow="fold")
     return "\n    ".join(piece.plain.rstrip() for piece in pieces)
 

@@ -63,7 +63,7 @@ def load_stored_bot(bot: StoredBot, loading: Loading) -> Bot:
 
 
 def load_stored_bots(bots: Sequence[StoredBot], loading: Loading) -> list[Bot]:
-    """Each file is loaded once, however many settings of it there are."""
+    """Load a stored run's bots again, each file once, however many settings of it there are."""
     require_confinement(loading)
     loaded: dict[str | None, Bot] = {}
     for bot in bots:

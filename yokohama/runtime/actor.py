@@ -131,7 +131,7 @@ class LazyActor(pykka.ThreadingActor):
 
 
 class Actor(LazyActor):
-    """One of the engine's actors. `Runtime.start` sets `runtime`, and its two addresses.
+    """One of the engine's actors. `Runtime.start` sets its `runtime`, `tell` and `hand_over`.
 
     An exception stops it, as in pykka, and is reported to the runtime. `on_failure` hears of one
     in `on_start` too.

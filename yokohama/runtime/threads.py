@@ -8,4 +8,4 @@ class EngineThread(threading.Thread):
 
 
 class CallThread(EngineThread):
-    """One of ours that runs bots' code, so the files that it opens count as a bot's."""
+    """A thread of ours that runs bots' code, so the files that it opens count as a bot's."""

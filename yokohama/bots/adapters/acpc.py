@@ -114,7 +114,7 @@ class AcpcSpec(ProgramSpec):
         return [Path(os.path.relpath(path)) for path in named if os.path.isfile(path)]
 
     def _check_game(self, path: Path, table: MatchSettings, seats: int | None) -> None:
-        """It would misread every state of any game but the one that it is started with."""
+        """Raise WrongTable unless its game file is the table's, as it would misread any other."""
         game = acpc_game.read_game(path)
         if acpc_game.differences(game, table) or seats not in (None, game["seats"]):
             raise WrongTable(

@@ -24,7 +24,7 @@ _LINE = re.compile(r"([a-z]+)[\s=]*((?:[0-9]{1,12}(?:[\s,;]+|$))*)")
 
 
 def read_game(path: str | PathLike[str]) -> dict[str, Any]:
-    """Raises InputError, naming whatever in it cannot be played."""
+    """The settings in a game file. Raises InputError, naming whatever cannot be played."""
     return parse_game(read_text(Path(path), MAX_GAME), str(path))
 
 

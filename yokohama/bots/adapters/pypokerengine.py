@@ -106,7 +106,7 @@ class PyPokerEngineFile(_Protocol, FileSpec):
         return own if own.is_dir() else _Protocol.library(self)
 
     def libraries(self) -> tuple[str, ...]:
-        """Its fork. In a league, a lone file could not otherwise read one that is beside it."""
+        """The folder of its fork, which a lone file in a league could not otherwise read."""
         own = Path(self.layout.root, LIBRARY)
         if not self.is_folder and not own.is_symlink() and (own / "players.py").is_file():
             return (str(own),)
@@ -236,7 +236,7 @@ class Seated(Player):
         return read_move(answer, spot, call["amount"], raising["amount"]["min"], self._round)
 
     def _notify(self, view: NextMove | Status) -> None:
-        """One callback's exception does not keep the others from it."""
+        """Call the bot for each piece of news, even if one call raises. Then raise the first."""
         first: Exception | None = None
         for message in self._round.news(view):
             try:

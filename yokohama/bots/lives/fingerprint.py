@@ -188,7 +188,7 @@ def _contents_of_tensor(tensor: Any) -> object:
 
 
 def _name_of(code: Any) -> tuple[str, str]:
-    """Its module's name, and its own in full."""
+    """The name of a class's or function's module, and its full dotted name."""
     if isinstance(code, ModuleType):
         return code.__name__, code.__name__
     module = str(getattr(code, "__module__", ""))

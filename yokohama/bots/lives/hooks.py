@@ -77,7 +77,7 @@ class _Finder:
 
 
 def _spec_of_deleted(scope: FileScope, name: str, folders: Sequence[str]) -> ModuleSpec | None:
-    """For code that was there when the run began, as before a change of branch."""
+    """Find a module whose file has gone since the run began, as after a change of branch."""
     for folder in folders:
         stem = os.path.join(folder, name.rpartition(".")[2])
         for path in os.path.join(stem, "__init__.py"), f"{stem}.py":

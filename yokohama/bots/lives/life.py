@@ -24,7 +24,7 @@ from yokohama.errors import InputError
 from yokohama.guard.instance import Answered, Equipment, LocalInstance
 from yokohama.guard.memory import Memory
 from yokohama.guard.protocol import Letter
-from yokohama.guard.scope import CALLER, shown
+from yokohama.guard.scope import CALLER, Scope, shown
 from yokohama.messages import StartGame
 from yokohama.player import Player, takes_batches
 from yokohama.poker.streams import SharedRandom
@@ -41,9 +41,11 @@ class Import:
             hooks.install()
         self.spec = spec
         self.scope = spec.scope(note)
-        # Calls in different scopes take turns, so on threads only a bot in files is given its own.
-        is_needed = isinstance(self.scope, FileScope) or not (spec.is_house_bot or is_threaded)
-        self.shown = self.scope if is_needed else None if spec.is_house_bot else CALLER
+        self.shown: Scope | None = self.scope  # during its calls
+        if spec.is_house_bot:
+            self.shown = None
+        elif is_threaded and not isinstance(self.scope, FileScope):
+            self.shown = CALLER  # since calls in different scopes could not overlap
         self.first_position = 0  # of the `random` module's generator
         self._cls: type[Player] | None = None
         self._lock = threading.Lock()

@@ -16,7 +16,7 @@ _seed: int | None = None  # for the module, should it be imported now
 
 @contextmanager
 def seeded(seed: int, *, restores: bool = True) -> Iterator[None]:
-    """If it `restores`, afterwards the generator is as the caller had it."""
+    """Seed `numpy.random` for the block. With `restores`, put its state back afterwards."""
     global _seed
     module = sys.modules.get(MODULE)
     callers = module.get_state(legacy=False) if module else None

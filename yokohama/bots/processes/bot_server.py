@@ -83,7 +83,7 @@ def _no_debugger(*_: object, **__: object) -> None:
 
 @contextmanager
 def _stopped_after(seconds: float) -> Iterator[None]:
-    """So that a late import can say where it was, just before the engine would kill it."""
+    """Raise LateImport after `seconds`, which shows where it was before the engine kills it."""
 
     def stop(_: int, frame: FrameType | None) -> None:
         raise LateImport(seconds, frame)
@@ -121,10 +121,7 @@ class BotServer:
                 self._cursor.move_to(NO_ADDRESS)
                 self._life.open(request.purse, self._envelopes.popleft())
         except BaseException as error:
-            explained = explain.from_exception(error)
-            told = explained.detail, explained.traceback, explained.cause
-            reply.raised = Raised(*map(self._as_the_users, told))  # type: ignore[arg-type]
-            reply.raised.is_cancelled = type(error) is explain.Cancelled
+            reply.raised = self._raised(explain.from_exception(error))
         if self._files:
             reply.files = tuple(self._files[:_FILES_IN_A_REPLY])
             del self._files[:_FILES_IN_A_REPLY]
@@ -196,7 +193,7 @@ class BotServer:
         for outcome in self._life.call_many(purses, read_many(data), seconds):
             written = self._written(outcome)
             if isinstance(outcome, explain.BotError) and len(places) > _TRACEBACKS_IN_A_REPLY:
-                written = ["fault", outcome.kind, outcome.cause, "", outcome.cause]
+                written = Raised(outcome.kind, outcome.cause, "", outcome.cause)
             chosen.append(places.setdefault(to_json(written), len(places)))
         return list(map(msgspec.Raw, places)), chosen
 
@@ -224,12 +221,15 @@ class BotServer:
 
     def _written(self, outcome: Outcome) -> object:
         if isinstance(outcome, explain.BotError):
-            told = outcome.detail, outcome.traceback, outcome.cause
-            return ["fault", outcome.kind, *map(self._as_the_users, told)]
+            return self._raised(outcome)
         return None if outcome is None else write_move(outcome)
 
+    def _raised(self, error: explain.BotError) -> Raised:
+        told = error.detail, error.traceback, error.cause
+        return Raised(error.kind, *map(self._as_the_users, told))
+
     def _as_the_users(self, text: str) -> str:
-        """With the paths of the user's own files in place of those of their private copies."""
+        """The text, with the user's own paths in place of those of their private copies."""
         folder = self._order.private_folder
         return re.sub(f"{re.escape(folder)}/(files|start)", "", text) if folder else text
 

@@ -33,7 +33,7 @@ _numbers, _asking = itertools.count(), threading.Lock()
 
 
 def ask_engine(method: str, _: object, *arguments: object) -> Any:
-    """In the bot's process. A thread that was stopped may have left its answer unread."""
+    """Ask the engine, from the bot's process. Answers that stopped threads left are skipped."""
     with _asking, suppress(ConnectionError):
         number, (reader, writer) = next(_numbers), _files()
         writer.write(to_json([number, method, arguments]) + b"\n")
@@ -52,7 +52,7 @@ def _files() -> tuple[Any, Any]:
 
 
 def answer_calls(connection: socket.socket, line: CallLine | None, is_offline: bool) -> None:
-    """In the engine, until the process ends or sends what `ask_engine` cannot have."""
+    """Answer a bot's `ask_engine` until its process ends, or sends garbage or too much."""
     room = MAX_SENT_OFFLINE if is_offline else MAX_SENT
     garbled = (ValueError, KeyError, RecursionError, msgspec.DecodeError)
     with suppress(OSError, *garbled), connection.makefile("rb") as reader:

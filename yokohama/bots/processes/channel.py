@@ -78,12 +78,11 @@ class Channel:
             raise explain.never_ended(late, patience)
         if reply.printed and self.shows_prints:
             sys.stdout.write(reply.printed)  # which the Guard captures, as for any bot
-        if reply.raised is not None and reply.raised.is_cancelled:
-            raise explain.Cancelled(seconds, reply.raised.traceback)
-        if is_late:
+        error = None if reply.raised is None else reply.raised.error(seconds)
+        if is_late and type(error) is not explain.Cancelled:
             raise explain.timed_out(seconds, "", reply.processor_seconds - before)
-        if reply.raised is not None:
-            raise explain.raised(reply.raised.detail, reply.raised.traceback, reply.raised.cause)
+        if error is not None:
+            raise error
         return reply.result
 
     def garbled(self) -> BotError:
@@ -106,7 +105,7 @@ class Channel:
         self._child.outbound.close()
 
     def _reply_to(self, request: int, deadline: float) -> Reply | None:
-        """One deadline covers both ways, however slowly the bot reads or writes."""
+        """Send what is queued and read the reply, or None if both are not done by `deadline`."""
         while self._unsent:
             written = self._write(self._unsent) or 0
             self._unsent = self._unsent[written:]

@@ -10,7 +10,8 @@ import msgspec
 
 from yokohama.bots.launcher import Launcher, Terms
 from yokohama.bots.processes.channel import MAX_REPLY, Channel
-from yokohama.guard.explain import BotError, Cancelled, raised, timed_out
+from yokohama.bots.processes.protocol import Raised
+from yokohama.guard.explain import BotError, timed_out
 from yokohama.guard.instance import Answered, Equipment, Outcome, RemoteInstance
 from yokohama.guard.memory import Memory
 from yokohama.guard.policy import BATCH_GRACE_SECONDS
@@ -184,11 +185,7 @@ class IsolatedInstance(RemoteInstance):
 
 
 def _outcome(written: Any, seconds: float) -> Outcome:
-    """Raises ValueError for what a BotServer cannot have written."""
+    """One call's move or fault. Raises ValueError for what a BotServer cannot have written."""
     if isinstance(written, list) and written[:1] == ["fault"]:
-        _, kind, detail, trace, cause = msgspec.convert(written, list[str])
-        error = raised(detail, trace, cause)
-        if kind != "timeout":
-            return error
-        return (Cancelled if cause == "cancelled" else timed_out)(seconds, error.traceback)
+        return msgspec.convert(written, Raised).error(seconds)
     return None if written is None else copy_move(read_move(written))

@@ -26,7 +26,7 @@ class Command:
     """A running command, with what it prints kept."""
 
     def __init__(self, order: Order) -> None:
-        """Raises RunError."""
+        """Start it. Raises RunError."""
         self.is_alive = True
         self.printed = Printed()
         self._child, self._is_confined = Child(order), bool(order.rights)

@@ -34,7 +34,7 @@ class ProgramInstance(RemoteInstance):
         raise NotImplementedError
 
     def greet(self, program: Program) -> None:
-        """It has just connected."""
+        """Read what the program says first, just after it has connected."""
 
     def begin_hand(self, cards: Cards) -> None:
         raise NotImplementedError
@@ -50,7 +50,7 @@ class ProgramInstance(RemoteInstance):
         return Fold()
 
     def construct(self, purse: int, equipment: Equipment) -> None:
-        """It is waited for only at its first hand, so that a table's programs start together."""
+        """Start it without waiting, so that a table's programs start in parallel."""
         self._name = equipment.name
         self._launch()
 

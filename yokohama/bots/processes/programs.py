@@ -135,7 +135,7 @@ class ProgramLauncher(ConfiningLauncher[ProgramSpec]):
         return sandbox.confined(order, folder, self.built) if sandbox and folder else order
 
     def _note_output(self) -> None:
-        """Without a sandbox it ran in its own folder, where a later life may read what it wrote."""
+        """Note what an unconfined program wrote in its folder, where a later life may read it."""
         for path in self.manifest.changed_among(self.spec.paths()):
             if path.suffix not in CODE and not os.access(path, os.X_OK):
                 self.manifest.note(str(path), Use.READ)

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Self
 
 from msgspec import Struct
 
+from yokohama.guard import explain
+
 INBOUND, OUTBOUND = 3, 4  # a child's pipes from the engine, and to it
 CALLS = 5  # its socket for recorded calls
 MAX_WRITTEN = 1 << 30  # bytes in a private folder
@@ -73,11 +75,21 @@ class Request(Struct, array_like=True):
     argument: Any
 
 
-class Raised(Struct, array_like=True):
+class Raised(Struct, array_like=True, tag="fault"):
+    """An isolated Player's exception or timeout."""
+
+    kind: str
     detail: str
     traceback: str
     cause: str
-    is_cancelled: bool = False
+
+    def error(self, seconds: float) -> explain.BotError:
+        """The fault, with its text kept within limits. `seconds` is the call's time limit."""
+        error = explain.raised(self.detail, self.traceback, self.cause)
+        if self.kind != "timeout":
+            return error
+        late = explain.Cancelled if self.cause == "cancelled" else explain.timed_out
+        return late(seconds, error.traceback)
 
 
 class Reply(Struct, array_like=True):

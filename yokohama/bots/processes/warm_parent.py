@@ -52,7 +52,7 @@ class _WarmParent:
             self._selector.register(source, selectors.EVENT_READ)
 
     def run(self) -> None:
-        """Until the engine has gone."""
+        """Fork, reap and kill children until the engine has gone."""
         measured = monotonic()
         while True:
             for key, _ in self._selector.select(MEASURE_SECONDS if self._children else None):

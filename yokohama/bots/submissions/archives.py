@@ -33,7 +33,7 @@ class Allowance:
         self._label, self._files, self._bytes = label, MAX_UNPACKED_FILES, MAX_UNPACKED_BYTES
 
     def spend(self, files: int, size: int) -> None:
-        """Raises InputError."""
+        """Count files and bytes that are about to be written. Raises InputError past a limit."""
         self._files, self._bytes = self._files - files, self._bytes - size
         if self._files < 0 or self._bytes < 0:
             most = f"{MAX_UNPACKED_BYTES >> 20} MB"
@@ -42,7 +42,7 @@ class Allowance:
 
 
 class SubmittedArchive:
-    """Its `members` are by the parts of their names, less clutter. Methods raise InputError."""
+    """A zip file, less its clutter. Its methods raise InputError if it is unsound."""
 
     def __init__(self, path: Path) -> None:
         self._label = path.name

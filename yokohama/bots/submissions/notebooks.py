@@ -48,7 +48,7 @@ def read_notebook(path: Path) -> tuple[str, dict[str, str]]:
 
 
 def _without_magics(cell: str) -> str:
-    """Only a line that Python rejects is changed, since `%` and `!=` can begin a sound one."""
+    """Drop lines such as `%pip`, but only if Python rejects them: sound ones can start so."""
     lines = cell.split("\n")
     for _ in range(MAX_MAGICS):
         number = syntax_error_in("\n".join(lines).encode())

@@ -59,9 +59,9 @@ def is_zip(path: Path) -> bool:
 
 
 def open_submission(bot: object, league: str) -> Opened | None:
-    """None unless a BOT is an entry of the folder `league`, or a file that must be converted.
+    """Find the bot in an entry of the folder `league`, or in a file that must be converted.
 
-    Raises InputError, or RunError if the disk is full.
+    Returns None for any other BOT. Raises InputError, or RunError if the disk is full.
     """
     if not isinstance(bot, str | Path) or "\0" in str(bot):
         return None

@@ -91,7 +91,7 @@ def on_a_cluster(
 
 
 def _play_for_dask(job: bytes, indexes: list[int], topic: str) -> list[Heat]:
-    """Each of Dask's threads drives a process, so all use a core and no bot can take Dask down."""
+    """Play in a process of ours, so that each Dask thread has a core and no bot can kill Dask."""
     import distributed
 
     worker: Worker | None = getattr(_local, "worker", None)

@@ -137,7 +137,7 @@ def _rate(
     *,
     by_hand: bool = False,
 ) -> Estimate:
-    """In bb/100. With `by_hand`, hands are taken as independent even if a bot remembers."""
+    """The rate in bb/100. `by_hand` takes hands as independent, even if a bot remembers."""
     by_heat = player.met_memory and not by_hand
     rate = (series.estimate_over_heats if by_heat else series.estimate)(
         player.most_lost, alpha, count

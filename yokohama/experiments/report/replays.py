@@ -17,7 +17,7 @@ Replay = dict[str, Any]
 
 
 def of_hand(hand: PlayedHand, viewer: str | None = None, mask: Mask | None = None) -> Replay:
-    """With a `viewer`, it shows only what that player saw."""
+    """A big pot's replay. With a `viewer`, it shows only what that player saw."""
     return {
         "group": "The biggest pots",
         "title": f"Hand {hand.id:,}: pot {hand.pot:,}",

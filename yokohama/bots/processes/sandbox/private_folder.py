@@ -36,7 +36,7 @@ class Contents(NamedTuple):
 
 
 def contents_of(root: str, tops: Iterable[str], is_own: Callable[[Path], bool]) -> Contents:
-    """Those of the `tops`, and of all that is beneath them, which are the bot's own.
+    """List the bot's own files and folders, at and beneath the `tops`.
 
     The nearest to the top are copied, as they are the likeliest to be written.
     """

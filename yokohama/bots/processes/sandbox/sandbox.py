@@ -32,7 +32,7 @@ from yokohama.text import say
 
 
 def require_confinement(loading: Loading) -> None:
-    """For a league, whose entrants the user has not picked one by one. Raises InputError."""
+    """Raise InputError if a league's entrants, who are strangers, cannot be confined here."""
     if loading.league and loading.isolates and loading.sandbox and not landlock.version():
         raise InputError(
             "this system cannot keep entrants from your files, as that needs Linux 5.13 with "
@@ -77,7 +77,7 @@ class ConfiningLauncher(Launcher[S]):
     _sandbox: "Sandbox | None" = None
 
     def sandbox(self) -> "Sandbox | None":
-        """None if the user has turned it off. Says once what this system cannot confine."""
+        """The bot's Sandbox, or None if that is turned off. Says once what it cannot confine."""
         if self.loading.sandbox and (not self._sandbox or self._sandbox.loading != self.loading):
             _say_shortcomings(landlock.version(), system_calls.is_supported())
             self._sandbox = Sandbox(self.spec.belongings(), self.loading)

@@ -80,7 +80,7 @@ def _folders(variable: str) -> list[str]:
 
 
 def _editable_packages() -> Iterator[str]:
-    """Those that `pip install -e` has put elsewhere than on `sys.path`."""
+    """The packages that `pip install -e` has put elsewhere than on `sys.path`."""
     for name, module in list(sys.modules.items()):
         if name.startswith("__editable__"):
             for path in getattr(module, "MAPPING", {}).values():

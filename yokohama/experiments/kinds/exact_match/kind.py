@@ -10,8 +10,10 @@ from yokohama.errors import InputError
 from yokohama.experiments import verdicts
 from yokohama.experiments.kinds.exploit.kind import refuse_programs
 from yokohama.experiments.kinds.match.result import MatchResult
-from yokohama.experiments.kinds.match.tally import MatchTally
 from yokohama.experiments.kinds.rates.kind import RateKind
+from yokohama.experiments.kinds.rates.layout import HeatLayout
+from yokohama.experiments.kinds.rates.rates import Rates
+from yokohama.experiments.kinds.rates.tally import RateTally
 from yokohama.experiments.plan import Plan
 from yokohama.experiments.report.parts import ReportPart, Section
 from yokohama.experiments.text_tables import FAULTS, PLAYER, Column
@@ -36,15 +38,21 @@ class ExactMatchResult(MatchResult):
     exact: bool = True
 
 
-class ExactMatchTally(MatchTally):
+class ExactMatchTally(RateTally):
     kind = "exact match"
     summary_type = ExactSummary
     _summary: ExactSummary | None = None
 
+    def __init__(self, seed: str, names: Sequence[str], settings: ExactMatchSettings) -> None:
+        super().__init__(seed)
+        layout = HeatLayout(names, 2, 2, settings.hands, settings)
+        self.rates, self.planned = Rates(self, names, layout, settings), layout.heats
+
     def result(self) -> MatchResult:
-        if not self._summary:
-            return super().result()
         rates, unit = self.rates, self.rates.unit
+        fields = rates.result_fields()
+        if not self._summary:  # it was stopped before its one heat ended
+            return MatchResult(**fields, standings=rates.standings(), cross_table=None)
         value = 100 * self._summary["chips"] / rates.settings.stakes.unit
         value = value if abs(value) > LEVEL else 0.0
         values = dict(zip(rates.names, (value, 0.0 - value)))
@@ -55,7 +63,6 @@ class ExactMatchTally(MatchTally):
         first, second = sorted(standings, key=lambda each: -values[each.name])
         amount = f"{unit.show(abs(value), 4)[1:]} {unit.name}"
         told = f"{first.name} beats {second.name} by exactly {amount}."
-        fields = rates.result_fields()
         fields["estimate"] = "exact"
         return ExactMatchResult(
             **fields,
