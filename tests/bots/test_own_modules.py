@@ -99,6 +99,15 @@ def test_a_thread_that_could_get_the_other_bots_module_is_warned_of():
     assert "use --isolate" in yokohama("match", "hero", "villain", "--hands", 4).stderr
 
 
+def test_our_own_threads_are_not_taken_for_a_bots(capfd):
+    """Its helper is no `threading.Thread`, so only our threads are there to be found."""
+    top = "import _thread as t, model, time\nt.start_new_thread(time.sleep, (1,))\ntime.sleep(0.05)"
+    case = twins(bot("model.Policy().act()", top))
+    case.write()
+    play(case, 2, runtime="threaded")
+    assert "thread of its own" not in capfd.readouterr().err
+
+
 def test_the_callers_module_of_the_same_name_is_left_alone(monkeypatch):
     CASES["sys.path"].write()
     Path("model.py").write_text(model("AllIn"))

@@ -18,6 +18,8 @@ from yokohama.settings import ExactMatchSettings
 class ExactMatchPlan(RatePlan):
     """Its constructor works the value out, and raises InputError unless both bots are exact."""
 
+    settings: ExactMatchSettings
+
     def __init__(self, seed: str, bots: Sequence[Bot], settings: ExactMatchSettings) -> None:
         super().__init__(seed, bots, settings)
         chance, studies = Chance.from_seed(seed).at("study"), []
