@@ -22,7 +22,7 @@ from yokohama import (
 )
 from yokohama.bots.entries import load_bot
 from yokohama.guard.explain import BotError
-from yokohama.guard.instance import Batch, Equipment
+from yokohama.guard.instance import Equipment
 from yokohama.guard.wire import Wire, read_many, write_many
 from yokohama.poker.plain import to_json
 from yokohama.settings import Settings
@@ -159,6 +159,11 @@ class Together(Picky):
         return [Bet(10 + len(spots)) if self.next_move(spot) else None for spot in spots]
 
 
+class Changed(Together):
+    def next_move(self, spot):
+        return Bet(7)
+
+
 @pytest.mark.parametrize("isolate", [False, True])
 def test_a_life_is_asked_about_many_spots_and_a_fault_costs_one(isolate):
     def asked(cls, *hands):
@@ -166,7 +171,7 @@ def test_a_life_is_asked_about_many_spots_and_a_fault_costs_one(isolate):
         life.construct(200, Equipment("spare", Random(0)))
         spots = list(map(new_hand().spot().with_cards, hands))
         try:
-            outcomes = life.call_many(Batch(spots, [199] * len(spots)), 5)
+            outcomes = life.call_many([199] * len(spots), spots, 5)
         finally:
             life.release()
         return [each.detail if isinstance(each, BotError) else each for each in outcomes]
@@ -175,3 +180,4 @@ def test_a_life_is_asked_about_many_spots_and_a_fault_costs_one(isolate):
     assert asked(Picky, "As Ks", "2c 3c", "7d 8d") == expected
     assert asked(Together, "As Ks", "2c 3c", "7d 8d") == expected
     assert asked(Together, "As Ks", "7d 8d") == [Bet(12), Bet(12)]
+    assert asked(Changed, "As Ks", "7d 8d") == [Bet(7), Bet(7)]  # not its base's next_moves

@@ -23,7 +23,7 @@ ENVIRONMENT = "pyvenv.cfg"  # marks a virtual environment, which has these folde
 ENVIRONMENT_FOLDERS = {"bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"}
 _RUN_MARKS = b"YOKO", b"YOKR"  # at byte 68 of a stored run, and of a file of rooms
-_BESIDE_A_DATABASE = "-wal", "-shm", "-journal"
+BESIDE_A_DATABASE = "-wal", "-shm", "-journal"
 
 Stamp = tuple[int, int] | None  # a file's size and time, or None if there is no file
 
@@ -44,7 +44,7 @@ def is_within(path: str, folders: Collection[str]) -> bool:
 
 
 def hash_file(path: Path) -> str | None:
-    """None for what is no readable file, or is a stored run."""
+    """A file's SHA-256, or None if it cannot be read or is a stored run."""
     try:
         if not path.is_file() or is_run(path):
             return None
@@ -57,7 +57,7 @@ def hash_file(path: Path) -> str | None:
 
 
 def read_code(path: Path) -> bytes:
-    """Raises InputError."""
+    """A source file's bytes. Raises InputError if it is too large or cannot be read."""
     try:
         if path.stat().st_size > MAX_SOURCE:
             raise InputError(f"{path} is over {MAX_SOURCE >> 20} MB; keep data in its own file")
@@ -115,7 +115,7 @@ def is_in_environment(path: Path) -> bool:
 
 
 def is_own_file(name: str) -> bool:
-    return name[0] != "." and not name.endswith((".pyc", *_BESIDE_A_DATABASE))
+    return name[0] != "." and not name.endswith((".pyc", *BESIDE_A_DATABASE))
 
 
 def is_standard_output(path: Path) -> bool:
