@@ -98,6 +98,7 @@ def test_what_is_not_in_the_tree_is_named(turn, ask, words):
     ("change", "words"),
     [
         ({"board": "Ks 9h"}, "3, 4 or 5 cards"),
+        ({"board": np.array(1)}, "not cards"),
         ({"ranges": "AA"}, "give two ranges"),
         ({"ranges": ["AA", "KsKh"]}, "second range has no hand"),
         ({"ranges": ["AsAh", "AsQd"]}, "shares a card"),
@@ -127,6 +128,8 @@ def test_a_hand_that_meets_only_the_rarest_hands_has_its_chance():
     ranges = ["AsAd, 2c2d", "AsAh, KK:1e-30"]
     solution = solve(TURN, ranges, pot=10, purse=10, seconds=10**400)
     assert solution.after("check, check, 2c").likelihood("AsAd") == 1
+    with pytest.raises(InputError, match="not a move"):
+        solution.after(np.ones(2))
 
 
 def test_numbers_may_come_from_numpy():

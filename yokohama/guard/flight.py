@@ -24,7 +24,10 @@ _WAIT_SECONDS = 0.004  # for an answer, before another bot at the table has its 
 
 
 class Flight:
-    """It sends itself to the Guard's inbox, when an exchange is due. The watchdog sees those."""
+    """A life's calls in flight. When an exchange is due, it sends itself to the Guard's inbox.
+
+    To the watchdog, an exchange is one call, and this is both that call and its guard.
+    """
 
     can_wait = False
 

@@ -22,6 +22,7 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
+from yokohama.runtime.threads import CallThread
 from yokohama.runtime.watchdog import Abandoned, raise_in
 
 # A thread is interrupted only between waits. If they were shorter, hundreds would starve the loop.
@@ -44,7 +45,7 @@ class Work:
         self._is_wanted = True
 
     def begin(self) -> None:
-        """Call it until the work has started: a task may be cancelled first, or its loop lost."""
+        """Start the task, unless it has started. A try can be cancelled, or lose its loop."""
         if self._is_wanted and self.started == math.inf:
             performing = self._perform()
             performing.send(None)  # or Python would warn, if the loop ended before the task began
@@ -77,7 +78,7 @@ class Work:
         self._unfinished.release()
 
 
-class _LoopThread(threading.Thread):
+class _LoopThread(CallThread):
     is_kept = True  # like the one in kept_thread.py, it may outlast a run
 
 

@@ -4,7 +4,8 @@ import gc
 import random
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -23,7 +24,7 @@ from yokohama.errors import InputError
 from yokohama.guard.instance import Answered, Equipment, LocalInstance
 from yokohama.guard.memory import Memory
 from yokohama.guard.protocol import Letter
-from yokohama.guard.scope import CALLER, shown
+from yokohama.guard.scope import CALLER, Scope, shown
 from yokohama.messages import StartGame
 from yokohama.player import Player, takes_batches
 from yokohama.poker.streams import SharedRandom
@@ -40,15 +41,17 @@ class Import:
             hooks.install()
         self.spec = spec
         self.scope = spec.scope(note)
-        # Calls in different scopes take turns, so on threads only a bot in files is given its own.
-        is_needed = isinstance(self.scope, FileScope) or not (spec.is_house_bot or is_threaded)
-        self.shown = self.scope if is_needed else None if spec.is_house_bot else CALLER
+        self.shown: Scope | None = self.scope  # during its calls
+        if spec.is_house_bot:
+            self.shown = None
+        elif is_threaded and not isinstance(self.scope, FileScope):
+            self.shown = CALLER  # since calls in different scopes could not overlap
         self.first_position = 0  # of the `random` module's generator
         self._cls: type[Player] | None = None
         self._lock = threading.Lock()
 
     def load(self, seed: int) -> type[Player]:
-        """Call it with the scope shown. The `random` module's numbers then follow from `seed`."""
+        """The bot's class. Call it with the scope shown. The first call seeds `random`."""
         with self._lock:
             if self._cls is None:
                 if self.shown is self.scope:
@@ -75,7 +78,7 @@ class Life(LocalInstance):
     def __init__(
         self, code: Import, wants: frozenset[type], parameters: dict[str, Any], hands: int | None
     ) -> None:
-        """Only a life whose `hands` are known is watched."""
+        """`hands` is how many it will play. Without that, nobody looks whether it remembers."""
         LocalInstance.__init__(self, wants, code.shown)
         self.gathers_notices = isinstance(code.shown, FileScope)
         self.ignored_text = ""  # that differs from life to life, and says nothing of the bot
@@ -124,9 +127,10 @@ class Life(LocalInstance):
 
     def look(self, is_last: bool) -> Memory:
         memory = self._memory
-        if self.player is not None:
+        if self._code and self.player is not None:
             memory.is_stateless = self.player.stateless is True
-            self._in_scope(lambda: self._compare(is_last))
+            with self._code.shown or nullcontext():
+                self._compare(is_last)
         return memory
 
     @property
@@ -173,7 +177,7 @@ class Life(LocalInstance):
         return list(self._code.scope.own_modules.values())
 
     def _fingerprint(self, modules: int | None = None) -> Fingerprint:
-        """Of the bot and of its modules, or of only so many: it may import others as it plays."""
+        """Hash the bot with its modules, or only the first so many: it may import more in play."""
         assert self._code
         scope = self._code.scope
         if self.scope is not None:
@@ -186,17 +190,6 @@ class Life(LocalInstance):
                 if not isinstance(part, int | float | str | type | None):
                     self._fingerprinter.leave_out(part)
         return self._fingerprinter.take([self.player, *self._modules()[:modules]])
-
-    def _in_scope(self, job: Callable[[], None]) -> None:
-        scope = self._code.shown if self._code else None
-        if scope is None:
-            job()
-            return
-        scope.enter()
-        try:
-            job()
-        finally:
-            scope.leave()
 
 
 def _note_declared(cls: type[Player], folder: Path, note: NoteFile) -> None:

@@ -3,7 +3,6 @@
 import os
 import select
 import sys
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +16,7 @@ from yokohama.guard import explain
 from yokohama.guard.call_line import CallLine
 from yokohama.guard.explain import BotError
 from yokohama.poker.plain import to_json
+from yokohama.runtime.threads import EngineThread
 
 MAX_REPLY = 1 << 20
 _READ_SIZE = 400  # holds most replies, and is small enough for Python's quick allocator
@@ -25,7 +25,7 @@ _read_reply = msgspec.json.Decoder(Reply).decode
 
 
 class Channel:
-    """Requests are numbered, and may be sent ahead. Their replies come in the same order."""
+    """Sends numbered requests, perhaps several at once. Their replies come in the same order."""
 
     def __init__(self, child: Child, note_file: Callable[[str, str], None]) -> None:
         self.is_open = self.shows_prints = True
@@ -78,12 +78,11 @@ class Channel:
             raise explain.never_ended(late, patience)
         if reply.printed and self.shows_prints:
             sys.stdout.write(reply.printed)  # which the Guard captures, as for any bot
-        if reply.raised is not None and reply.raised.is_cancelled:
-            raise explain.Cancelled(seconds, reply.raised.traceback)
-        if is_late:
+        error = None if reply.raised is None else reply.raised.error(seconds)
+        if is_late and type(error) is not explain.Cancelled:
             raise explain.timed_out(seconds, "", reply.processor_seconds - before)
-        if reply.raised is not None:
-            raise explain.raised(reply.raised.detail, reply.raised.traceback, reply.raised.cause)
+        if error is not None:
+            raise error
         return reply.result
 
     def garbled(self) -> BotError:
@@ -106,7 +105,7 @@ class Channel:
         self._child.outbound.close()
 
     def _reply_to(self, request: int, deadline: float) -> Reply | None:
-        """One deadline covers both ways, however slowly the bot reads or writes."""
+        """Send what is queued and read the reply, or None if both are not done by `deadline`."""
         while self._unsent:
             written = self._write(self._unsent) or 0
             self._unsent = self._unsent[written:]
@@ -152,7 +151,7 @@ class Channel:
         if self._answers_calls:
             raise ValueError
         self._answers_calls, given = True, (self._child.calls, self.calls, self.is_offline)
-        threading.Thread(target=answer_calls, args=given, daemon=True).start()
+        EngineThread(target=answer_calls, args=given, daemon=True).start()
 
 
 def _is_ready(poll: Callable[[float], object], deadline: float) -> bool:
