@@ -16,6 +16,7 @@ from support.contest import config, host, on_turn
 from support.fixtures import facts_of
 from support.league import write
 from support.live import Entrant, Guest, calling, client, serve
+from support.stored import reseal
 
 from yokohama import load_run
 from yokohama.records.file_format import FORMAT
@@ -77,6 +78,10 @@ def runs():
     for name, command in RUNS.items():
         status = 130 if name == "unfinished" else 0
         yokohama(*command.split(), "--seed", 1, "--workers", 1, "--out", name, status=status)
+        with closing(sqlite3.connect(name)) as db, db:  # take out the path of this checkout
+            for table, column in ("run", "settings"), ("bots", "spec"), ("bot_files", "files"):
+                db.execute(f"UPDATE {table} SET {column} = replace({column}, ?, '')", [str(ROOT)])
+            reseal(db)
         keep(name, facts_of(load_run(name)))
 
 
