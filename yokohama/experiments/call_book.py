@@ -30,6 +30,8 @@ _CHANGED = (
 
 
 class Asker(NamedTuple):
+    """The life that asks, and the game that it is in."""
+
     heat: int
     seating: str = ""
     life: str = ""
@@ -37,7 +39,7 @@ class Asker(NamedTuple):
     game: int = 0
 
     def place(self, method: str, number: int | None, step: int) -> str:
-        """Which hands share a batch depends on timing, so a batch's place is its whole life."""
+        """Where in the heat a call is. For a batch that is its whole life, as batches vary."""
         when = [] if method == _BATCH or number is None else [self.game, number, step]
         return json.dumps([self.seating, self.life, method, *when])
 
@@ -54,8 +56,11 @@ class _HeatCalls:
 
 
 class CallBook:
+    """Lives call it, as the `ask` of their plan. `most` is the limit on calls that are made."""
+
     def __init__(self, store: Store | None, most: int | None) -> None:
         self._store, self._most = store, most
+        self._is_used = False  # until then, a bot's faults are no business of the book's
         self._made = self._served = 0
         self._heats: dict[int, _HeatCalls] = {}
         self._open: dict[tuple[int, str, str], float] = {}  # when each began: by heat, place, key
@@ -66,10 +71,16 @@ class CallBook:
         self._error: YokohamaError | None = None
         self._lock = threading.Lock()
 
-    def ask(self, method: str, asker: Any, *arguments: Any) -> Any:
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return type(None), ()  # a worker asks through its pipe instead
+
+    def __call__(self, method: str, asker: Any, *arguments: Any) -> Any:
         """The way in to `begin`, `end`, `failed` and `lost`."""
         asker = Asker(*asker)
         with self._lock:
+            self._is_used |= method == "begin"
+            if not self._is_used:
+                return None
             try:
                 if not self._is_closed and asker.heat not in self._taken:
                     return getattr(self, method)(asker, self._heat(asker.heat), *arguments)
@@ -195,9 +206,9 @@ class CallBook:
             _say(f"Stopped at the limit of {counted(self._made, 'call')}.")
 
     def __str__(self) -> str:
-        return counted(self._made, "call") + f", {self._served:,} from the file" * bool(
-            self._served
-        )
+        """For the progress bar."""
+        served = f", {self._served:,} from the file" if self._served else ""
+        return counted(self._made, "call") + served if self._is_used else ""
 
     def _heat(self, index: int) -> _HeatCalls:
         if index not in self._heats:

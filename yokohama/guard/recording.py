@@ -85,7 +85,7 @@ class _Recording:
 
     @classmethod
     def start(cls, function: Any, args: Any, kwargs: Any) -> "_Recording | None":
-        """None outside a run."""
+        """Ask the run about a call that is about to be made. Returns None outside a run."""
         name = getattr(function, "__qualname__", type(function).__name__)
         within = running.current() or _on_own_thread(function, args)
         if not within or not within.life.calls:
@@ -211,7 +211,7 @@ def _described(error: BaseException) -> str:
 
 
 def _rebuilt(described: Any) -> BaseException:
-    """Of the nearest class that is loaded. A file is data: nothing is imported or called for it."""
+    """A stored exception, of the nearest class that is loaded. Nothing is imported or called."""
     from_nearest = (_loaded(*each) for each in described["classes"])
     for kind in filter(None, from_nearest):
         own_text = {"__str__": lambda _: described["text"], "__module__": kind.__module__}
@@ -229,7 +229,7 @@ def _rebuilt(described: Any) -> BaseException:
 
 
 def _loaded(module: str, name: str) -> Any:
-    """Each life has its own copy of a bot's classes, so those of its own modules come first."""
+    """The exception class of that name, if it is loaded. The life's own modules come first."""
     scopes = [getattr(call.life, "own_modules", {}) for call in [running.current()] if call]
     found: Any = next((each[module] for each in [*scopes, sys.modules] if module in each), None)
     for part in name.split("."):

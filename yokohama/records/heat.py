@@ -1,16 +1,14 @@
 """A played heat, which is what a worker returns and what the store commits."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import Factory, define, evolve, field
 
 from yokohama.guard.faults import Fault, Remark
 from yokohama.records.blocks import Block
+from yokohama.records.calls import RecordedCall
 from yokohama.records.fault_groups import FaultGroups
-
-if TYPE_CHECKING:
-    from yokohama.records.calls import RecordedCall
 
 FAULTS_IN_MEMORY = 20  # of each bot, in a result
 
@@ -37,7 +35,7 @@ class Heat:
     seconds: float = field(default=0.0, eq=False)
     loading_seconds: dict[str, float] = field(factory=dict, eq=False)
     blocks: list[Block] = Factory(list)
-    calls: list["RecordedCall"] = Factory(list)
+    calls: list[RecordedCall] = Factory(list)
 
     def shifted(self, hands: int) -> "Heat":
         """A copy in which the hand numbers in `printed` and `prints_dropped` are `hands` higher."""

@@ -1,7 +1,6 @@
 """A played hand, for users."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from attrs import frozen
 
@@ -12,12 +11,10 @@ from yokohama.poker.pots import Award
 from yokohama.poker.record import HandRecord, Option
 from yokohama.poker.table import History
 from yokohama.records.blocks import StoredHand
+from yokohama.records.calls import RecordedCall
 from yokohama.records.decisions import Decision, decisions
 from yokohama.records.story import story
 from yokohama.text import describe
-
-if TYPE_CHECKING:
-    from yokohama.records.calls import RecordedCall
 
 
 @frozen
@@ -31,7 +28,7 @@ class PlayedHand:
     faults: tuple[Fault, ...] = ()
     remarks: tuple[Remark, ...] = ()
     benched: tuple[Fault, ...] = ()  # why each player who was folded unasked was not asked
-    calls: tuple["RecordedCall", ...] = ()  # of `recorded` functions, in a hand read from a file
+    calls: tuple[RecordedCall, ...] = ()  # of `recorded` functions, in a hand read from a file
 
     @property
     def game(self) -> int:

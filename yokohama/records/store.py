@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypedDict
+from typing import Any, NamedTuple, Self, TypedDict
 
 from attrs import evolve
 
@@ -16,6 +16,7 @@ from yokohama.errors import InputError
 from yokohama.guard.faults import BENCHED, Fault
 from yokohama.records import checksums, connection, file_format, migrations
 from yokohama.records.blocks import Block, unpack
+from yokohama.records.calls import RecordedCall
 from yokohama.records.checksums import sealed
 from yokohama.records.damage import Damage, checked, checked_json, explained, no_run
 from yokohama.records.fault_groups import FaultGroups
@@ -23,9 +24,6 @@ from yokohama.records.file_format import ADD_BOT, ADD_RUN, APPLICATION_ID, FORMA
 from yokohama.records.heat import Heat, renumbered
 from yokohama.records.played import PlayedHand, played_hand
 from yokohama.text import encodable
-
-if TYPE_CHECKING:
-    from yokohama.records.calls import RecordedCall
 
 _INTO_HEATS = f"INTO heats VALUES ({'?, ' * 9}?)"
 _ADD_CALL = f"REPLACE INTO calls VALUES ({'?, ' * 16}?)"
@@ -97,20 +95,18 @@ class Store:
         with self._explained(), self._lock, self.db:
             self._insert(heat)
 
-    def add_call(self, call: "RecordedCall") -> None:
+    def add_call(self, call: RecordedCall) -> None:
         """Write down a call of a heat that is being played. Any thread may call this."""
         with self._explained(), self._lock, self.db:
             self.db.execute(_ADD_CALL, _call_row(call))
 
-    def calls_in(self, heat: int) -> list["RecordedCall"]:
+    def calls_in(self, heat: int) -> list[RecordedCall]:
         with self._lock:
             return list(self.calls("heat = ? ORDER BY rowid", heat))
 
-    def calls(self, where: str, *values: object) -> Iterator["RecordedCall"]:
+    def calls(self, where: str, *values: object) -> Iterator[RecordedCall]:
         with self._explained():
             for row in self._rows(f"calls WHERE {where}", "a recorded call", *values):
-                from yokohama.records.calls import RecordedCall  # which most runs never need
-
                 yield checked(row, RecordedCall, "a recorded call")
 
     def extend(self, settings: dict[str, Any], kept: Extent, heats: Sequence[Heat]) -> None:
@@ -339,12 +335,12 @@ def _heat_row(heat: Heat) -> tuple[object, ...]:
     return sealed((heat.index, heat.hands, *map(json.dumps, facts)))
 
 
-def _call_row(call: "RecordedCall") -> tuple[object, ...]:
+def _call_row(call: RecordedCall) -> tuple[object, ...]:
     """With the types that SQLite will give back, on which the checksum depends."""
     return sealed(call._replace(seconds=float(call.seconds), time_limit=float(call.time_limit)))
 
 
-def _in_their_hands(heat: Heat, hands_before: int) -> Iterator["RecordedCall"]:
+def _in_their_hands(heat: Heat, hands_before: int) -> Iterator[RecordedCall]:
     """Versions that are compared play games with the same numbers, so the table counts too."""
     setups = [hand.record.setup for block in heat.blocks for hand in unpack(block.data)]
     hands: dict[tuple[str, int, int | None], int] = {}

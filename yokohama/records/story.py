@@ -1,7 +1,6 @@
 """A hand in words."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from yokohama.guard.faults import BENCHED, Fault, Remark
 from yokohama.poker.phrases import phrase
@@ -13,10 +12,8 @@ from yokohama.poker.table import (
     RAISE,
 )
 from yokohama.poker.variants import variant_of
+from yokohama.records.calls import RecordedCall
 from yokohama.text import printable
-
-if TYPE_CHECKING:
-    from yokohama.records.calls import RecordedCall
 
 
 def told_action(record: HandRecord, step: int) -> str:
@@ -62,7 +59,7 @@ def story(
     record: HandRecord,
     faults: Sequence[Fault] = (),
     remarks: Sequence[Remark] = (),
-    calls: Sequence["RecordedCall"] = (),
+    calls: Sequence[RecordedCall] = (),
     asides: Mapping[int, Sequence[str]] | None = None,
 ) -> str:
     """The whole story. `asides` are lines to put after the action with that index."""

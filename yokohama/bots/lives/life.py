@@ -135,7 +135,7 @@ class Life(LocalInstance):
 
     @property
     def own_modules(self) -> Mapping[str, object]:
-        """A scope lists its newest modules only once it has been hidden."""
+        """The life's modules by name. While it is shown, the newest are only in `sys.modules`."""
         if not (code := self._code):
             return {}
         return (sys.modules if shown() is code.scope else {}) | code.scope.own_modules

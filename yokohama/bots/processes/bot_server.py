@@ -25,6 +25,7 @@ from yokohama.bots.lives.ending import end_process
 from yokohama.bots.lives.life import Import, Life
 from yokohama.bots.loading import LateImport, import_bot
 from yokohama.bots.manifest import Use
+from yokohama.bots.processes.call_socket import ask_engine
 from yokohama.bots.processes.protocol import OUTBOUND, Order, Raised, Reply, Request
 from yokohama.errors import InputError
 from yokohama.guard import explain
@@ -69,12 +70,6 @@ class _Output(io.RawIOBase):
 
     def close(self) -> None:
         pass
-
-
-def _ask_engine(*question: Any) -> Any:
-    from yokohama.bots.processes.call_socket import ask_engine  # which few bots need
-
-    return ask_engine(*question)
 
 
 def _no_debugger(*_: object, **__: object) -> None:
@@ -161,7 +156,7 @@ class BotServer:
         mailbox = Mailbox(self._put, lambda: self._stopped)
         equipment = Equipment(name, shared if shares_streams else rng, self._logged, mailbox)
         equipment = equipment._replace(timeout=timeout or math.inf)
-        self._life.calls = CallLine(_ask_engine)
+        self._life.calls = CallLine(ask_engine)
         running.finder.set(self._under_way)
         running.finders.add(self._under_way)
         self._life.construct(purse, equipment)

@@ -10,6 +10,7 @@ import msgspec
 
 from yokohama import native
 from yokohama.bots.lives.ending import ENDING_SECONDS
+from yokohama.bots.processes.call_socket import answer_calls
 from yokohama.bots.processes.protocol import Reply, Request
 from yokohama.bots.processes.supervisor import Child
 from yokohama.guard import explain
@@ -146,8 +147,7 @@ class Channel:
         return reply
 
     def _answer_calls(self) -> None:
-        from yokohama.bots.processes.call_socket import answer_calls  # which few bots need
-
+        """Begin to answer the bot's recorded calls. It may ask for that only once."""
         if self._answers_calls:
             raise ValueError
         self._answers_calls, given = True, (self._child.calls, self.calls, self.is_offline)

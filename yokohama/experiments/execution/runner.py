@@ -14,9 +14,9 @@ from yokohama.bots.entries import launchers_of
 from yokohama.compiled import advise_if_slow
 from yokohama.errors import InputError
 from yokohama.experiments.bot_files import FileRecord
+from yokohama.experiments.call_book import CallBook
 from yokohama.experiments.execution import cluster, pools
 from yokohama.experiments.execution.advice import LoadingAdvice, WaitingAdvice
-from yokohama.experiments.execution.call_desk import CallDesk
 from yokohama.experiments.execution.options import RunOptions
 from yokohama.experiments.execution.worker import pack_job
 from yokohama.experiments.plan import HeatInterrupted, Plan
@@ -57,18 +57,15 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
         )
 
     started, loading = monotonic(), LoadingAdvice(plan.bots)
-
-    plan.ask = desk = CallDesk(options.max_calls)
     report = options.progress
     waiting = WaitingAdvice(plan.could_overlap() and not (options.cluster or options.on_hand))
 
     def progress(done: int, total: int) -> None:
-        if desk.book:
-            desk.book.check()
+        book.check()
         if done:
             waiting.look()
         if show:
-            show("Playing", done, total, str(desk.book or ""))
+            show("Playing", done, total, str(book))
         elif report:
             report(done, total)
 
@@ -90,14 +87,12 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
                 header = Header(tally.kind, plan.seed, settings, stored_bots(plan.bots))
                 store = stack.enter_context(Store.create(Path(options.out), header))
                 add = store.add
-            desk.store = store
-            stack.callback(desk.close)
+            plan.ask = book = stack.enter_context(closing(CallBook(store, options.max_calls)))
             heats = stack.enter_context(closing(_stages(plan, tally, options, bool(store), client)))
             files = stack.enter_context(closing(FileRecord(plan.bots, plan.files, store)))
             while not tally.is_finished():
                 heat = next(heats)
-                if desk.book:
-                    heat.calls = desk.book.take(heat.index) or heat.calls
+                heat.calls = book.take(heat.index) or heat.calls
                 files.add(heat)
                 if add:
                     add(heat)
@@ -118,6 +113,7 @@ def run_plan(plan: Plan, options: RunOptions, resumed: Resumed | None = None) ->
 
 
 def _steps(tally: Tally, part_of_heat: float) -> tuple[int, int]:
+    """How much of the run is done, and its total, for a progress bar."""
     done, total = tally.work(tally.heats + part_of_heat), tally.work(tally.planned)
     return int(min(done, total) * STEPS), int(total * STEPS)
 
@@ -144,8 +140,7 @@ def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: 
         return [index for index in indexes if index not in ready] if ready else indexes
 
     def tick() -> None:
-        if isinstance(plan.ask, CallDesk) and plan.ask.book:
-            progress(0, 1)
+        progress(0, 1)
 
     keeps, started, first = stores or bool(options.on_hand), monotonic(), tally.heats
     end, ready = tally.stage_end(), plan.ready_heats()
@@ -190,6 +185,7 @@ def _heats(plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: 
 
 
 def _watched(heats: pools.Heats, plan: Plan, tally: Tally, options: RunOptions) -> pools.Heats:
+    """Yield heats that were played elsewhere, with those between them that were ready."""
     with closing(heats):
         for heat in heats:
             yield _shown(heat, tally.hands, options.on_hand)

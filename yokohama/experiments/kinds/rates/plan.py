@@ -157,12 +157,12 @@ class RatePlan(Plan):
         return not self.debugging and not all(b.launcher.profile.is_house_bot for b in self.bots)
 
     def _has_confined_bots(self) -> bool:
-        """Their lives could signal cards to each other, if a heat's games were played at once."""
+        """If so, a heat's games take turns, or a bot's lives could signal cards to each other."""
         loadings = (bot.launcher.loading for bot in self.bots if bot.launcher.is_isolated)
         return any(each.sandbox and not each.allow_network for each in loadings)
 
     def _games_in_a_heat(self) -> int:
-        """That can be played at once."""
+        """How many games of one heat can be played at once."""
         return 1 if self._has_confined_bots() else len(self.lineups(0)) * self.layout.rotations
 
     def _in_order(self, bots: Iterable[Bot]) -> list[Bot]:
