@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import zipfile
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -199,6 +200,7 @@ def patched(offset, value):
         (lambda: zipped({"a": "", "a/bot.py": CALLER}), "cannot be unpacked"),
         (lambda: zipped({"x" * 300: ""}), "cannot be unpacked"),
         (lambda: zipped({"a/" * 60 + "bot.py": CALLER}), "50 deep"),
+        (lambda: reduce(lambda inner, _: zipped({"a.zip": inner}), range(5), b""), "3 deep"),
         (lambda: zipped(dict.fromkeys(map(str, range(10_001)), "")), "over 10,000 files"),
     ],
 )
@@ -232,6 +234,13 @@ def test_a_notebooks_magics_are_left_out_and_its_python_is_kept():
     Path("n.ipynb").write_text(notebook(*cells))
     exec(read_notebook(Path("n.ipynb"))[0], made := {})
     assert (made["a"], made["b"], made["c"]) == (3, "\n!kept", True)
+
+
+def test_a_notebook_may_have_outputs_that_strict_json_lacks():
+    outputs = [{"data": {"application/json": [float("nan"), -float("inf"), float("inf")]}}]
+    cell = {"cell_type": "code", "source": ["a = NaN\n", "b = NaN"], "outputs": outputs}
+    Path("n.ipynb").write_text(json.dumps({"cells": [cell]}, indent=1))
+    assert read_notebook(Path("n.ipynb"))[0] == "a = NaN\nb = NaN\n"
 
 
 def test_a_page_names_no_classmate_and_no_path_and_none_outlives_its_entrant():
