@@ -11,7 +11,10 @@ from yokohama.text import clip
 _NAMES = "two three four five six seven eight nine ten jack queen king ace deuce 10"
 _RANKS = dict(zip(_NAMES.split(), "23456789TJQKA2T"))
 _SUITS = dict(zip("♣♦♥♠♧♢♡♤", "cdhscdhs"))
-_RANK = rf"(?:{'|'.join(_RANKS)}|[2-9tjqka])"
+_NAME = "|".join(_RANKS)
+_RANK = rf"(?:{_NAME}|[2-9tjqka])"
+_COUNT = "one|two|three|four|five|1|2|3|4|5"
+_COUNTS = dict(zip(_COUNT.split("|"), [1, 2, 3, 4, 5] * 2))
 _CARD = re.compile(
     rf"\b(?!(?-i:as)\ (?!{_RANK}[cdhs]\b|and\b)\w)(?=(?:10|\w)\S|\w+\ of\ )"  # but not "as it is"
     rf"({_RANK})(?:\ of\ )?(clubs|diamonds|hearts|spades|[cdhs{''.join(_SUITS)}])(?!\w)",
@@ -45,19 +48,21 @@ PHRASE = re.compile(
       | (?:(?:make|place)\ an?\ )?(?P<least>min[ -]?)?
         (?P<bet>(?:re-?)?rais(?:e|ing)|(?:[345]-?|value[ -])?bet(?:ting)?(?!\ (?:s?he|they|you)\b)
            |make\ it(?=\ \$?\d))
-        (?:\ (?:it|the\ bet|my\ bet|you))?(?:\ up)?(?:\ from\ {_ANY_AMOUNT})?
-        (?P<by>\ (?:by|another|an\ additional)\ {_ANY_AMOUNT}|\ {_ANY_AMOUNT}\ (?:more|on\ top)
-           |\ \+{_ANY_AMOUNT})?
+        (?:\ (?:it|the\ bet|my\ bet|you(?!\ \$?\d)))?(?:\ up)?(?:\ from\ {_ANY_AMOUNT})?
+        (?P<by>\ (?:by|another|an\ additional|you)\ {_ANY_AMOUNT}|\ \+{_ANY_AMOUNT}
+           |\ {_ANY_AMOUNT}\ (?:more|on\ top))?
         (?P<to>(?:,?\ (?:to|for)\ a\ total\ of\ |\ (?:to|of):?\ \(?|\ ?[:(=]\ ?|\ ){_ANY_AMOUNT})?
-        (?P<also>(?:,\ |,?\ \(?(?:or|to|making\ it|(?:bring|mak)ing\ (?:\w{{1,5}}\ ){{2,4}}?)\ ?)
+        (?P<also>(?:,\ |\ \((?=[\d$,]{{1,20}}(?:\ chips)?\))
+           |,?\ \(?(?:or|to|maybe|making\ it|(?:bring|mak)ing\ (?:\w{{1,5}}\ ){{2,4}}?)\ ?)
            {_ANY_AMOUNT})?
-        (?:\ \({_ALL_IN}\))?
+        (?P<whole>\ \({_ALL_IN}\))?
       | (?P<pat>(?:stand(?:ing)?|stay)[ -]?pat|(?:discard|draw)\ (?:nothing|none|no\ cards|0)
            |keep\ all(?:\ (?:five|5|of))?(?:\ my)?(?:\ cards)?)
       | (?:(?P<discard>discard(?:ing)?|replace|throw\ away|swap)|(?P<keep>keep(?:ing)?)):?
-        (?:\ (?:\d|one|two|three|four|five)\ cards?:?)?
+        (?:\ (?P<count>{_COUNT})\ cards?:?)?
         (?P<cards>(?:(?:,?\ and|,)?\ ?\(?(?:the\ |my\ )?{_ANY_CARD}){{1,9}})
-        (?P<vague>(?:,?\ and|,)\ (?:the\ |my\ |an?\ |one\ )?(?:{"|".join(_RANKS)}|\d|other|both))?
+        (?P<vague>(?:,?\ and|,)\ (?:the\ |my\ |an?\ |one\ )?(?:{_NAME}|\d|other|both|rest))?
+        (?:,?\ (?:and|to)\ draw\ (?P<drawn>{_COUNT})(?:\ new)?(?:\ cards?)?)?
       | (?P<no_cards>discard(?:ing)?)
     )(?!\w)""",
     re.IGNORECASE | re.VERBOSE,
@@ -87,21 +92,32 @@ def move_of(found: re.Match[str], spot: NextMove | NextDraw) -> Move:
     return _bet(found, spot)
 
 
-def _discard(found: re.Match[str], spot: NextMove | NextDraw) -> Move:
-    if found["no_cards"] or found["vague"]:
-        return unclear("name each card to discard by its rank and suit")
-    cards = [
+def cards_in(text: str) -> list[str]:
+    return [
         _RANKS.get(rank.lower(), rank.upper()) + _SUITS.get(suit, suit[0].lower())
-        for rank, suit in _CARD.findall(found["cards"])
+        for rank, suit in _CARD.findall(text)
     ]
+
+
+def _discard(found: re.Match[str], spot: NextMove | NextDraw) -> Move:
+    cards = cards_in(found["cards"] or "")
     if lacking := [card for card in cards if card not in spot.cards]:
         return unclear(f"you do not hold {lacking[0]}")
-    return Discard(tuple(each for each in spot.cards if (each in cards) != bool(found["keep"])))
+    gone = tuple(each for each in spot.cards if (each in cards) != bool(found["keep"]))
+    counts = (found["count"], len(cards)), (found["drawn"], len(gone))
+    if (
+        not cards
+        or found["vague"]
+        or any(said and _COUNTS[said.lower()] != n for said, n in counts)
+    ):
+        return unclear("name each card to discard by its rank and suit")
+    return Discard(gone)
 
 
 def _bet(found: re.Match[str], spot: NextMove) -> Move:
     standing, said = spot.seats[spot.seat].bet + spot.to_call, f'"{clip(found[0], 60)}"'
     totals: set[Fraction | int] = {spot.min_bet} if found["least"] else set()
+    totals |= {spot.max_bet} if found["whole"] else set()
     for part in "by", "to", "also":
         if not (amount := _AMOUNT.search(found[part] or "")):
             continue

@@ -2,19 +2,19 @@
 
 A reply names many moves and states few. Each phrase that names one is judged by the words around
 it, in its clause. Only known wordings count as stating a move, so one that we have not thought of
-costs a second question, and never a wrong move. The last statement wins, unless what follows puts
-it in doubt. Every pattern looks at a bounded stretch of text, which keeps the time linear.
+costs a second question. The last statement wins, unless an earlier one is firmer or what follows
+puts it in doubt. Every pattern looks at a bounded stretch of text, which keeps the time linear.
 """
 
 import re
 from collections import deque
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from yokohama.messages.move_phrases import PHRASE, move_of, unclear
-from yokohama.messages.moves import Bet, Call, Check, Move
+from yokohama.messages.move_phrases import PHRASE, cards_in, move_of, unclear
+from yokohama.messages.moves import Bet, Call, Check, Discard, Move
 from yokohama.messages.views import NextDraw, NextMove
 
 _REACH = 120  # characters before or after a phrase that can bear on it
@@ -25,17 +25,23 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"\n\s*", "", pattern), re.IGNORECASE)
 
 
-_THINKING = _words(r"<(/?)(?:think|thinking|thought|reasoning|analysis|scratchpad)>")
+_THINKING = _words(r"[<[](/?)(?:think|thinking|thought|reasoning|analysis|scratchpad)[]>]")
 _JSON_TOKEN = re.compile(
     r"""["']?\b(\w{1,30})["']?\s{0,9}:\s{0,9}
-    ("(?:[^"\\]|\\.)*+"|'[^']*+'|\[[^][{}]*+]|\{|[\w.$]++(?:,\d{3})*+)
+    ("(?:[^"\\]|\\.)*+"|'[^']*+'|\[[^][{}]*+]|\{|[\w.$]++(?:,\d{3}|\ ?[-+*/]\ ?\d++)*+)
     |"(?:[^"\\]|\\.)*+"?|[{}]""",
     re.VERBOSE,
 )
 _JSON_START = re.compile(r"""\{\s{0,99}["']?\w{1,30}["']?\s{0,9}:""")
 _NOTHING = "null", "None", '""'
 _MOVE_KEY = _words(r"(final_?|my_?|chosen_?)?(action|move|decision|answer|choice)(_?type)?")
-_AMOUNT_KEY = _words(r"((raise|bet)_?)?(amount|size|total|to|by|chips|value)(_?bb)?|raise|bet")
+_AMOUNT_KEY = _words(
+    r"((raise|bet|new)_?)?(amount|size|total|to|by|chips|value)(_?bb)?|(total_?)?(raise|bet)"
+)
+# Of the objects that may hold the move. Any other may hold a plan, or somebody else's move.
+_OUTER_KEY = _words(
+    rf"|(poker_?)?{_MOVE_KEY.pattern}|response|result|output|function|arguments|parameters"
+)
 # Applied in order, to leave words, clauses and lines.
 _TIDYING = [
     (_words(pattern), replacement)
@@ -46,8 +52,9 @@ _TIDYING = [
         (r"~~[^~\n]{0,99}~~|\\text|\$(?!\d)|[\ufe0f\u200b]", ""),
         ("\u2019", "'"),
         (r"] ?\[", "], ["),
+        (r"(?<=\d) ?\* ?(?=\d)", " times "),
         (r"""(?m)^[^\S\n]{0,9}(?:[-*•+]|\d\d?[.)]|\(?[a-e]\))[^\S\n]""", "•"),
-        (r"""[*_`"“”#>\[\]{}\\\U0001f000-\U0001faff✅]|(?<!\w)'|'(?!\w)""", " "),
+        (r"""[*_`"“”#>\[\]{}\\\U0001f000-\U0001faff✅→]|(?<!\w)'|'(?!\w)""", " "),
         (r"[^\S\n]+", " "),
         (r" (?=[:,.?!\n])|(?<=[\n•(]) ", ""),
         (r"\b(action|move) ?= ?", r"\1: "),
@@ -56,6 +63,8 @@ _TIDYING = [
     ]
 ]
 _SENTENCE_END = _words(r"[.!?;](?!\w)|\n|\bso\b|\btherefore\b")
+# Ends all that a supposition can govern. "If he bets:" and "What if he bets?" govern the next line.
+_FULL_STOP = _words(r"[.!](?!\w)|(?<![:?\n])\n")
 _CLAUSE_END = _words(r"[,:()—\u2013•]| - |\b(?:and|but|then)\b")
 _FILLER = """(?:(?:just|simply|now|here|definitely|actually|instead|still|clearly|ok|okay|well|
     thus|hence|finally|ultimately|probably|happily|go ahead|have to|need to|must|going to|gonna|
@@ -63,21 +72,37 @@ _FILLER = """(?:(?:just|simply|now|here|definitely|actually|instead|still|clearl
     go(?:ing)? (?:with|for)|make (?:the|a)|take the action|play|be|an?|the|to) )*"""
 _LABEL = r"(?:action|move|decision|answer|choice|play|option|verdict|conclusion|recommendation)"
 _BEST = r"(?:best|better|right|correct|optimal|wiser?|safest|strongest|recommended|final)"
+_CHOSEN = "chosen|selected|suggested|current|next|poker|course of"
+# Words that may open a statement, and take nothing from it.
+_OPENING = r"""(?:(?:•|okay|ok|alright|well|yes|no|wait|hmm|now|here|actually|instead|thus|hence|
+    but|however|still|anyway|finally|ultimately|overall|on (?:second thoughts?|balance|reflection)|
+    in (?:conclusion|summary|the end)|[io]n this \w+|that's why|i (?:think|believe|guess)(?: that)?|
+    for (?:these|this|that) reasons?),? ?)*"""
+_OWN = rf"(?:(?:my|our|your|the) )?(?:(?:{_BEST}|most \w+|{_CHOSEN}) ){{0,2}}"
 _FIRM = _words(
     rf"""(?:\b(?:i|we)(?:'ll|'m|'ve|'re| will| am| shall| have)?|\blet's|^actually|
-    \b(?:my|our|{_BEST}) (?:[\w-]+ ){{0,3}}{_LABEL}(?: \w+){{0,4}}? (?:is|will be)|
-    ^(?:the )?(?:action|move|decision|answer) (?:is|=)) {_FILLER}$"""
+    \b{_OWN}{_LABEL}(?: (?:here|now|for \w+|to \w+|in this \w+))* (?:is|=|will be)) {_FILLER}$"""
 )
 _SOFT = _words(
     rf"""(?:\b(?:i|we)(?:'d| would| should| recommend| suggest)|\byou should|
-    \b(?:my|{_BEST}) (?:\w+ )?{_LABEL}(?: \w+){{0,4}}? would be|
+    \b{_OWN}{_LABEL}(?: \w+){{0,4}}? would be|
     \b(?:it's|it is) (?:{_BEST}|an?(?: easy| clear)?)|\bthis is an? (?:easy|clear)) {_FILLER}$"""
 )
+_OPENS_FIRMLY = _words(_OPENING)
+_OPENS = _words(rf"{_OPENING}((given|with|since|because|as|considering|holding|facing|based) .*)?")
+_INTENT = _words(r"(?:.*, )?(?:i'll|i will|i'm going to|i am going to|i decide to|let's) ")
+_WISH = _words(r"\b(?:want|like|prefer|safest)\b")
+_NEED = _words(r"\b(?:have to|need to|must)\b")
 _BARE = _words(r"(?:(?:here|just|simply|thus|hence|instead|definitely|easy) )*")
 _PRAISED = _words(
     rf" (?:here )?(?:is|seems|would be) (?:clearly |probably )?(?:the |my )?{_BEST}(?: {_LABEL})?"
 )
-_OWN_LABEL = _words(rf"\b(?:{_LABEL}|final|response|reply|output|assistant|i|actually)\b")
+_OWN_LABEL = _words(
+    rf"""{_OPENING}(?:(?:here(?:'s| is) )?{_OWN}(?:{_LABEL}|final|response|reply|output|assistant)
+    (?: (?:here|now|taken|to take|for this \w+|is|will be|would be))*|
+    i(?:'ll| will)? ?{_FILLER}(?:choose|do|to|go with)?|actually)"""
+)
+_NUMBERED = _words(rf"•?{_LABEL} \w")
 _OTHERS = _words(
     r"""\b(?:opponents?|villain|s?he|they|his|her|their|player|seat|sb|btn|utg|previous|last|legal|
     possible|available|valid|options|moves|actions|alternative|example|e\.g|format|worst|wrong)\b"""
@@ -85,14 +110,14 @@ _OTHERS = _words(
 _NEGATION = _words(r"\b(?:not|never|cannot|no way|doubt|than|instead of|avoid)\b|n't\b")
 _SUPPOSING = _words(
     r"""(?<!even )(?<!see )\bif\b|\b(?:unless|when|whenever|whether|otherwise|normally|usually|
-    sometimes|often|maybe|perhaps|suppose|assuming|say|once|later|either|alternatively|
-    next (?:time|street|hand)|(?:worst|that|which) case|^(?:next|then|after that)|
-    (?<!that )(?<!being )(?:said|says)|
-    should (?:s?he|they|i)|(?<!i )(?:thinks|hopes|expects|wants|knows))\b"""
+    sometimes|often|occasionally|of the time|maybe|perhaps|suppose|assuming|say|once|later|either|
+    alternatively|earlier|(?:next|last) (?:time|street|hand)|(?:worst|that|which|in) case|
+    ^(?:next|then|after that)|(?<!that )(?<!being )(?:said|says)|
+    should (?:s?he|they|i|the)|(?<!i )(?:thinks|hopes|expects|wants|knows))\b"""
 )
 # What may follow a statement in its clause: nothing much, or else a reason.
 _ENDING = _words(
-    r"""(?: (?:here|now|instead|again|anyway|please|it is|it|chips|total|in total|preflop|for value|
+    r"""(?: (?:here|now|instead|again|anyway|please|it is|it|chips|total|in total|for value|
     (?:this|the|my) (?:hand|one|time|bet|blinds?|big blind)|in this \w+|on the button))* ?"""
 )
 _REASON = _words(
@@ -101,25 +126,28 @@ _REASON = _words(
     take|apply|win|extract|maximi|minimi|try|induce|make|realize|deny|isolate|steal|draw|improve))"""
 )
 _RETRACTION = _words(
-    r"""(?:^|[.!?,\n…—-] ?|but )(?:wait|actually|no(?=[,.!])|nope|hmm|on second thought|
-    then again|scratch that|never ?mind|just kidding|correction|
-    or\b|i changed? my mind|let me re)"""
+    r"""(?:^|[.!?,(\n…—-] ?|but )(?:wait|actually|no(?=[,.!])|nope|hmm|on second thought|
+    then again|scratch that|never ?mind|just (?:kidding|joking)|correction|sorry|oops|i meant?\b|
+    make that|or\b|i changed? my mind|let me re|after more thought)"""
 )
-_STREET = _words(r"\b(?:on|at) the (flop|turn|river)\b")
-_TURN = _words(r"\b(?:but|however|yet|instead)\b")
+_STREET = _words(r"\b(?:(?:on|at|for) the (flop|turn|river)|(pre|post)-?flop|after the flop)\b")
+_TURN = _words(r"\b(?:but|however|yet|instead(?! of))\b")
 _FAVOUR = _words(rf"\b(?:{_BEST}|prefer|go with|let me|time to|{_LABEL}:)")
-_NEXT_PHRASE = _words(r"\)?[ ,/\n•-]{0,9}(?:(?:and|or|then) ){0,2}")
+_NEXT_PHRASE = _words(r"(?: ?\([^()\n]{1,20})?\)?[ ,/\n•-]{0,9}(?:(?:and|or|then) ){0,2}")
 
 
-class _Role(Enum):
-    FIRM = auto()  # "I call", "Action: call"
-    SOFT = auto()  # "I would call", "calling is best"
-    BARE = auto()  # "Call."
-    LISTED = auto()  # one of a list of options
-    GARBLED = auto()  # "I raise a lot", "I call or fold"
-    DENIED = auto()  # "I won't call"
-    SUPPOSED = auto()  # "if he bets, I call"
+class _Role(IntEnum):
+    """From SOFT on, each states its move more firmly than the last."""
+
     NAMED = auto()  # anything else
+    SUPPOSED = auto()  # "if he bets, I call"
+    DENIED = auto()  # "I won't call"
+    GARBLED = auto()  # "I raise a lot", "I call or fold"
+    LISTED = auto()  # one of a list of options
+    SOFT = auto()  # "I would call", "calling is best", "on a dry board, I call"
+    BARE = auto()  # "Call."
+    FIRM = auto()  # "I call"
+    LABELLED = auto()  # "Action: call"
 
 
 class _Mention(NamedTuple):
@@ -136,16 +164,22 @@ def move_in(reply: object, spot: NextMove | NextDraw) -> Move:
     text = "".join(_without_json("".join(_without_thinking(reply))))
     for pattern, replacement in _TIDYING:
         text = pattern.sub(replacement, text)
-    # A move on another street is history, or a plan.
-    text = _STREET.sub(lambda on: "here" if on[1].lower() == spot.street else "later", text).strip()
+    text = _STREET.sub(lambda on: "here" if _is_now(on, spot) else "later", text).strip()
     mentions = list(_mentions(text, spot))
-    stated = [x for x in mentions if x.role in (_Role.FIRM, _Role.SOFT, _Role.BARE)]
+    stated = [x for x in mentions if x.role >= _Role.SOFT]
     stated = stated or [x for x in mentions if x.role is _Role.LISTED]
     if not stated:
         return unclear('the reply states no move: end with one, after "Action:"')
     if _is_in_doubt(stated[-1], mentions, text, spot):
         return unclear('the reply does not settle on one move: end with one, after "Action:"')
     return stated[-1].move
+
+
+def _is_now(street: re.Match[str], spot: NextMove | NextDraw) -> bool:
+    """If not, a move on that street is history, or a plan."""
+    if street[1]:
+        return street[1].lower() == spot.street
+    return (spot.street == "hole") == street[0].lower().startswith("pre")
 
 
 def _without_thinking(text: str) -> Iterator[str]:
@@ -167,8 +201,8 @@ def _without_json(text: str) -> Iterator[str]:
             if token[0] == "}":
                 within.pop()
             elif "{" in (token[0], token[2]):
-                within.append((token[1] or "").replace("_", " "))
-            elif token[1] and token[2] not in _NOTHING and not _OTHERS.search(within[-1]):
+                within.append(token[1] or "")
+            elif token[1] and token[2] not in _NOTHING and _OUTER_KEY.fullmatch(within[-1]):
                 fields.append((token[1].lower(), token[2].strip("\"'")))
             if not within:
                 at = token.end()
@@ -178,7 +212,9 @@ def _without_json(text: str) -> Iterator[str]:
         if moves:
             # An object that was cut short may have lost digits, or cards.
             told = _with_details(moves.pop(), [] if within else fields)
-            yield f"\nAction: {'bet ?' if moves else told}.\n"
+            # One in the middle of a sentence may be an example.
+            is_apart = re.search(r"(^|[\n.!]|```\w*)[ `]*$", text[: start.start()][-_REACH:])
+            yield f"{'Action:' if is_apart else '; I would'} {'bet ?' if moves else told};"
     yield text[at:]
 
 
@@ -194,6 +230,7 @@ def _with_details(move: str, fields: list[tuple[str, str]]) -> str:
         if _AMOUNT_KEY.fullmatch(key)
     }
     units = [value for key, value in fields if key in ("unit", "units")]
+    units += ["more" for _, value in fields if value in ("increment", "relative")]
     return " ".join([move, " or ".join(amounts), *units])
 
 
@@ -204,53 +241,74 @@ def _mentions(text: str, spot: NextMove | NextDraw) -> Iterator[_Mention]:
     last_role = None
     for found, before, after in zip(phrases, [None, *joined], [*joined, None]):
         start, end = found.span()
-        role = _role(text[max(0, start - _REACH) : start], text[end : end + _REACH])
+        earlier = text[max(0, start - _REACH) : start]
+        role = _role(earlier, found[0].lower(), text[end : end + _REACH])
         if before and before[0] == ", " and last_role is _Role.DENIED:  # "Don't fold, call"
             before = None
-        if role is _Role.BARE and (before or after):
+        if (role is _Role.BARE and (before or after)) or (role is _Role.SOFT and before):
             role = _Role.LISTED
-        elif role in (_Role.FIRM, _Role.SOFT) and after and "\n" not in after[0]:
+        elif role >= _Role.SOFT and after and "\n" not in after[0]:
             role = _Role.SOFT if found["keep"] or found["discard"] else _Role.GARBLED
         if found[0].lower().endswith("ing") and role in (_Role.BARE, _Role.LISTED) and start:
             role = _Role.NAMED  # a heading, or a phrase such as "..., folding."
         yield _Mention(move_of(found, spot), last_role := role, start, end)
 
 
-def _role(before: str, after: str) -> _Role:
+def _role(before: str, phrase: str, after: str) -> _Role:
     """How a phrase is used, from the text on either side of it."""
-    sentence, rest = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after, 1)[0]
+    sentence, rest = _SENTENCE_END.split(before)[-1].lstrip(), _SENTENCE_END.split(after, 1)[0]
     lead, tail = _CLAUSE_END.split(sentence)[-1].lstrip(), _CLAUSE_END.split(rest, 1)[0]
-    label = re.search(r"([^.!?\n]*):\s*$", before[-60:])
-    is_question = after[len(rest) :].startswith("?") and tail == rest
+    found = re.search(r"([^.!?\n]*):\s*•?$", before)
+    label = _SENTENCE_END.split(found[1])[-1].strip() if found else ""
+    is_own = label and _OWN_LABEL.fullmatch(_CLAUSE_END.split(label)[-1].strip())
     if _NEGATION.search(lead):
         return _Role.DENIED
-    if label and _OWN_LABEL.search(label[1]) and not _SUPPOSING.search(label[1]):
-        sentence = ""
-    if _SUPPOSING.search(sentence.lstrip() + tail) or re.match(
-        r",? \(?(if|unless)\b", rest[len(tail) :]
-    ):
+    if _SUPPOSING.search((label or sentence) + tail) or re.search(r"(^|\n)•?later:.*$", before):
         return _Role.SUPPOSED
-    if label and (_OTHERS.search(label[1]) or _NEGATION.search(label[1])):
+    if re.match(r",? \(?(if|unless)\b", rest[len(tail) :]):
+        return _Role.SUPPOSED
+    if not is_own and (_OTHERS.search(label) or _NEGATION.search(label)):
         return _Role.SUPPOSED
     ending = _ENDING.match(tail)
     assert ending
-    is_whole = ending.end() == len(tail) and not re.match(r" ?[-\u2013] ?\d", after)
+    is_whole = ending.end() == len(tail) and not re.match(r" ?[-\u2013—] ?\d|:", after)
+    is_question = after[len(rest) :].startswith("?") and tail == rest
     is_plain = not is_question and any(
         [is_whole, *(_REASON.match(tail, at) for at in (0, ending.end() - 1))]
     )
-    if _FIRM.search(lead) or (label and _OWN_LABEL.search(label[1])):
-        # It may be for other cases, as "I fold with weaker hands" is.
-        is_partial = not label and re.search(r"(?i)\b(with|against|facing)\b", sentence + tail)
-        return _Role.GARBLED if not is_plain else _Role.SOFT if is_partial else _Role.FIRM
-    if _SOFT.search(lead):
-        return _Role.SOFT if is_plain else _Role.NAMED
-    if re.fullmatch(r"(?i)(i think )?(an? )?", lead) and (praise := _PRAISED.match(tail)):
-        return _Role.SOFT if _role("I ", after[praise.end() :]) is _Role.FIRM else _Role.NAMED
-    if not (is_plain and _BARE.fullmatch(lead)) or after.startswith(":"):
+    if is_own and not before.endswith("•"):
+        is_alone = _OWN_LABEL.fullmatch(label) and not label.lower().startswith("next")
+        return _Role.GARBLED if not is_plain else _Role.LABELLED if is_alone else _Role.SOFT
+    if _NUMBERED.fullmatch(label):
+        return _Role.LISTED
+    if speaker := _FIRM.search(lead) or _SOFT.search(lead):
+        if _NEED.search(speaker[0]) and re.match(r"call.*\d", phrase):
+            return _Role.NAMED  # the price
+        if not (is_plain and _OPENS.fullmatch(lead[: speaker.start()])):
+            return _Role.GARBLED if speaker.re is _FIRM else _Role.NAMED
+        # Anything else in its sentence may limit it to other cases, as "on a dry board" does.
+        opening = _TURN.split(sentence[: len(sentence) - len(speaker[0])])[-1].lstrip(", ")
+        is_limited = (
+            not _OPENS_FIRMLY.fullmatch(opening)
+            or re.search(r"(?i)\b(with|against|facing)\b", tail)
+            or _SUPPOSING.search(_FULL_STOP.split(before)[-1])
+        )
+        is_soft = is_limited or speaker.re is _SOFT or _WISH.search(speaker[0])
+        return _Role.SOFT if is_soft else _Role.FIRM
+    if re.fullmatch(r"(?i)(i (think|believe) )?(an? )?", lead) and (praise := _PRAISED.match(tail)):
+        return _Role.SOFT if _role("I ", "", after[praise.end() :]) is _Role.FIRM else _Role.NAMED
+    if not (is_plain and _BARE.fullmatch(lead)) or _OTHERS.search(sentence):
         return _Role.NAMED
-    if _OTHERS.search(sentence) or (label and "\n" not in before[-2:]):
-        return _Role.NAMED  # as in "he may check, and then raise", or "Alice: fold"
-    return _Role.LISTED if "•" in sentence else _Role.BARE if is_whole else _Role.SOFT
+    if (label and "\n" not in before[-2:]) or (":" in phrase and re.search(r": \d.*\n$", before)):
+        return _Role.NAMED  # as in "Alice: fold", or "Bet: 400" among other figures
+    if re.search(r"(?i)\b(and|but|then) $", sentence[: len(sentence) - len(lead)]):
+        # It has the subject of its sentence, which may be "weak hands" or "I could".
+        is_meant = _INTENT.match(sentence) and not _NEGATION.search(sentence)
+        return _Role.SOFT if is_meant else _Role.NAMED
+    if "•" in sentence:
+        return _Role.LISTED
+    is_alone = _OPENS_FIRMLY.fullmatch(sentence[: len(sentence) - len(lead)])
+    return _Role.BARE if is_whole and is_alone and ":" not in phrase else _Role.SOFT
 
 
 def _is_in_doubt(
@@ -266,16 +324,25 @@ def _is_in_doubt(
         return other.move != last.move and not (is_same_bet and type(last.move) is Bet)
 
     rivals = [each for each in mentions if differs(each)]
-    roles = {each.role for each in rivals}
     if last.role is _Role.LISTED and rivals:
         return True
-    if last.role is _Role.SOFT and roles & {_Role.FIRM, _Role.BARE}:
+    since = max((each.end() for each in _RETRACTION.finditer(text, 0, last.start)), default=0)
+    since *= last.role is not _Role.SOFT
+    as_firm = [each for each in rivals if each.role >= last.role and each.start >= since]
+    # A firm statement may replace one other. More are a list, and two discards may add up.
+    can_replace = last.role is _Role.LABELLED or (
+        last.role is _Role.FIRM and type(last.move) is not Discard
+    )
+    if len({repr(each.move) for each in as_firm}) > can_replace:
         return True
-    if last.role is _Role.BARE and len({repr(x.move) for x in rivals if x.role is _Role.BARE}) > 1:
-        return True  # headings, one for each option
-    if _RETRACTION.search(text[last.end :]):
+    if any(each.role > last.role for each in as_firm):
         return True
-    turn = _TURN.search(text, last.end) if last.role is not _Role.FIRM else None
+    said, later = text[last.start : last.end], text[last.end :]
+    if _RETRACTION.search(later) or _adds_to(last.move, said, later):
+        return True
+    turn = _TURN.search(text, last.end) if last.role < _Role.FIRM else None
+    if turn and last.role is _Role.SOFT:
+        return True  # "I would call, but the price is too high"
 
     def unsettles(each: _Mention) -> bool:
         if each.role is _Role.DENIED:
@@ -294,3 +361,14 @@ def _is_in_doubt(
         )
 
     return any(unsettles(each) for each in mentions if each.start >= last.end)
+
+
+def _adds_to(move: Move, said: str, later: str) -> bool:
+    """Whether the later text may change the cards or the amount that were said."""
+    if type(move) is Discard:
+        return bool({*cards_in(PHRASE.sub("", later))} - {*cards_in(said)})
+    if type(move) is not Bet or re.search(r"(?i)\b(to|by|more)\b", said):
+        return False
+    return (
+        bool(re.search(r"(?i)\b(total(?! pot)|on top)\b", later)) and str(move.amount) not in later
+    )
