@@ -1,14 +1,16 @@
 """Runs a command in this process, which is far quicker than support.commands.
 
-It does not suit a command that reads its input, turns logs on, or leaves a thread behind.
+It does not suit a command that reads its input, or leaves a thread behind.
 """
 
 import json
+import logging
 import os
 import subprocess
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from tempfile import TemporaryFile
 
+from yokohama import logs
 from yokohama.cli import exit_status
 
 
@@ -25,6 +27,19 @@ def _redirected(descriptor, redirect, file):
         os.close(saved)
 
 
+@contextmanager
+def _logs_put_back():
+    """A server's command turns them on, even if it then refuses to start."""
+    logger = logging.getLogger("yokohama")
+    before = logs.shown, logger.handlers[:], logger.level, logger.propagate
+    try:
+        yield
+    finally:
+        logs.shown, logger.handlers[:], level, logger.propagate = before
+        logger.setLevel(level)
+
+
+@_logs_put_back()
 def yokohama(*args, status=0):
     with TemporaryFile("w+", encoding="utf-8") as out, TemporaryFile("w+", encoding="utf-8") as err:
         with _redirected(1, redirect_stdout, out), _redirected(2, redirect_stderr, err):
