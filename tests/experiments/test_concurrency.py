@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import threading
 import time
 from collections import Counter, defaultdict
@@ -225,6 +226,38 @@ def test_lives_that_overlap_each_import_their_own_modules():
     Path("helper.py").write_text("class Thing: pass")
     Path("later.py").write_text("import helper")
     assert not run_match(["imports.py", "caller"], 24, heat_size=3, concurrency=8).faults
+
+
+MOVES = """
+    import os
+    from yokohama import *
+
+    class Moves(Player):
+        def __init__(self):
+            os.environ["MOVED"] = "yes"
+            {}
+
+        def next_move(self, spot):
+            return spot.parse_move(open("move.txt").read())
+
+    {}
+"""
+
+
+@pytest.mark.parametrize("lines", [("os.chdir('own')", ""), ("", "os.chdir('own')")])
+def test_a_bot_that_changes_the_current_folder_keeps_it_by_not_overlapping(lines, capsys):
+    Path("own").mkdir()
+    Path("own/move.txt").write_text("call")
+    Path("own/moves.py").write_text(dedent(MOVES).format(*lines))
+    assert not run_match(["own/moves.py", "caller"], 8, heat_size=2, concurrency=4).faults
+    assert "Moves changes the current folder: add --isolate" in capsys.readouterr().err
+
+
+def test_the_callers_environment_is_put_back():
+    Path("move.txt").write_text("call")
+    Path("moves.py").write_text(dedent(MOVES).format("", ""))
+    assert not run_match(["moves.py", "caller"], 4, concurrency=2).faults
+    assert os.environ.pop("MOVED", None) is None
 
 
 class Hangs(Player):

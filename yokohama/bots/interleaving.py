@@ -45,6 +45,10 @@ def why_in_order(cls: type[Player]) -> str:
     return ""
 
 
+def changes_folder(cls: type[Player]) -> bool:
+    return any("chdir" in code.co_names for code in _reached(cls, [*_BETWEEN_HANDS, *_IN_A_HAND]))
+
+
 def _reached(cls: type[Player], methods: Iterable[str]) -> list[CodeType]:
     """The code of these methods, and of the class's others that they name."""
     names = [name for name in methods if name == "__init__" or overrides(cls, name)]

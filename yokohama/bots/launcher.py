@@ -42,6 +42,7 @@ class Profile(Struct, frozen=True):
     in_order: str = "is a program"  # why the hands of a life cannot overlap, if they cannot
     is_house_bot: bool = False  # which never waits, so its calls need not overlap
     takes_batches: bool = False
+    changes_folder: bool = False  # the current one, in a process that it shares with other lives
 
     def check_parameters(self, given: Mapping[str, Any]) -> None:
         """Raises InputError unless its constructor takes these."""

@@ -128,6 +128,16 @@ class Lives:
         self._watched = undecided
 
 
+@contextmanager
+def variables_restored() -> Iterator[None]:
+    """For games that overlap, which cannot each put `os.environ` back."""
+    variables = os.environ.copy()
+    try:
+        yield
+    finally:
+        _restore_variables(variables)
+
+
 def _restore_variables(variables: dict[str, str]) -> None:
     if (now := os.environ.copy()) != variables:
         for name in now.keys() - variables.keys():

@@ -307,8 +307,8 @@ def _role(before: str, phrase: str, after: str) -> _Role:
         return _Role.SOFT if is_meant else _Role.NAMED
     if "•" in sentence:
         return _Role.LISTED
-    is_alone = _OPENS_FIRMLY.fullmatch(sentence[: len(sentence) - len(lead)])
-    return _Role.BARE if is_whole and is_alone and ":" not in phrase else _Role.SOFT
+    opens = _OPENS_FIRMLY.fullmatch(sentence[: len(sentence) - len(lead)])
+    return _Role.BARE if is_whole and opens and ":" not in phrase else _Role.SOFT
 
 
 def _is_in_doubt(

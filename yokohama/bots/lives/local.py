@@ -1,8 +1,12 @@
 """Starts lives in this process."""
 
 import importlib
+import os
 from typing import Any
 
+from msgspec.structs import replace
+
+from yokohama.bots.interleaving import changes_folder
 from yokohama.bots.launcher import Launcher, Profile, Terms, profile_of
 from yokohama.bots.lives import numpy_random
 from yokohama.bots.lives.lasting import LastingState
@@ -19,20 +23,27 @@ class LocalLauncher(Launcher[PlayerSpec]):
     def examine(self) -> Profile:
         """Import the bot once for no life, which also loads its libraries before any clock runs."""
         spec, self._lasting = self.spec, LastingState()
-        code = self._new_import()
+        code, moves = self._new_import(), False
+
+        def run() -> tuple[object, bool]:
+            folder = os.getcwd()
+            return spec.run(code.scope), os.getcwd() != folder
+
         if spec.is_house_bot:
             cls = spec.pick(spec.run(code.scope))
         else:
             importlib.invalidate_caches()
             with numpy_random.seeded(0):
                 seconds = self.loading.seconds
-                imported = import_bot(lambda: spec.run(code.scope), spec.label, code.scope, seconds)
+                imported, moves = import_bot(run, spec.label, code.scope, seconds)
             cls = code.pick(imported)
+            moves |= changes_folder(cls)
             classes = [*spec.given_classes(), *(c for c in cls.__mro__ if issubclass(c, Player))]
             self._lasting.watch_code(classes, code.scope.own_modules)
             self._lasting.watch_code_in(spec.ready_made())
         is_made, needs_digest = spec.ready_made() is not None, not self.manifest.code_digest
-        return profile_of(cls, is_made=is_made, needs_digest=needs_digest)
+        profile = profile_of(cls, is_made=is_made, needs_digest=needs_digest)
+        return replace(profile, changes_folder=moves)
 
     def launch(self, terms: Terms) -> Life:
         if self._lasting is None:  # on a worker

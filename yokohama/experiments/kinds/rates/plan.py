@@ -21,7 +21,7 @@ from yokohama.experiments.kinds.rates.hands import MatchDeal, Rotation, Scores, 
 from yokohama.experiments.kinds.rates.overlap import Overlap, PlannedGame
 from yokohama.experiments.kinds.rates.own_game import fitted
 from yokohama.experiments.kinds.rates.tally import RateTally
-from yokohama.experiments.lives import Lives
+from yokohama.experiments.lives import Lives, variables_restored
 from yokohama.experiments.plan import Plan, Progress
 from yokohama.experiments.recorder import HeatRecorder
 from yokohama.guard.faults import Recorder
@@ -109,11 +109,11 @@ class RatePlan(Plan):
         del self._shuffled[recorder.heat.index]
 
     def overlaps(self) -> bool:
-        return self.settings.concurrency > 1 and self._may_wait()
+        return self.settings.concurrency > 1 and not self._why_no_overlap()
 
     def could_overlap(self) -> bool:
         settings = self.settings
-        return settings.concurrency == 1 and not settings.imagines_hands and self._may_wait()
+        return settings.concurrency == 1 and not (settings.imagines_hands or self._why_no_overlap())
 
     def heats_at_once(self) -> int:
         if not self.overlaps():
@@ -124,8 +124,7 @@ class RatePlan(Plan):
     def limit_on_overlap(self) -> str:
         wanted, games = self.settings.concurrency, self.layout.heats * self._games_in_a_heat()
         if wanted > 1 and not self.overlaps():
-            reason = "the debugger is on" if self.debugging else "house bots never wait"
-            return f"nothing can overlap, as {reason}"
+            return f"nothing can overlap, as {self._why_no_overlap()}"
         bots = self._in_order(self.bots)
         if not bots or games >= wanted:
             return ""
@@ -144,7 +143,7 @@ class RatePlan(Plan):
         games, hands = chain.from_iterable(map(self._games, indexes)), self.settings.concurrency
         has_processes = any(bot.launcher.is_isolated for bot in self.bots)
         most = MAX_PROCESSES // self.layout.seats if has_processes else _MOST_GAMES
-        with numpy_random.seeded(0), imports_by_life():
+        with numpy_random.seeded(0), imports_by_life(), variables_restored():
             try:
                 self._overlap = Overlap(games, hands, most, self._has_confined_bots())
                 yield
@@ -153,8 +152,14 @@ class RatePlan(Plan):
                 if overlap:
                     overlap.close()
 
-    def _may_wait(self) -> bool:
-        return not self.debugging and not all(b.launcher.profile.is_house_bot for b in self.bots)
+    def _why_no_overlap(self) -> str:
+        if self.debugging:
+            return "the debugger is on"
+        for bot in self.bots:
+            if bot.launcher.profile.changes_folder and not bot.launcher.is_isolated:
+                return f"{bot.name} changes the current folder: add --isolate"
+        is_house = all(bot.launcher.profile.is_house_bot for bot in self.bots)
+        return "house bots never wait" if is_house else ""
 
     def _has_confined_bots(self) -> bool:
         """If so, a heat's games take turns, or a bot's lives could signal cards to each other."""
