@@ -1,6 +1,7 @@
 """Many hands in flight: the same hands as in turn, sooner, and with each fault kept to its own."""
 
 import asyncio
+import concurrent.futures.thread
 import gc
 import os
 import threading
@@ -298,6 +299,16 @@ def test_so_does_a_plain_call_of_a_bot_that_is_asked_in_order(isolate):
     options = {"concurrency": 2, "isolate": isolate, "timeout": 0.5, "load_timeout": 1}
     [fault] = run_match([bot, "caller"], 12, **options).faults
     assert fault.hand == 3 and "was stopped" in fault.detail and "from now on" not in fault.detail
+
+
+def test_a_call_that_hangs_in_to_thread_cannot_keep_python_from_exiting():
+    class Hands(Player):
+        async def next_move(self, spot):
+            thread = await asyncio.to_thread(threading.current_thread)
+            assert thread.daemon and thread not in concurrent.futures.thread._threads_queues
+            return Call()
+
+    assert not run_match([Hands, "caller"], 2).faults
 
 
 def test_a_loop_that_ends_before_a_call_begins_warns_of_nothing(recwarn):

@@ -241,6 +241,16 @@ def test_every_move_that_is_described_can_be_parsed_and_played(variant, betting)
             hand.apply(rng.choice(moves[1:]))
 
 
+def test_what_is_not_text_is_the_bots_mistake_and_not_the_models():
+    async def ask():
+        return "call"
+
+    with pytest.raises(TypeError, match="add await"):
+        FACING.parse_move(ask())
+    with pytest.raises(TypeError, match="takes text, not dict"):
+        FACING.parse_move({"action": "call"})
+
+
 def test_a_spot_in_words():
     table = {"purses": [6, 50, 90], "cards": [None, None, "As Kd"], "board": "2c 7d Jh"}
     assert after(Bet(6), Call(), Call(), Bet(10), **table).describe().split("\n\n")[1:] == [

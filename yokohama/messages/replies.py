@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Iterator
 from enum import IntEnum, auto
 from itertools import pairwise
+from types import CoroutineType
 from typing import NamedTuple
 
 from yokohama.messages.move_phrases import PHRASE, cards_in, move_of, unclear
@@ -159,8 +160,13 @@ class _Mention(NamedTuple):
 
 def move_in(reply: object, spot: NextMove | NextDraw) -> Move:
     """What `parse_move` gives."""
-    if not isinstance(reply, str):
+    if reply is None:
         return unclear("the reply has no text")
+    if isinstance(reply, CoroutineType):
+        reply.close()  # or Python would warn of it too
+        raise TypeError("parse_move takes text, not a coroutine: add await before the call")
+    if not isinstance(reply, str):
+        raise TypeError(f"parse_move takes text, not {type(reply).__name__}: give it the reply")
     text = "".join(_without_json("".join(_without_thinking(reply))))
     for pattern, replacement in _TIDYING:
         text = pattern.sub(replacement, text)

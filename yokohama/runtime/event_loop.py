@@ -11,11 +11,10 @@ import asyncio
 import inspect
 import math
 import os
-import sys
 import threading
 import weakref
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import Context
 from functools import partial
@@ -82,6 +81,26 @@ class _LoopThread(CallThread):
     is_kept = True  # like the one in kept_thread.py, it may outlast a run
 
 
+class _ThreadForEach(ThreadPoolExecutor):
+    """For `asyncio.to_thread`, which takes no other class of executor.
+
+    In a real pool, calls would queue until late, and one that hung would keep Python from exiting.
+    """
+
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+
+        def run() -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(function(*args, **kwargs))
+                except BaseException as error:
+                    future.set_exception(error)
+
+        CallThread(target=run, name="asyncio", daemon=True).start()
+        return future
+
+
 class EventLoop:
     def __init__(self) -> None:
         self._lives, self.is_closed = 0, False
@@ -128,8 +147,7 @@ class EventLoop:
     def _start(self) -> None:
         self._loop, self._unanswered_since = asyncio.new_event_loop(), math.inf
         self._loop.set_exception_handler(_report)
-        # For `asyncio.to_thread`, whose usual few threads would make calls queue until late.
-        self._loop.set_default_executor(ThreadPoolExecutor(sys.maxsize, "asyncio"))
+        self._loop.set_default_executor(_ThreadForEach())
         self._thread = _LoopThread(None, _serve, "yokohama-loop", [self._loop], daemon=True)
         self._thread.start()
 
