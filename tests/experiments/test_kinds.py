@@ -145,3 +145,13 @@ def test_only_a_kind_that_has_a_verdict_has_a_winner_in_its_json():
 
 def test_each_kind_is_listed_under_the_name_that_it_stores():
     assert [kind_named(name).name for name in KINDS] == list(KINDS)
+
+
+def test_a_field_of_a_kind_that_is_not_yet_imported_is_none(tmp_path, monkeypatch):
+    code = "import yokohama\nclass Relay(yokohama.Standing):\n    laps: int\nRelayKind = object\n"
+    (tmp_path / "relay_kind.py").write_text(code)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(KINDS, "relay", "relay_kind:RelayKind")
+    standing = Standing(name="Ann", faults=0)
+    assert standing.laps is None
+    assert not hasattr(standing, "lapse")

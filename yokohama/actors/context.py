@@ -27,8 +27,8 @@ class HandLimit:
 
     notify: Callable[[], None]  # tells that thread that the Game has started
     hands: int = 0
-    ended: int = 0  # how many of its hands have
-    wake: Callable[[], None] | None = None  # set as the Game starts: has it look at `hands` again
+    ended: int = 0  # how many of its hands have ended
+    wake: Callable[[], None] | None = None  # makes the Game, once started, read `hands` again
 
     def change(self, hands: int) -> None:
         before, self.hands = self.hands, hands

@@ -21,11 +21,11 @@ from yokohama.tables.ledger import Exit
 
 @frozen
 class NextHand:
-    """To itself: the wait after a hand is over."""
+    """From a Game to itself: the pause after a hand has ended, or it may start more hands."""
 
 
 class Game(Actor):
-    """Publishes each hand's record to `repository`, and in the end always a Release."""
+    """Sends `repository` each hand's record, and then a Release, even if it crashes."""
 
     def __init__(
         self,

@@ -28,6 +28,8 @@ class NewPlayer:
 
 @frozen
 class Register:
+    """To the repository: start these players' lives, and open their accounts."""
+
     players: tuple[NewPlayer, ...]
 
 
@@ -40,6 +42,8 @@ class Withdraw:
 
 @frozen
 class Poll:
+    """From the engine: who is free? An Availability answers it."""
+
     reply: Tell
 
 
@@ -52,6 +56,8 @@ class Availability:
 
 @frozen
 class Borrow:
+    """From the engine: lend these players to a new game. A Loan answers it."""
+
     game: int
     keys: tuple[str, ...]
     reply: Tell
@@ -65,6 +71,8 @@ class Loan:
 
 @frozen
 class Depart:
+    """From a Game: a player has left it, and is out of the run."""
+
     game: int
     name: str
     when: Exit
@@ -72,6 +80,8 @@ class Depart:
 
 @frozen
 class Release:
+    """From a Game: it is over, so its players are free again."""
+
     game: int
 
 

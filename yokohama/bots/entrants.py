@@ -186,7 +186,7 @@ def _load(submission: Submission, loading: Loading) -> Bot | Refusal:
 def _one_each(
     name: str, alike: dict[Submission, Bot | Refusal]
 ) -> Iterator[tuple[str, Bot | Refusal]]:
-    """Of the entries with one name, at most one plays. Others are listed by their file's names."""
+    """Of the entries with one name, at most one plays. The rest go by their file names."""
     bots = [each for each, found in alike.items() if isinstance(found, Bot)]
     if len(bots) > 1:
         files = " and ".join(each.path.name + "/" * each.is_folder for each in bots)

@@ -43,6 +43,11 @@ def is_within(path: str, folders: Collection[str]) -> bool:
     return True
 
 
+def from_current_folder(path: Path) -> str:
+    """A path for a message: relative if it is beneath the current folder, and otherwise whole."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
 def hash_file(path: Path) -> str | None:
     """A file's SHA-256, or None if it cannot be read or is a stored run."""
     try:

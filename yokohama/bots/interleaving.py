@@ -40,7 +40,7 @@ def why_in_order(cls: type[Player]) -> str:
             elif name not in read_here:
                 replaced.setdefault(name, code.co_name)
         read |= read_here
-    for name in sorted(read & replaced.keys()):
+    if name := min(read & replaced.keys(), default=""):
         return f"sets self.{name} in {replaced[name]}, which another hand would overwrite"
     return ""
 
@@ -62,7 +62,8 @@ def _reached(cls: type[Player], methods: Iterable[str]) -> list[CodeType]:
 
 
 def _uses(code: CodeType) -> Iterator[tuple[str, str]]:
-    """Each attribute of `self` that the code names, with "=", the name of its method, or ""."""
+    """Each use of `self.x` in the code: ("x", "=") if it is set, ("x", "y") for `self.x.y`, and
+    otherwise ("x", "")."""
     own = code.co_varnames[0] if code.co_argcount else "self"
     steps = [each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG"]
     for before, step, after in zip(steps, steps[1:], steps[2:]):

@@ -37,9 +37,9 @@ class Profile(Struct, frozen=True):
     wants: list[str] = []  # the names of the notices that it has hooks for
     parameters: list[Parameter] = []
     takes_any_parameter: bool = False
-    digest: str = ""  # of its code, if only the class can tell that
+    digest: str = ""  # of its class's code, if its manifest has no hash of its files
     is_stateless: bool = False
-    in_order: str = "is a program"  # why the hands of a life cannot overlap, if they cannot
+    in_order: str = "is a program"  # why a life's hands cannot overlap, or "" if they can
     is_house_bot: bool = False  # which never waits, so its calls need not overlap
     takes_batches: bool = False
 
@@ -100,7 +100,7 @@ class Launcher(ABC, Generic[S]):
         self.profile.check_parameters(parameters)
 
     def carried_over(self) -> str | None:
-        """What has taken state from one of its lives to another, in words, its files aside."""
+        """Names what has carried state between its lives, if anything but a file has."""
         return None
 
     def is_stateless(self, parameters: Mapping[str, Any]) -> bool:
@@ -132,11 +132,17 @@ def profile_of(cls: type[Player], *, is_made: bool, needs_digest: bool) -> Profi
         for each in listed
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
     ]
-    takes_any = any(each.kind is each.VAR_KEYWORD for each in listed)
-    digest = class_digest(cls) if needs_digest else ""
-    wants = write_wants(notices_wanted(cls))
-    promises = cls.stateless is True, why_in_order(cls), is_house_code(cls), takes_batches(cls)
-    return Profile(cls.__name__, wants, parameters, takes_any, digest, *promises)
+    return Profile(
+        cls.__name__,
+        wants=write_wants(notices_wanted(cls)),
+        parameters=parameters,
+        takes_any_parameter=any(each.kind is each.VAR_KEYWORD for each in listed),
+        digest=class_digest(cls) if needs_digest else "",
+        is_stateless=cls.stateless is True,
+        in_order=why_in_order(cls),
+        is_house_bot=is_house_code(cls),
+        takes_batches=takes_batches(cls),
+    )
 
 
 def _is_numeric(parameter: inspect.Parameter) -> bool:

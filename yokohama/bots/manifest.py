@@ -41,7 +41,7 @@ class Use(StrEnum):
 
 
 class Manifest:
-    """What one process knows of a bot's files. A worker's copy goes on from the run's."""
+    """What one process knows of a bot's files. A worker gets a copy, and adds to that."""
 
     def __init__(
         self, root: str, code: Mapping[str, bytes] | None = None, code_digest: str = ""
@@ -143,7 +143,7 @@ class Manifest:
         return any(n not in before and not is_written(n, written) for n in map(self.name_of, paths))
 
     def may_read_more(self) -> bool:
-        """Whether playing could show that it needs more of its folder than is listed."""
+        """True if its folder has files that are not listed, and that it may read as it plays."""
         others = (each.name for each in Path(self.root).glob("[!._]*") if self.code)
         return not self.is_whole_folder and any(name not in self.code for name in others)
 

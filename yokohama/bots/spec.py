@@ -45,7 +45,10 @@ class Spec(ABC):
 
     @classmethod
     def seen_from(cls, bot: str, folder: Path) -> str | None:
-        """A BOT of this kind with its paths taken from `folder`, unless it is a mere path."""
+        """For a BOT with a prefix, such as mit:, the same with its paths starting at `folder`.
+
+        It is None for any other BOT.
+        """
         return None
 
     @property
@@ -63,7 +66,7 @@ class Spec(ABC):
         return Manifest(str(Path.cwd()))
 
     def belongings(self) -> Belongings:
-        """A class that has no folder may need any of the user's modules that are imported."""
+        """The files that a confined life needs. For a class, all the user's imported modules."""
         names = [name for name in list(sys.modules) if name != "__main__" and is_users_module(name)]
         return Belongings("", [], [str(sys.modules[name].__file__) for name in names])
 

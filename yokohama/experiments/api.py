@@ -47,9 +47,12 @@ def run_tournament(
 ) -> Result:
     """Play a tournament to its end, or `repeat` of them.
 
-    `options` are settings, and `parameters`, `out`, `workers`, `cluster`, `max_calls`,
-    `strict`, `pdb`, `on_hand` and `progress`. Raises InputError for bad input, and Interrupted on
-    Ctrl-C.
+    The players are those of `config` and the `bots`, each entered `copies` times. With neither, it
+    plays the default config. A `seed` repeats the run. `options` are settings, and `parameters`,
+    `out`, `workers`, `cluster`, `max_calls`, `strict`, `pdb`, `on_hand` and `progress`.
+
+    Returns the places or, with `repeat`, each bot's rates. Raises InputError for bad input, and
+    Interrupted on Ctrl-C.
     """
     if config is None and bots is None:
         config = "default"
@@ -69,9 +72,9 @@ def run_match(
 ) -> "MatchResult":
     """Measure bots against each other in bb/100, over 10,000 hands unless told.
 
-    `options` and errors are as for a tournament, `config` included. The result has each bot's rate
-    and interval, and a `winner` if the evidence shows one. With `exact`, the value between two bots
-    in Kuhn or Leduc is worked out instead.
+    `copies`, `seed`, `options` (with `config`) and errors are as for `run_tournament`. The result
+    has each bot's rate and interval, and a `winner` if the evidence shows one. With `exact`, the
+    value between two bots in Kuhn or Leduc is worked out instead.
     """
     game = options.get("acpc_game")
     file = _match_config(hands, options)
@@ -148,8 +151,9 @@ def run_exploit(
 ) -> "Exploitation":
     """Find how much a player who knows a bot's strategy wins from it heads-up, and where.
 
-    `options` are `from_street`, `sizes` and `range_size`, and those of a match. Raises InputError
-    for a game or a bot that cannot be asked, and Interrupted on Ctrl-C.
+    That player is measured over `hands`. `options` are `from_street`, `sizes` and `range_size`, and
+    those of a match. The result has the `exploitability` in bb/100, and the `leaks`. Raises
+    InputError for a game or a bot that cannot be asked, and Interrupted on Ctrl-C.
     """
     file = _match_config(hands, options)
     return cast("Exploitation", _run("exploit", [*file.players, bot], file, 1, seed, options))
@@ -199,8 +203,8 @@ def run_league(
 def _run_options(cls: type[Settings], file: Config, options: dict[str, Any]) -> RunOptions:
     """Remove the RunOptions from a call's keywords, so that only settings are left there."""
     check_keys(options, RunOptions, cls)
-    for name in sorted(OWN_SETTINGS & (options | file.settings).keys()):
-        raise InputError(f"{name} is for Yokohama itself to set: leave it out")
+    if own := OWN_SETTINGS & (options | file.settings).keys():
+        raise InputError(f"{min(own)} is for Yokohama itself to set: leave it out")
     return take_run_options(options)
 
 
@@ -215,7 +219,8 @@ def _match_config(hands: int | None, options: dict[str, Any]) -> Config:
     game = read_game(path)
     given = {key: options[key] for key in options.keys() & fields_dict(MatchSettings)}
     table = structure(game | given, MatchSettings)
-    for name in [*differences(game, table), *["seats"] * (table.seats != game["seats"])]:
+    if clashes := differences(game, table) or (["seats"] if table.seats != game["seats"] else []):
+        name = clashes[0]
         raise InputError(f"{path} sets {name} otherwise: leave out --{name.replace('_', '-')}")
     kept = {k: v for k, v in file.settings.items() if k not in ("blinds", "raise_cap", "suitless")}
     return evolve(file, settings=kept | game)

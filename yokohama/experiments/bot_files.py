@@ -6,6 +6,7 @@ from glob import escape
 from pathlib import Path
 
 from yokohama.bots.entries import Bot, launchers_of
+from yokohama.bots.files import from_current_folder
 from yokohama.bots.manifest import CHANGED, CHANGING, Digests, is_written, written_in
 from yokohama.errors import RunError
 from yokohama.experiments.results import DataChanged
@@ -20,6 +21,11 @@ def by_files(bots: Sequence[Bot]) -> dict[str, list[Bot]]:
     for bot in bots:
         groups.setdefault(bot.spec.text or bot.launcher, []).append(bot)
     return {group[0].name: group for group in groups.values()}
+
+
+def group_names(bots: Sequence[Bot]) -> dict[str, str]:
+    """By each bot's name, the name that its group's files go under."""
+    return {bot.name: first for first, group in by_files(bots).items() for bot in group}
 
 
 class FileNews:
@@ -83,7 +89,7 @@ class FileRecord:
             self._take_in(self._news.take())  # what a heat that was cut short has written
 
     def _take_in(self, news: Mapping[str, Digests]) -> dict[str, str]:
-        """Return the groups that have read what a bot wrote in another process, with the file."""
+        """Add to the list, and return the groups that read a file which some bot had written."""
         carried = {}
         for first, files in news.items():
             before, manifest = self._known[first], self._groups[first][0].launcher.manifest
@@ -114,7 +120,7 @@ def _expected(digest: str | None) -> str | None:
 
 
 def _complaint(bot: str, path: str) -> str:
-    shown = Path(path).relative_to(Path.cwd()) if Path(path).is_relative_to(Path.cwd()) else path
+    shown = from_current_folder(Path(path))
     return (
         f"{shown} has changed while {bot} was playing from it, so the run has stopped with the "
         "hands from before: put it back and resume, or start a new run. If the bot writes it "

@@ -27,8 +27,8 @@ _LOOKS = frozenset({1, 2, 8, 32, 128})
 class _Collector:
     """Frees dead lives' modules, which refer to themselves, and so wait for Python's collector.
 
-    A collection takes milliseconds, so one is made only when that much has been earned: at once
-    after a slow import, which may have loaded a large model, and otherwise seldom.
+    A collection takes milliseconds, so it is held to a small share of the time: half of that spent
+    on slow imports, which may have loaded a large model, and 1/300 of that spent on playing.
     """
 
     _earned, _cost = 0.0, 0.02
@@ -45,7 +45,10 @@ _collector = _Collector()
 
 
 class Lives:
-    """Writes what it sees to the heat's `remembering`, `stateless` and `loading_seconds`."""
+    """Begins the lives of one game or tournament, watches them for memory, and releases them.
+
+    It writes what it sees to the heat's `remembering`, `stateless` and `loading_seconds`.
+    """
 
     def __init__(
         self, heat: Heat, settings: Settings, births: dict[str, str] | None = None, **terms: Any

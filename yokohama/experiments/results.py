@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import asdict, evolve, field, frozen
 
 from yokohama.errors import RunError
+from yokohama.experiments.kinds import KINDS, kind_named
 from yokohama.guard.faults import Fault, Remark
 from yokohama.records.fault_groups import FaultGroup
 
@@ -24,6 +25,9 @@ class _OtherKindsAreNone:
     if not TYPE_CHECKING:  # which would accept every name
 
         def __getattr__(self, name):
+            if name not in _FIELDS_OF_ANY_KIND and not name.startswith("_"):
+                for kind in KINDS:  # a kind's fields are known only once it has been imported
+                    kind_named(kind)
             if name not in _FIELDS_OF_ANY_KIND:
                 raise AttributeError(f"{type(self).__name__} has no field {name!r}")
 

@@ -69,7 +69,7 @@ class Run:
             return pa.Table.from_batches(batches, tables.arrow_schema(name))
 
     def export(self, path: str | PathLike[str], format: str) -> list[Path]:
-        """Write "phh", "csv" or "parquet", and return the files."""
+        """Write "phh", "csv" or "parquet", and return the files. Raises InputError or RunError."""
         with Store(self.path) as store:
             return export(store, self._extent, Path(path), format)
 

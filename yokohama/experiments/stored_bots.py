@@ -10,7 +10,7 @@ from yokohama.bots.entries import Bot, Entry, checked, load_bot
 from yokohama.bots.processes.sandbox.sandbox import require_confinement
 from yokohama.bots.submissions.opening import as_submitted
 from yokohama.errors import InputError
-from yokohama.experiments.bot_files import by_files
+from yokohama.experiments.bot_files import group_names
 from yokohama.records.file_format import StoredBot
 from yokohama.records.store import Store
 from yokohama.schema import survives_json
@@ -97,7 +97,7 @@ def require_unchanged(store: Store, entered: list[Bot]) -> None:
     before = store.header.bots
     if [bot.name for bot in before] != [bot.name for bot in entered]:
         raise InputError("these are not the run's bots: give the same ones, in the same order")
-    firsts = {bot.name: first for first, group in by_files(entered).items() for bot in group}
+    firsts = group_names(entered)
     for old, bot in zip(before, entered):
         if change := change_in(store, old, bot, firsts[bot.name]):
             raise InputError(

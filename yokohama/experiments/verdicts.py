@@ -125,7 +125,7 @@ def too_faulty(shares: Mapping[str, float]) -> str:
     told = [f"{share:.1%} of {name}'s hands" for name, share in shares.items()][:MAX_LISTED]
     return (
         f"No verdict: {listed(told)} were folded because of faults. Over {MOST_FOLDED:.0%}, a "
-        "score measures the faults more than the play: mend them first."
+        "score measures the faults more than the play: fix them first."
     )
 
 

@@ -1,4 +1,4 @@
-"""The letters that wait for a bot which is still in a late call, where the table cannot wait."""
+"""In live play, the letters that are kept for a bot while it is still in a late call."""
 
 from collections import deque
 

@@ -17,6 +17,7 @@ MAX_TRACEBACK = 8000
 MAX_PRINTED = 2000  # characters kept from one call
 _PRINTED_END = MAX_PRINTED // 2 - 25  # which leaves room for the line between the two ends
 _BUSY_SHARE = 0.9  # a late call with less of its limit than this in processor time was held up
+# Words in the errors of libraries that are tied to one thread.
 _NEEDS_ITS_OWN_THREAD = "only works in main thread", "in that same thread", "no current event loop"
 _PACKAGE = Path(__file__).parent.parent
 # A compiled module's frames name its file from the project's root.
@@ -125,7 +126,8 @@ def raised(detail: str, trace: str, cause: str = "") -> BotError:
 def timed_out(seconds: float, where: str = "", processor_seconds: float | None = None) -> BotError:
     """A call was not over within `seconds`. `where` goes in the place of a traceback.
 
-    `processor_seconds` is what the call has used so far: all of it, if it was waited for.
+    `processor_seconds` is the processor time that the call has used. It tells a slow bot from one
+    that was held up.
     """
     detail = f"no answer within {seconds:g} s"
     if processor_seconds is None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from yokohama.live.messages import Message, decode, encode
 
-Listener = Callable[[Message], None]
+Subscriber = Callable[[Message], None]
 
 
 class Broker:
@@ -16,10 +16,10 @@ class Broker:
     """
 
     def __init__(self) -> None:
-        self._listeners: dict[str, list[Listener]] = defaultdict(list)
+        self._listeners: dict[str, list[Subscriber]] = defaultdict(list)
         self.connected = threading.Event()
 
-    def subscribe(self, topic: str, listener: Listener) -> None:
+    def subscribe(self, topic: str, listener: Subscriber) -> None:
         """Have `listener` called with each message on `topic`. Call this before `start`."""
         self._listeners[topic].append(listener)
 

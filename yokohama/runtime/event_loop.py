@@ -37,7 +37,7 @@ class Work:
         self.started = self.ended = math.inf
         self.value: Any = None
         self.error: BaseException | None = None
-        # No Event, whose own lock would stay held if the waiting thread were interrupted in it.
+        # Not an Event, whose inner lock would stay held if the waiting thread were interrupted.
         self._unfinished = threading.Lock()
         self._unfinished.acquire()
         self._function = function
@@ -45,7 +45,7 @@ class Work:
         self._is_wanted = True
 
     def begin(self) -> None:
-        """Start the task, unless it has started. A try can be cancelled, or lose its loop."""
+        """Start the task, unless it has started. It is called again if the loop is replaced."""
         if self._is_wanted and self.started == math.inf:
             performing = self._perform()
             performing.send(None)  # or Python would warn, if the loop ended before the task began

@@ -9,8 +9,8 @@ on with the loop on a new one. This needs no signals, so it works on any thread 
 it gets past a sleep or a blocking read. Only then is an exception raised in the old thread, again
 and again until it ends. It never runs the loop again.
 
-A guarded call puts itself in `calls`, and takes itself out afterwards. The
-watchdog takes it out to give up on it. That is atomic, so exactly one of them gets it.
+A guarded call puts itself in `calls`, and takes itself out afterwards. The watchdog takes it out
+to give up on it. Removing from a set is atomic, so exactly one of the two succeeds.
 
 This module is never compiled, as it looks for its own frames.
 """
@@ -68,7 +68,7 @@ class Guarded(Protocol):
 
 
 class GuardedCall(Protocol):
-    """Stands for one call, and no other."""
+    """An object that is made for one call, so that the watchdog cannot mistake it for the next."""
 
     guard: Guarded | None
 

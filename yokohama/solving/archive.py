@@ -47,7 +47,7 @@ def write(archive: Archive, path: Path, compress: bool) -> None:
         draft.replace(path)
     except OSError as error:
         raise RunError(
-            f"cannot write {path}: {error.strerror}; mend that, and give the same command again"
+            f"cannot write {path}: {error.strerror}; fix that, and give the same command again"
         ) from None
     finally:
         draft.unlink(missing_ok=True)

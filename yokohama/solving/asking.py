@@ -10,9 +10,9 @@ from yokohama.poker.table import BET, CALL, FOLD, RAISE
 # A choice is a move as a number: one of these two, or else the total of a bet or raise.
 FOLDS, CALLS = -1, 0
 
-Answer = dict[int, float]  # the probability of each choice. Equal answers may be one object
+ChoiceChances = dict[int, float]  # the probability of each choice. Equal answers may be one object
 # Takes a hand in which the bot is to act, whose hidden cards are only stand-ins.
-Ask = Callable[[Hand, Sequence[Cards]], list[Answer]]
+Ask = Callable[[Hand, Sequence[Cards]], list[ChoiceChances]]
 
 
 def choice_of(kind: str, total: int) -> int:

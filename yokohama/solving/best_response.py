@@ -21,15 +21,15 @@ from yokohama.solving.tree import Array
 MAX_NODES = 100_000
 MAX_ACTIONS = 200  # in a hand
 
-Place = tuple[tuple[int, ...], Cards]  # a decision: the numbers of the actions so far, the board
-Policy = dict[Place, Array]  # by choice and card, the probability
+DecisionKey = tuple[tuple[int, ...], Cards]  # the numbers of the actions so far, and the board
+PolicyTable = dict[DecisionKey, Array]  # by choice and card, the probability
 
 
 class Node(NamedTuple):
     """A decision if it has `choices`, the deal of a card if it has only `children`, or an end."""
 
     hand: Hand
-    place: Place
+    place: DecisionKey
     choices: tuple[int, ...]
     children: tuple["Node", ...]
 
@@ -58,7 +58,7 @@ class SmallGame:
         """How many answers `policy` asks for."""
         return sum(len(self.deck) - len(node.hand.board) for node in self._decisions(seat, sample))
 
-    def policy(self, seat: int, ask: Ask, sample: int | None = None) -> Policy:
+    def policy(self, seat: int, ask: Ask, sample: int | None = None) -> PolicyTable:
         """What a bot answers at each decision of a seat, with each card.
 
         With `sample`, each line of betting is asked about on one board only. The boards differ
@@ -73,16 +73,16 @@ class SmallGame:
                     chances[node.choices.index(choice), at] = chance
         return policy
 
-    def respond(self, seat: int, to: Policy) -> tuple[float, Policy]:
+    def respond(self, seat: int, to: PolicyTable) -> tuple[float, PolicyTable]:
         """The most chips that a seat can win a hand against the other's policy, and how."""
-        response: Policy = {}
+        response: PolicyTable = {}
         return self._worth(seat, to, response), response
 
-    def value(self, policies: Sequence[Policy]) -> float:
+    def value(self, policies: Sequence[PolicyTable]) -> float:
         """The chips that seat 0 wins a hand. `policies` are by seat."""
         return self._worth(0, policies[1], policies[0])
 
-    def choices(self, response: Policy) -> dict[tuple[Place, str], int]:
+    def choices(self, response: PolicyTable) -> dict[tuple[DecisionKey, str], int]:
         """A response's choice at each decision, with each card."""
         return {
             (node.place, card): node.choices[row]
@@ -91,7 +91,7 @@ class SmallGame:
             for card, row in zip(self.deck, response[node.place].argmax(axis=0))
         }
 
-    def endings(self, policies: Sequence[Policy]) -> Iterator[PossibleHand]:
+    def endings(self, policies: Sequence[PolicyTable]) -> Iterator[PossibleHand]:
         """Every hand that the policies can play."""
 
         def below(node: Node, reach: list[Array]) -> Iterator[PossibleHand]:
@@ -110,7 +110,7 @@ class SmallGame:
 
         return below(self.root, [np.ones(len(self.deck))] * 2)
 
-    def _worth(self, seat: int, others: Policy, own: Policy) -> float:
+    def _worth(self, seat: int, others: PolicyTable, own: PolicyTable) -> float:
         """The chips that a seat wins a hand. Where `own` has no move, the best is added to it."""
 
         def values(node: Node, reach: Array) -> Array:

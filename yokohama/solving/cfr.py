@@ -11,7 +11,7 @@ import numpy as np
 from yokohama.cards.card import Cards
 from yokohama.errors import InputError
 from yokohama.solving import boards
-from yokohama.solving.crew import Share, alone, crew
+from yokohama.solving.crew import ShareOut, alone, crew
 from yokohama.solving.hands import HIGH, LOW
 from yokohama.solving.plan import Stage, StagePlanner
 from yokohama.solving.steps import AVERAGE, BEST, LEARN, ORDER, shares
@@ -22,7 +22,7 @@ MAX_ITERATIONS = 100_000  # beyond which 32-bit numbers gain nothing
 MAX_THREADS = 64
 _GROUPS = 8  # of river cards. Each is summed apart, so that threads do not change the result
 
-Watcher = Callable[[int, float], None]  # takes the iterations so far, and the exploitability
+OnIteration = Callable[[int, float], None]  # takes the iterations so far, and the exploitability
 
 
 class _OutOfTime(Exception):
@@ -76,7 +76,7 @@ class Solver:
         target: float,
         deadline: float,
         threads: int,
-        watch: Watcher | None = None,
+        watch: OnIteration | None = None,
         must_measure: bool = True,
     ) -> float:
         """Iterate until the exploitability is within `target`, or time is up. Returns it.
@@ -134,23 +134,23 @@ class Solver:
         twins = np.bincount(theirs, reach, len(HIGH))[ours]
         return np.asarray(reach.sum() - by_card[HIGH[ours]] - by_card[LOW[ours]] + twins)
 
-    def _crew(self, threads: int) -> AbstractContextManager[Share]:
+    def _crew(self, threads: int) -> AbstractContextManager[ShareOut]:
         return crew(min(threads, {3: 49, 4: _GROUPS, 5: 1}[len(self.board)]))
 
-    def _iterate(self, share: Share, deadline: float) -> None:
+    def _iterate(self, share: ShareOut, deadline: float) -> None:
         done = self.iterations
         kept = done**1.5
         self._terms[:] = kept / (kept + 1), 0.5, (done + 1) ** 3
-        with suppress(_OutOfTime):  # the boards that had their turn are none the worse
+        with suppress(_OutOfTime):  # an iteration that is cut short leaves a sound strategy
             for player in 0, 1:
                 self._from_root(player, LEARN, share, deadline)
         self.iterations += 1
 
-    def _worth(self, player: int, mode: int, share: Share, deadline: float = math.inf) -> float:
+    def _worth(self, player: int, mode: int, share: ShareOut, deadline: float = math.inf) -> float:
         values = self._from_root(player, mode, share, deadline)[0, : len(self.held[player])]
         return float(values @ self._reach[player]) / self._pairs
 
-    def _from_root(self, player: int, mode: int, share: Share, deadline: float) -> Array:
+    def _from_root(self, player: int, mode: int, share: ShareOut, deadline: float) -> Array:
         given = self._given[1 - player]
         found = np.zeros(given.shape, np.float32)
         walk = _Pass(self._plan(0, player), 0, player, mode, deadline)
@@ -166,7 +166,7 @@ class Solver:
         given: Array,
         found: Array,
         thread: int,
-        share: Share,
+        share: ShareOut,
     ) -> None:
         """Add a stage's values to `found`: on some rivers, or on one board of an earlier street."""
         stage, level = walk.stages[depth], walk.level + depth

@@ -18,7 +18,7 @@ from yokohama.solving.strength import nearest, strengths
 from yokohama.solving.tree import Array
 
 FLOP_BUCKETS, TURN_BUCKETS, RIVER_BUCKETS = 600, 256, 180
-STEPS = 16_432 + 1_755  # the turns and the flops, suits apart
+STEPS = 16_432 + 1_755  # the turns and the flops that differ by more than their suits
 _SAMPLE = 200_000
 _CUTS = np.array([0, 6, 15, 24, 32, 37, 41, 44])  # where each group of next cards begins
 

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-Task = Callable[[int, int], None]  # takes the number of the thread, and that of the task
-Share = Callable[[Task, int], None]
+PassTask = Callable[[int, int], None]  # takes the number of the thread, and that of the task
+ShareOut = Callable[[PassTask, int], None]
 
 
-def alone(task: Task, count: int) -> None:
+def alone(task: PassTask, count: int) -> None:
     for number in range(count):
         task(0, number)
 
 
 @contextmanager
-def crew(threads: int) -> Iterator[Share]:
+def crew(threads: int) -> Iterator[ShareOut]:
     """Yields a function that does `count` tasks. The caller is thread 0.
 
     After an error, Ctrl-C or a timeout, no more tasks are begun.
@@ -23,7 +23,7 @@ def crew(threads: int) -> Iterator[Share]:
         yield alone
         return
 
-    def share(task: Task, count: int) -> None:
+    def share(task: PassTask, count: int) -> None:
         waiting = list(range(count))
 
         def work(thread: int) -> None:

@@ -18,7 +18,7 @@ from yokohama.poker.chance import Chance
 from yokohama.poker.hand import Deck, Hand
 from yokohama.poker.table import BETTING_MOVES
 from yokohama.poker.variants import new_hand
-from yokohama.solving.asking import CALLS, FOLDS, Answer, Ask, after, choice_of, move_for
+from yokohama.solving.asking import CALLS, FOLDS, Ask, ChoiceChances, after, choice_of, move_for
 from yokohama.solving.following import FollowedRange, equities
 from yokohama.solving.hands import CARDS, COUNT
 
@@ -27,12 +27,12 @@ _OTHER_SIZE = 0.02  # how much a raise of another size counts, for a bot that va
 _MAX_KEPT = 500  # spots before the flop whose answers are kept from hand to hand
 _CHECKS = 3  # times the usual hands, on which an overbet that looks best is tried again
 
-_Answers = dict[int, Answer]  # by the place of the bot's hand
+_Answers = dict[int, ChoiceChances]  # by the place of the bot's hand
 
 
 class _Worth(NamedTuple):
     chips: float  # that a choice brings, beside a fold
-    doubt: float  # its standard error, and what one more calling hand would take off
+    doubt: float  # its standard error, plus what one more calling hand would take off
 
 
 class LocalResponse:
@@ -113,7 +113,7 @@ class LocalResponse:
         raises = [sum([p for each, p in answer.items() if each > CALLS]) for answer in answers]
         return [answer.get(choice, 0.0) + _OTHER_SIZE * p for answer, p in zip(answers, raises)]
 
-    def _answers(self, hand: Hand, places: list[int]) -> list[Answer]:
+    def _answers(self, hand: Hand, places: list[int]) -> list[ChoiceChances]:
         if len(self._before_flop) > _MAX_KEPT:
             self._before_flop.clear()
         kept = self._after_flop if hand.board else self._before_flop

@@ -11,8 +11,8 @@ import numpy as np
 from yokohama.solving.steps import ADD, CHOOSE, ENTER, FOLDED, LANES, LEAVE, SHOWN, SPREAD
 from yokohama.solving.tree import FOLDS, OVER, RIVER, Array, Tree
 
-Program = tuple[Array, Array]  # steps, and the stake of each
-Step = tuple[int, int, int, int, int, float]
+PassStep = tuple[int, int, int, int, int, float]  # a step as steps.py has it, and then its stake
+PackedSteps = tuple[Array, Array]  # the steps, and the stake of each
 
 _ROWS = 100  # about as many nodes of the river are walked at a time, so that they stay in the cache
 
@@ -20,8 +20,8 @@ _ROWS = 100  # about as many nodes of the river are walked at a time, so that th
 class Stage(NamedTuple):
     """One street of one player's pass."""
 
-    down: Program  # on the river, the whole pass
-    up: Program
+    down: PackedSteps  # on the river, the whole pass
+    up: PackedSteps
     rows: int
     onward_reach: Array  # the rows of the lines that go on, which are the next stage's roots
     onward_values: Array
@@ -54,12 +54,12 @@ class StagePlanner:
         return stages
 
     def _stage(self, roots: list[int], street: int, player: int) -> tuple[Stage, list[int]]:
-        steps: list[Step] = []
+        steps: list[PassStep] = []
         most = entered = 0
         while entered < len(roots):
-            down: list[Step] = []
-            up: list[Step] = []
-            leaves: dict[int, list[Step]] = {FOLDED: [], SHOWN: []}
+            down: list[PassStep] = []
+            up: list[PassStep] = []
+            leaves: dict[int, list[PassStep]] = {FOLDED: [], SHOWN: []}
             nodes: list[tuple[int, int]] = []  # by row: the node, and the row with its reach
             onward = []
             while entered < len(roots) and (street < RIVER or len(nodes) < _ROWS):
@@ -83,11 +83,16 @@ class StagePlanner:
             steps += down + rest if street == RIVER else down
             most = max(most, len(nodes))
         _, reaches, rows = np.array(onward, np.intp).reshape(-1, 3).T
-        stage = Stage(_program(steps), _program(rest), most, reaches, rows)
+        stage = Stage(_packed(steps), _packed(rest), most, reaches, rows)
         return stage, [node for node, _, _ in onward]
 
     def _branch(
-        self, nodes: list[tuple[int, int]], row: int, player: int, down: list[Step], up: list[Step]
+        self,
+        nodes: list[tuple[int, int]],
+        row: int,
+        player: int,
+        down: list[PassStep],
+        up: list[PassStep],
     ) -> None:
         (node, reach), first = nodes[row], len(nodes)
         width, place, is_own = self._width[node], self.places[node], self._actor[node] == player
@@ -104,13 +109,13 @@ class StagePlanner:
         return -stake if self._kind[node] == FOLDS and ours < theirs else stake
 
 
-def _in_runs(leaves: list[Step]) -> list[Step]:
+def _in_runs(leaves: list[PassStep]) -> list[PassStep]:
     for at in range(0, len(leaves), LANES):
         kind, row, reach, _, _, stake = leaves[at]
         leaves[at] = kind, row, reach, min(LANES, len(leaves) - at), 0, stake
     return leaves
 
 
-def _program(steps: list[Step]) -> Program:
+def _packed(steps: list[PassStep]) -> PackedSteps:
     table = np.array(steps)
     return table[:, :5].astype(np.int32), table[:, 5].astype(np.float32)

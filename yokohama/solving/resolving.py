@@ -13,7 +13,7 @@ from yokohama.messages.moves import Bet, Fold, Move
 from yokohama.messages.views import NextMove
 from yokohama.solving.hands import possible
 from yokohama.solving.solve import rewound, solved
-from yokohama.solving.strategy import Answer, Strategy
+from yokohama.solving.strategy import MoveTable, Strategy
 from yokohama.solving.tree import Array, spot_of
 
 _SIZES = [0.3, 0.75, 1.5], [0.75]
@@ -47,7 +47,7 @@ def ranges_at(strategy: Strategy, spot: NextMove) -> list[Array]:
     return weights
 
 
-def _chances_of(made: Move, answer: Answer) -> Array:
+def _chances_of(made: Move, answer: MoveTable) -> Array:
     """For each hand, in proportion to the chance that it makes a move, or the bets most like it."""
 
     def likeness(move: Move) -> float:

@@ -188,7 +188,7 @@ class Point:
 
     @cached_property
     def worths(self) -> Array:
-        """`worth` by move, for all the hands that the solver holds."""
+        """The `worth` of each move, for every hand that the solver holds."""
         solver, player = self.solver, self._actor()
         values = solver.move_values(self.node, self._board, self._against)
         met = solver.met(player, self._against)

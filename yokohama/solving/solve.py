@@ -22,7 +22,7 @@ from yokohama.poker.table import BET, MAX_CHIPS, RAISE, Action
 from yokohama.progress import progress_bar
 from yokohama.schema import check_range
 from yokohama.solving import hands
-from yokohama.solving.cfr import MAX_THREADS, Solver, Watcher
+from yokohama.solving.cfr import MAX_THREADS, OnIteration, Solver
 from yokohama.solving.solution import PLAYERS, Point, Solution
 from yokohama.solving.tree import Array, Tree, after_the_flop, grow, spot_of, totals_for
 from yokohama.text import counted, describe
@@ -46,7 +46,7 @@ def solve(
     threads: int | None = None,
     seconds: float | None = None,
     memory_mb: int = MEMORY,
-    progress: Watcher | Literal[False] | None = None,
+    progress: OnIteration | Literal[False] | None = None,
 ) -> Solution:
     """Solve heads-up no-limit hold'em from the start of the flop, the turn or the river.
 
@@ -74,7 +74,7 @@ def solve(
 
 
 @contextmanager
-def solving_bar(target: float) -> Iterator[Watcher]:
+def solving_bar(target: float) -> Iterator[OnIteration]:
     """A progress bar for a solve that stops at `target`."""
     with progress_bar() as show:
         # Exploitability falls about as the iterations to the power of 1.5.

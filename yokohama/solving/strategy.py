@@ -30,7 +30,7 @@ _MOST_RECIPES = 10_000  # that are cached
 _DEEPER = 1.5  # times the trained depth, from which the tree's all-in is only a large bet
 
 
-class Answer(NamedTuple):
+class MoveTable(NamedTuple):
     """What is played at a spot. `chances` has a row for each hand, and a column for each move."""
 
     moves: list[Move]
@@ -81,13 +81,13 @@ class Strategy:
         is_holdem = rules.variant == "holdem" and not rules.suitless and stakes.big_blind > 0
         return is_holdem and rules.betting == "no-limit" and len(spot.setup.names) == 2
 
-    def answer(self, spot: NextMove, hands: Array | slice = ALL) -> Answer:
+    def answer(self, spot: NextMove, hands: Array | slice = ALL) -> MoveTable:
         """Legal moves, each once, and their probabilities. The spot's own cards are not read."""
         recipe = self._recipe(spot)
         parts = self._parts.take(self.buckets.on(spot.board, hands)[:, None] + recipe.starts)
-        return Answer(recipe.moves, (parts.dot(recipe.gains) + recipe.base) / recipe.whole)
+        return MoveTable(recipe.moves, (parts.dot(recipe.gains) + recipe.base) / recipe.whole)
 
-    def answer_with(self, spot: NextMove, hands: Sequence[Cards]) -> Answer:
+    def answer_with(self, spot: NextMove, hands: Sequence[Cards]) -> MoveTable:
         """As `answer`, with a row for each of these pairs of cards."""
         return self.answer(spot, np.array([PLACE_OF[mask_of(cards)] for cards in hands]))
 

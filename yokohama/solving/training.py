@@ -26,7 +26,7 @@ from yokohama.solving.soundness import check_buckets
 from yokohama.solving.strategy import PARTS, Strategy
 from yokohama.solving.tree import Array
 
-Progress = Callable[[str, int, int], None]  # the stage, how much of it is done, and its total
+OnStage = Callable[[str, int, int], None]  # the stage, how much of it is done, and its total
 
 CHECKPOINT_SECONDS = 60
 MAX_DEPTH, MAX_DEALS = 500, 10**11
@@ -114,7 +114,7 @@ def checkpoint_of(out: Path) -> Path:
     return out.with_name(out.name + ".checkpoint")
 
 
-def train(out: Path, depth: int, deals: int, seed: str, progress: Progress) -> Strategy:
+def train(out: Path, depth: int, deals: int, seed: str, progress: OnStage) -> Strategy:
     """Write a strategy to `out`, carrying on from the checkpoint beside it if there is one.
 
     `deals` is rounded up to whole batches. Raises InputError, or RunError if a file cannot be

@@ -49,7 +49,7 @@ class Counterexample:
     traceback: str
     spot: Spot | None = None  # a program has none
     seed: int = 0
-    test: str = ""  # source code that fails until the problem is mended, for a Player
+    test: str = ""  # source code that fails until the problem is fixed, for a Player
 
 
 @frozen

@@ -111,7 +111,8 @@ def play_hand(
     ]
     scripted.start(dict(enumerate(map(unguarded, bots))))
     scripted.play_on()
-    for fault in scripted.faults:
+    if scripted.faults:
+        fault = scripted.faults[0]
         raise AssertionError(f"{fault.player}'s {fault.move} is illegal: {fault.detail}")
     assert scripted.record
     return PlayedHand(1, 0, scripted.record, scripted.record.net)

@@ -61,9 +61,12 @@ def replay_hand(
     random numbers that the seat had, if the run shared its streams. `allowed` may replace the
     run's `sandbox`, `allow_read` and `allow_network`. Raises InputError for an unknown hand or
     player, or a bot that does not load.
+
+    `isolate` gives the bot its own process, `pdb` stops in the debugger at each of its decisions,
+    and `parameters` go to its constructor.
     """
-    for name in sorted(allowed.keys() - {"sandbox", "allow_read", "allow_network"}):
-        raise InputError(f"replay_hand takes no {name}: leave it out")
+    if unknown := allowed.keys() - {"sandbox", "allow_read", "allow_network"}:
+        raise InputError(f"replay_hand takes no {min(unknown)}: leave it out")
     run = load_run(path)
     hands = [run.hand(number) for number in _numbers(hand)]
     if len(hands) == 2:

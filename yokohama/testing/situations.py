@@ -39,7 +39,10 @@ _MOVE = re.compile(r"(fold|check|call|all-in)|(bet|raise|discard) ([0-9]{1,18})"
 
 
 def table(seats: int | None, purses: Any, blinds: Any, ante: int, **settings: Any) -> Setup:
-    """A Setup as `new_hand` makes it, but any setting is allowed, and blinds overrule an ante."""
+    """A Setup as `new_hand` makes it, but more lenient.
+
+    It takes a run's other settings, and a variant without blinds turns any `blinds` into its ante.
+    """
     chosen = structure(settings, Settings)
     rules = {name: value for name, value in settings.items() if name in fields_dict(RuleSettings)}
     if blinds is not None and not chosen.has_blinds:
@@ -140,9 +143,10 @@ def spot(
 ) -> NextMove:
     """A NextMove in which you act last, and the opponent before you has bet `to_call`.
 
-    `pot` includes that bet, and `purse` is what you have left (by default ample). The number
-    of cards chooses the variant, unless `rules` do: five are draw poker, after the draw. Raises
-    InputError if no hand could lead there.
+    The `board` chooses the street, and all the `opponents` are still in. `pot` includes that bet,
+    and `purse` is what you have left (by default ample). The number of `cards` chooses the variant,
+    unless `rules` do: five are draw poker, after the draw. Raises InputError if no hand could lead
+    there.
     """
     held, shown = parse_cards(cards), parse_cards(board)
     parse_cards(held + shown)

@@ -34,7 +34,7 @@ def broken_promise(bot: Bot, settings: Settings, hands: int) -> Iterator[str]:
     plan, played = MatchPlan("0", [bot, opponent], table), list[PlayedHand]()
     run_plan(plan, RunOptions(workers=1, on_hand=played.append))
     tally, deadline = plan.tally(), monotonic() + BUDGET_SECONDS
-    for hand in reversed(played[:hands]):  # memory shows most in the last
+    for hand in reversed(played[:hands]):  # the last first, as they have the most to remember
         script = Script.of_record(hand.record, tally.streams_of(hand))
         seat = hand.players.index(bot.name)
         if departure := _departure(bot, hand, script, seat, table.timeout):

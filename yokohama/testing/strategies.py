@@ -34,7 +34,8 @@ def spots(
     """Spots that play can reach, with short purses, side pots and closed raising among them.
 
     They are NextMoves or, with `drawing`, NextDraws. `rules` are as for `spot_after`. A failing
-    one shrinks to few players, few moves and round numbers.
+    one shrinks to few players, few moves and round numbers. Each table has from `min_players` to
+    `max_players`.
     """
     if drawing:
         rules["variant"] = next(name for name, each in VARIANTS.items() if each.has_draw)

@@ -33,10 +33,10 @@ from yokohama.text import describe
 STARTER = "startme.sh"  # of a folder, as the competition had its entries
 MAX_ACTIONS = 64  # on a street, which is what the reference client has room for
 _IN = "--in="
-_MANY_MENDED = 3
-OTHER_GAME = "another game"  # the cause of a fault, once most moves are mended
+_MANY_CORRECTED = 3
+OTHER_GAME = "another game"  # the cause of a fault, once most moves are corrected
 _ADVICE = (
-    "; most of its raises or folds are mended, so it may expect another game: give its game "
+    "; most of its raises or folds are corrected, so it may expect another game: give its game "
     "file with --acpc-game"
 )
 
@@ -138,7 +138,7 @@ def _split(command: str) -> list[str]:
 
 
 class AcpcInstance(ProgramInstance):
-    _hands = _mended = _raises = 0
+    _hands = _corrected = _raises = 0
 
     def command(self, port: int) -> list[str]:
         return [*self.words, HOST, str(port)]
@@ -170,12 +170,12 @@ class AcpcInstance(ProgramInstance):
         self._catch_up(program, result)
 
     def _counted(self, move: Move) -> Move:
-        """Count the move. Once most raises and folds are mended, the fault names --acpc-game."""
+        """Count the move. Once most raises and folds are corrected, the fault names --acpc-game."""
         self._raises += isinstance(move, Bet)
         if not isinstance(move, Substitute):
             return move
-        self._mended += 1
-        if self._mended < _MANY_MENDED or self._mended <= self._raises:
+        self._corrected += 1
+        if self._corrected < _MANY_CORRECTED or self._corrected <= self._raises:
             return move
         return evolve(move, reason=move.reason + _ADVICE, cause=OTHER_GAME)
 
@@ -220,7 +220,7 @@ def match_states(view: NextMove | Status, own: Cards, number: int) -> list[str]:
 
 
 def read_move(action: str, spot: NextMove) -> Move:
-    """As the dealer does: a raise of the wrong size is mended, and any other slip is a call."""
+    """As ACPC's dealer does, correct a raise's size, and play any other mistake as a call."""
     letter, shown = action[:1].lower(), describe(action)
     if letter in ("c", "k"):
         return Call()

@@ -83,17 +83,21 @@ def _settings(betting: str, given: dict[str, list[int]]) -> dict[str, Any]:
 
 
 def differences(game: dict[str, Any], table: MatchSettings) -> list[str]:
-    """The names of the game's settings that are otherwise at a table, its seats aside."""
-    wanted = structure(game, MatchSettings)
-    facts = {
-        "variant": lambda each: each.variant,
-        "betting": lambda each: each.betting,
-        "blinds": lambda each: each.stakes[:2],
-        "ante": lambda each: each.stakes.ante,
-        "raise_cap": lambda each: each.rules.raise_caps,
-        "big_blinds": lambda each: each.most_lost,
+    """The names of the settings in which a game and a table differ, apart from `seats`."""
+    wanted, given = _terms(structure(game, MatchSettings)), _terms(table)
+    return [name for name in wanted if wanted[name] != given[name]]
+
+
+def _terms(table: MatchSettings) -> dict[str, object]:
+    """What a game file decides, by the name of the setting, in a form that can be compared."""
+    return {
+        "variant": table.variant,
+        "betting": table.betting,
+        "blinds": table.stakes[:2],
+        "ante": table.stakes.ante,
+        "raise_cap": table.rules.raise_caps,
+        "big_blinds": table.most_lost,
     }
-    return [name for name, fact in facts.items() if fact(wanted) != fact(table)]  # type: ignore[no-untyped-call]
 
 
 def _read(text: str, where: str) -> tuple[str, dict[str, list[int]]]:

@@ -206,7 +206,7 @@ def _seating(make: Callable[..., Any], name: str) -> type[Player]:
 
 
 class Seated(Player):
-    """Tells its bot all that has happened whenever it hears of the table itself."""
+    """The Player that wraps a PyPokerEngine bot. At each spot or Status it passes on the news."""
 
     bot: Any
     rounds = USUAL_ROUNDS
@@ -249,7 +249,11 @@ class Seated(Player):
 
 
 def read_move(answer: Any, spot: NextMove, standing: int, least: int, told: RoundTold) -> Move:
-    """What the library would fold for is a fault. What only it allows is the nearest move."""
+    """The move for a bot's answer.
+
+    An answer that PyPokerEngine would fold is a fault. One that it allows and our rules do not is
+    played as the nearest legal move.
+    """
     match answer:
         case str(action) | [str(action)] | [str(action), None]:
             amount: Any = None

@@ -29,7 +29,10 @@ def uuid_of(name: str) -> str:
 
 
 class RoundTold:
-    """Lists are by the library's positions. Each message is made afresh, as a bot may change it."""
+    """Follows one hand for one bot, and builds the library's messages about it.
+
+    Its lists are by the library's positions. Each message is new, because a bot may change it.
+    """
 
     def __init__(self, players: Sequence[str], cards: Cards, count: int, rounds: int) -> None:
         self._players, self._cards, self._count, self._rounds = players, cards, count, rounds
@@ -212,7 +215,7 @@ class RoundTold:
         }
 
     def _pot(self) -> Data:
-        """There each all-in closes a pot, even an empty one, and uncalled chips stay in."""
+        """As the library has it: each all-in closes a pot, and uncalled chips stay in."""
         rows = list(zip(map(uuid_of, self._names), self._paid, self._states))
         pots: list[Data] = []
         taken = 0

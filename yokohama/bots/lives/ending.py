@@ -43,7 +43,10 @@ def open_files() -> list[io.IOBase]:
 
 
 def flush_bots_files() -> None:
-    """Flush what bots have left open. Finding those is slow, so first ask if there are any."""
+    """Flush the files that bots have left open.
+
+    Finding the file objects is slow, so this first asks the system whether any is open.
+    """
     if _unflushed:
         import psutil
 

@@ -24,8 +24,8 @@ from yokohama.bots.lives.scopes import GLOBAL_RANDOM
 from yokohama.player import Player
 from yokohama.poker.streams import SharedRandom
 
-_CACHED = type(cache(int))
-_CODE = type, FunctionType, ModuleType, _CACHED
+CachedFunction = type(cache(int))  # what `functools.cache` makes of a function
+_CODE = type, FunctionType, ModuleType, CachedFunction
 _WRAPPERS = property, staticmethod, classmethod, MethodType
 _LONG = 1 << 20  # bytes
 
@@ -135,7 +135,7 @@ class _Walker(pickle.Pickler):
             cells = gc.get_referents(*code.__closure__ or ())
             defaults = code.__defaults__, code.__kwdefaults__
             return name, code.__code__.co_firstlineno, defaults, cells, vars(code)
-        if isinstance(code, _CACHED):
+        if isinstance(code, CachedFunction):
             return gc.get_referents(code)
         return name, self._namespace(vars(code), ("_abc_impl",))
 

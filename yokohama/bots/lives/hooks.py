@@ -33,7 +33,7 @@ _NOT_DATA = tuple(
 )
 # They read source files to import them, or to show them in a traceback.
 _READERS_OF_CODE = "<frozen importlib._bootstrap_external>", f"{os.sep}tokenize.py"
-_writers: WeakValueDictionary[str, LifeScope] = WeakValueDictionary()  # of each file, the last
+_writers: WeakValueDictionary[str, LifeScope] = WeakValueDictionary()  # the last, by file
 
 
 class SourceLoader(SourceFileLoader):

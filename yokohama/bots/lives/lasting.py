@@ -8,18 +8,17 @@ the code that any of those holds.
 import gc
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache, partial
+from functools import partial
 from time import perf_counter
 from types import FunctionType, ModuleType
 from typing import Any
 
 from yokohama.bots.files import is_users_module
-from yokohama.bots.lives.fingerprint import Fingerprinter
+from yokohama.bots.lives.fingerprint import CachedFunction, Fingerprinter
 from yokohama.bots.lives.names import is_dunder, names_in
 from yokohama.bots.lives.shared import Shared
 
 _SHARE_OF_TIME = 0.05  # that looking may take, as a model can be large
-_CACHED = type(cache(int))
 
 
 class LastingState:
@@ -57,7 +56,7 @@ class LastingState:
         self._watch_found()
 
     def changed(self) -> str | None:
-        """What is no longer as it was, in words. A large state is not looked at every time."""
+        """Names something watched that has changed, if any. A large state is looked at seldom."""
         started = perf_counter()
         if not self._changed and started >= self._next_look:
             for name, read, digest in list(self._watched.values()):
@@ -119,7 +118,7 @@ class _StateSearch:
         if isinstance(value, staticmethod | classmethod | property):
             for function in gc.get_referents(value):
                 self.follow(function)
-        elif not isinstance(value, type | FunctionType | _CACHED):
+        elif not isinstance(value, type | FunctionType | CachedFunction):
             self.follow(type(value))
         elif not self._lasts(value.__module__):
             return

@@ -78,10 +78,10 @@ class Life(LocalInstance):
     def __init__(
         self, code: Import, wants: frozenset[type], parameters: dict[str, Any], hands: int | None
     ) -> None:
-        """`hands` is how many it will play. Without that, nobody looks whether it remembers."""
+        """`hands` is how many it will play. With None, it is not checked for remembering."""
         LocalInstance.__init__(self, wants, code.shown)
         self.gathers_notices = isinstance(code.shown, FileScope)
-        self.ignored_text = ""  # that differs from life to life, and says nothing of the bot
+        self.ignored_text = ""  # left out of its hashes, such as its private folder's name
         self.closes_loop = isinstance(code.scope, FileScope)
         self._dispatcher: Dispatcher | None = None
         self._code: Import | None = code
@@ -177,7 +177,7 @@ class Life(LocalInstance):
         return list(self._code.scope.own_modules.values())
 
     def _fingerprint(self, modules: int | None = None) -> Fingerprint:
-        """Hash the bot with its modules, or only the first so many: it may import more in play."""
+        """Hash the bot and its modules. `modules` counts those from before it imported more."""
         assert self._code
         scope = self._code.scope
         if self.scope is not None:

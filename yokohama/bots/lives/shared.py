@@ -186,7 +186,7 @@ def _own_modules(life: LifeScope | None) -> dict[str, Any]:
 
 
 def _compared_classes(value: object, own_modules: Container[str]) -> tuple[type, ...]:
-    """The bot's classes in a value, if any is an enum or is hashed by value, as a key is.
+    """The bot's classes in a value, but only if one is an enum or has its own `__hash__`.
 
     Objects of such a class are unequal to those of the next life, which defines it afresh.
     """

@@ -26,7 +26,7 @@ from yokohama.bots.lives.life import Import, Life
 from yokohama.bots.loading import LateImport, import_bot
 from yokohama.bots.manifest import Use
 from yokohama.bots.processes.call_socket import ask_engine
-from yokohama.bots.processes.protocol import OUTBOUND, Order, Raised, Reply, Request
+from yokohama.bots.processes.protocol import OUTBOUND, LifeOrder, Order, Raised, Reply, Request
 from yokohama.errors import InputError
 from yokohama.guard import explain
 from yokohama.guard.call_line import CallLine
@@ -141,21 +141,22 @@ class BotServer:
             return printable(self._as_the_users(str(error))), getattr(error, "line", None)
         return profile_of(cls, is_made=is_made, needs_digest=needs_digest)
 
-    def construct(self, purse: int, order: list[Any]) -> None:
-        name, parameters, wants, hands, state, shares_streams, timeouts, interleaves = order
+    def construct(self, purse: int, data: object) -> None:
+        order = msgspec.convert(data, LifeOrder)
         rng = random.Random(0)
-        rng.setstate((3, tuple(state), None))
+        rng.setstate((3, order.rng_state, None))
         shared = SharedRandom(rng)
         self._cursor, code = shared.cursor, self._import()
-        self._life = life = Life(code, read_wants(wants), json.loads(parameters), hands)
-        life.is_interleaved, (timeout, life.load_timeout) = interleaves, timeouts
+        life = Life(code, read_wants(order.wants), json.loads(order.parameters), order.hands)
+        self._life = life
+        life.is_interleaved, life.load_timeout = order.is_interleaved, order.load_timeout
         life.ignored_text = os.path.basename(self._order.private_folder)
-        self._numpy = numpy_random.seeded(hash(tuple(state)))
+        self._numpy = numpy_random.seeded(hash(order.rng_state))
         self._numpy.__enter__()
         code.scope.enter()  # it stays shown, as no other bot is here
         mailbox = Mailbox(self._put, lambda: self._stopped)
-        equipment = Equipment(name, shared if shares_streams else rng, self._logged, mailbox)
-        equipment = equipment._replace(timeout=timeout or math.inf)
+        given, timeout = shared if order.shares_streams else rng, order.timeout or math.inf
+        equipment = Equipment(order.name, given, self._logged, mailbox, timeout=timeout)
         self._life.calls = CallLine(ask_engine)
         running.finder.set(self._under_way)
         running.finders.add(self._under_way)

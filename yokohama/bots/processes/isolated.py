@@ -77,7 +77,7 @@ class Process:
     """An isolated bot's process, with its private folder unless the sandbox is off."""
 
     def __init__(self, launcher: IsolatedLauncher, threads: int = 0) -> None:
-        """The stacks of so many `threads` of ours do not count towards the bot's memory."""
+        """`threads` is how many we will start in it. Its memory cap is raised by their stacks."""
         memory_mb = launcher.loading.memory_mb + _STACK_MB * threads
         spec, sandbox = launcher.spec, launcher.sandbox()
         folder = self._folder = sandbox.new_folder(os.getcwd()) if sandbox else None
@@ -100,7 +100,10 @@ class Process:
 def _note_file(
     launcher: IsolatedLauncher, folder: PrivateFolder | None, path: str, word: str
 ) -> None:
-    """What it writes in its private folder is discarded, so it changes none of the user's files."""
+    """Add a file that the process has used to the manifest, under the user's own path.
+
+    A write in its private folder is left out, because that folder is discarded.
+    """
     use, sandbox = Use(word), launcher.sandbox()
     original = folder.original(path) if folder else None
     if original is not None and use in (Use.WRITTEN, Use.OUTPUT):

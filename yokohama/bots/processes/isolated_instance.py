@@ -10,7 +10,7 @@ import msgspec
 
 from yokohama.bots.launcher import Launcher, Terms
 from yokohama.bots.processes.channel import MAX_REPLY, Channel
-from yokohama.bots.processes.protocol import Raised
+from yokohama.bots.processes.protocol import LifeOrder, Raised
 from yokohama.guard.explain import BotError, timed_out
 from yokohama.guard.instance import Answered, Equipment, Outcome, RemoteInstance
 from yokohama.guard.memory import Memory
@@ -67,11 +67,19 @@ class IsolatedInstance(RemoteInstance):
         rng = self._cursor.own if self._cursor else equipment.rng
         channel, state, self._channel = self._process.channel, rng.getstate()[1], None
         rng.seed(rng.getrandbits(256))  # so that a restarted bot does not repeat itself
-        made = json.dumps(self._terms.parameters), self._launcher.profile.wants, self._terms.hands
         channel.calls = self.calls
         greeting = channel.request("greet", 0, None)
-        timeouts = self._timeout if self._timeout < math.inf else None, self.load_timeout
-        order = self._name, *made, state, bool(self._cursor), timeouts, self.is_interleaved
+        order = LifeOrder(
+            name=self._name,
+            parameters=json.dumps(self._terms.parameters),
+            wants=self._launcher.profile.wants,
+            hands=self._terms.hands,
+            rng_state=state,
+            shares_streams=bool(self._cursor),
+            timeout=self._timeout if self._timeout < math.inf else None,
+            load_timeout=self.load_timeout,
+            is_interleaved=self.is_interleaved,
+        )
         request = channel.request("construct", purse, order)
         channel.result(greeting, START_SECONDS)
         channel.result(request, self.load_timeout)

@@ -22,7 +22,7 @@ _LOOK_SECONDS = 0.05  # between looks at whether the process is still there
 _JVM_NOTICE = re.compile(rb"Picked up JAVA_TOOL_OPTIONS: .*\n")
 
 
-class Command:
+class RunningCommand:
     """A running command, with what it prints kept."""
 
     def __init__(self, order: Order) -> None:
@@ -75,7 +75,7 @@ class Command:
             self._poll.unregister(self._output)
 
 
-class Program(Command):
+class Program(RunningCommand):
     """A command that connects to us. `allow` sets the deadline for sending and reading.
 
     If anything goes wrong, a method kills the program and raises BotError.

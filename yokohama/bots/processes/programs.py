@@ -10,7 +10,7 @@ from typing import Any
 from yokohama.bots.launcher import Parameter, Profile, Terms
 from yokohama.bots.manifest import Use
 from yokohama.bots.processes import supervisor
-from yokohama.bots.processes.program import Command, Program
+from yokohama.bots.processes.program import Program, RunningCommand
 from yokohama.bots.processes.program_instance import ProgramInstance
 from yokohama.bots.processes.protocol import Order
 from yokohama.bots.processes.sandbox.private_folder import (
@@ -93,7 +93,7 @@ class ProgramLauncher(ConfiningLauncher[ProgramSpec]):
         if not spec.build:
             return
         order = self._order(spec.build, folder)
-        command = Command(
+        command = RunningCommand(
             order._replace(rights=order.rights and order.rights._replace(is_build=True))
         )
         try:

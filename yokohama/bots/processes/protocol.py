@@ -38,7 +38,7 @@ class Order(NamedTuple):
     command: list[str] | None = None  # a program, whose output goes to the engine
     # Or else a Player:
     paths: list[str] | None = None  # for sys.path
-    spec: bytes = b""  # pickled apart, since unpickling may import the bot's modules
+    spec: bytes = b""  # a pickle of its own, since loading it may import the bot's modules
     private_folder: str = ""
 
 
@@ -73,6 +73,20 @@ class Request(Struct, array_like=True):
     method: str  # one of BotServer's
     purse: int
     argument: Any
+
+
+class LifeOrder(Struct):
+    """The argument of the request "construct": all that a Life is made from."""
+
+    name: str
+    parameters: str  # as JSON from the standard library, which unlike msgspec keeps nan and inf
+    wants: list[str]  # the names of the notices that it has hooks for
+    hands: int | None
+    rng_state: tuple[int, ...]
+    shares_streams: bool
+    timeout: float | None  # None for no limit
+    load_timeout: float
+    is_interleaved: bool
 
 
 class Raised(Struct, array_like=True, tag="fault"):

@@ -13,7 +13,7 @@ from typing import Self
 from attrs import evolve, field, frozen
 
 import yokohama
-from yokohama.bots.files import files_in, is_within
+from yokohama.bots.files import files_in, from_current_folder, is_within
 from yokohama.bots.lives.hooks import SourceLoader
 from yokohama.bots.lives.scopes import FileScope, LifeScope, NoteFile
 from yokohama.bots.loading import pick_class
@@ -31,7 +31,7 @@ from yokohama.text import describe
 
 @frozen(eq=False)
 class FileSpec(PlayerSpec):
-    where: str  # as `find` takes it, from any folder
+    where: str  # an absolute path, or the name of a module
     class_name: str  # may be "" if the module has one Player
     layout: SourceLayout = field(repr=False)
     is_folder: bool = False
@@ -68,8 +68,7 @@ class FileSpec(PlayerSpec):
     def label(self) -> str:
         if not os.path.isabs(self.where):
             return self.where
-        path = Path(self.layout.origin or self.layout.root, self.layout.file)
-        return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+        return from_current_folder(Path(self.layout.origin or self.layout.root, self.layout.file))
 
     @property
     def text(self) -> str:

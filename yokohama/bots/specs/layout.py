@@ -130,7 +130,7 @@ def users_modules() -> list[str]:
 
 @lru_cache(maxsize=1)
 def _users_modules(count: int, last: str) -> list[str]:
-    """Cached until the modules' `count` or `last` changes, as each life would go through all."""
+    """Slow, so it is cached by the size of `sys.modules` and the last name there."""
     return [name for name in list(sys.modules) if "." not in name and _is_users(name)]
 
 

@@ -51,7 +51,7 @@ class LoadingAdvice:
 class WaitingAdvice:
     """Suggests --concurrency for a run that spends its time waiting for its bots.
 
-    It times only this process until that is found idle, and then its workers and bots too.
+    Timing child processes is slow, so it does that only once this process has been found idle.
     """
 
     def __init__(self, is_wanted: bool) -> None:

@@ -118,12 +118,15 @@ def _steps(tally: Tally, part_of_heat: float) -> tuple[int, int]:
     return int(min(done, total) * STEPS), int(total * STEPS)
 
 
-def _stages(plan: Plan, tally: Tally, *how: Any) -> pools.Heats:
+def _stages(
+    plan: Plan, tally: Tally, options: RunOptions, stores: bool, client: Any
+) -> pools.Heats:
+    """Yield heats stage after stage, until the caller finds the tally finished."""
     plan.begin_stage(tally)
     if limit := plan.limit_on_overlap():
         say(f"note: {limit}.", sys.stderr)
     while True:
-        yield from _heats(plan, tally, *how)
+        yield from _heats(plan, tally, options, stores, client)
         plan.begin_stage(tally)
 
 

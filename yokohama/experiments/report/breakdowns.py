@@ -79,7 +79,7 @@ def endings(totals: HandTotals, unit: Unit) -> TextTable | None:
 
 
 def starting_hands(totals: HandTotals, unit: Unit) -> dict[str, list[list[Cell]]]:
-    """The grids of the players who surely win or lose with some hand. Only those have figures."""
+    """By player, a grid with a figure for each hand that surely wins or loses, if any does."""
 
     def cell(player: PlayerTotals, kind: str) -> Cell:
         if not (series := player.by_start.get(kind)):

@@ -38,7 +38,7 @@ _STYLE: Any = {
 _THOUSANDS = "{x:z,.10g}"
 _WIDE, _NARROW = 8, 3.5  # inches: the second is drawn at about its own size on a phone
 
-Estimate = tuple[float | None, Interval | None]
+ValueAndInterval = tuple[float | None, Interval | None]
 Paint = Callable[[Figure, bool], float]  # is told whether it is narrow, and returns its height
 
 
@@ -69,7 +69,7 @@ def _rows(axes: Any, names: Sequence[str], is_narrow: bool) -> None:
 
 def intervals(
     names: Sequence[str],
-    series: Mapping[str, Sequence[Estimate]],
+    series: Mapping[str, Sequence[ValueAndInterval]],
     label: str,
     *,
     as_percent: bool = False,

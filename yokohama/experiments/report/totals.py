@@ -95,7 +95,7 @@ class PlayerTotals:
     # By starting hand, how often its first move was a fold, a call, a raise and a check.
     first_moves: defaultdict[str, list[int]] = Factory(lambda: defaultdict(lambda: [0] * 4))
     most_lost: float = 0  # the most that it could lose in one hand, in big blinds
-    # Big blinds won in each hand. The ending is decided by luck, so luck cannot be taken from it.
+    # Big blinds won in each hand. Those by ending are raw, because the ending depends on luck.
     by_position: defaultdict[str, Series] = Factory(_by_name)
     by_start: defaultdict[str, Series] = Factory(_by_name)
     raw_by_ending: defaultdict[str, Series] = Factory(_by_name)

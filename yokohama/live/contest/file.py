@@ -28,7 +28,7 @@ from yokohama.tables.ledger import Account, AccountState, Exit, Ledger
 from yokohama.tables.waves import Table, Waves
 
 
-class Progress(Struct):
+class ContestProgress(Struct):
     """How far a contest has got, apart from its purses and tables."""
 
     id: str  # random, so that an open page notices a new contest
@@ -39,7 +39,7 @@ class Progress(Struct):
     games: int = 0  # how many tables have been seated so far
     first_game: int = 0  # of this wave
     faults: dict[str, int] = {}  # by player
-    shown: dict[str, int] = {}  # the score of the hand with which each player went out
+    shown: dict[str, int] = {}  # by player, the score of the cards shown on going out
     left: dict[str, int] = {}  # the hand after which each left; 0 if they were removed
     verdict: str = ""  # how any tie for a prize was broken
 
@@ -80,7 +80,9 @@ class ContestFile:
         self._folded_hands = sum((heat.folded_hands for heat in store.heats(Any)), Counter[str]())
         read, lot = self._documents.read, self.seed or secrets.token_hex(16)
         self.entrants = read("entrants", dict[str, EntrantKey], {})  # by name
-        self.progress = read("progress", Progress, Progress(secrets.token_hex(8), lot))
+        self.progress = read(
+            "progress", ContestProgress, ContestProgress(secrets.token_hex(8), lot)
+        )
         self.waves = read("waves", Waves, Waves())
         self.tables = read("tables", dict[int, Table], {})  # by game
         ledger.clock = read("clock", int, 0)

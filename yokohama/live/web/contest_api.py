@@ -23,7 +23,7 @@ from yokohama.poker.plain import to_json
 from yokohama.poker.table import Rules
 from yokohama.poker.variants import VARIANTS
 
-PLAYER_RATE = 100  # requests a second from one entrant, for polls and for moves apart
+PLAYER_RATE = 100  # polls a second from one entrant, and as many moves
 _WHO = ("name", "game_id", "player_key")
 
 

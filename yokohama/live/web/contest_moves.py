@@ -12,7 +12,7 @@ from yokohama.text import describe
 
 
 class Offer(NamedTuple):
-    """What a turn allows, in the API's terms: a bet or a raise is the chips above the call."""
+    """What a turn allows. In the API, a bet or a raise counts only the chips above the call."""
 
     drawing: bool
     max_discards: int

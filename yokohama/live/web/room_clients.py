@@ -132,7 +132,7 @@ class RoomClients(Observer):
     def _send(
         self, clients: Sequence[Client], events: Sequence[Event], hand: HandUpdate | None = None
     ) -> None:
-        """For the page, the last public event also carries the table as it should now be drawn."""
+        """Send the events. For our own page, the last public one also has the table to draw."""
         last = next((event for event in reversed(events) if event.public), None)
         for event in events:
             texts: dict[tuple[str, bool], str] = {}  # most clients get the same frame

@@ -33,7 +33,7 @@ from yokohama.poker.table import BETTING_MOVES, Action
 from yokohama.solving.hands import PLACE_OF, possible
 from yokohama.solving.playing_out import Playout
 from yokohama.solving.runouts import Runouts, WeightedDeals
-from yokohama.solving.strategy import Answer, Strategy, paid_by_seat
+from yokohama.solving.strategy import MoveTable, Strategy, paid_by_seat
 from yokohama.solving.tree import Array, spot_of
 
 # Sorting a board's hands is the slow part, so a few hands share their boards before the flop. They
@@ -61,7 +61,7 @@ class Judge:
     def __init__(self, strategy: Strategy, chance: Chance) -> None:
         self._strategy, self._playout, self._chance = strategy, Playout(strategy), chance
         self._opening = self._opening_for(1)
-        self._last: dict[object, Answer] = {}
+        self._last: dict[object, MoveTable] = {}
 
     def decisions(self, record: HandRecord, seat: int) -> list[Decision]:
         """The decisions of `seat`, whose gains add up to the estimate of its result."""
@@ -156,7 +156,7 @@ class Judge:
             if weights.any()
         )
 
-    def _answer(self, spot: NextMove) -> Answer:
+    def _answer(self, spot: NextMove) -> MoveTable:
         """The strategy's answer. The last is cached, as narrowing the range asks for it again."""
         key = spot.history, spot.board, spot.setup
         if key not in self._last:

@@ -129,7 +129,7 @@ class Sandbox:
         )
 
     def is_data(self, path: str) -> bool:
-        """Whether a life may read the file, though it is no software."""
+        """True if a life may read the file as its own or by --allow-read, not as software."""
         return "\0" not in path and is_within(os.path.realpath(path), self._data)
 
     def _own_contents(self, belongings: Belongings) -> Contents:

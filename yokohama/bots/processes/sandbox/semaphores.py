@@ -28,7 +28,7 @@ def keep_in_temporary_folder() -> None:
 
 
 class _Maker:
-    """Stands for the module that makes them."""
+    """Takes the place of `_multiprocessing`, where the standard library makes its locks."""
 
     class SemLock:
         def __new__(cls, kind: int, value: int, most: int, *_: object) -> Any:

@@ -20,13 +20,11 @@ _SLOWNESS = 10  # a hand takes at least as long as so many of a match, because i
 
 class BenchmarkPlan(RatePlan):
     settings: BenchmarkSettings
+    tally_class = BenchmarkTally
 
     def __init__(self, seed: str, bots: Sequence[Bot], settings: BenchmarkSettings) -> None:
         super().__init__(seed, bots, settings)
         self._require_the_frozen_strategy()
-
-    def tally(self) -> BenchmarkTally:
-        return BenchmarkTally(self.seed, [each.name for each in self.bots], self.settings)
 
     def expected_hands(self) -> int:
         return _SLOWNESS * self.settings.hands

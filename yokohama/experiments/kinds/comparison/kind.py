@@ -42,13 +42,11 @@ _NOTE = (
 
 class ComparisonPlan(VersionsPlan):
     settings: ComparisonSettings
+    tally_class = ComparisonTally
 
     def __init__(self, seed: str, bots: Sequence[Bot], settings: ComparisonSettings) -> None:
         super().__init__(seed, bots, settings)
         self.versions = [each.name for each in bots[:2]]
-
-    def tally(self) -> ComparisonTally:
-        return ComparisonTally(self.seed, [each.name for each in self.bots], self.settings)
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
         pairs = Pairs(self.versions[0], self.layout.heat(recorder.heat.index)[1])

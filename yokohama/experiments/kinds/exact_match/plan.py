@@ -19,6 +19,7 @@ class ExactMatchPlan(RatePlan):
     """Its constructor works the value out, and raises InputError unless both bots are exact."""
 
     settings: ExactMatchSettings
+    tally_class = ExactMatchTally
 
     def __init__(self, seed: str, bots: Sequence[Bot], settings: ExactMatchSettings) -> None:
         super().__init__(seed, bots, settings)
@@ -33,11 +34,8 @@ class ExactMatchPlan(RatePlan):
         first, second = games[0].value([own[0], others[1]]), games[1].value([others[0], own[1]])
         faults = verdicts.joined(*[each.faults for each in studies])
         self._findings = {"chips": (first - second) / 2, "faults": faults}
-        for name in sorted(self.remembering_in_trial()):
-            raise _refusal(name, KEEPS)
-
-    def tally(self) -> ExactMatchTally:
-        return ExactMatchTally(self.seed, [each.name for each in self.bots], self.settings)
+        if remembering := self.remembering_in_trial():
+            raise _refusal(min(remembering), KEEPS)
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
         return recorder.close({**self.play_each_other(recorder, progress), **self._findings})

@@ -15,6 +15,7 @@ from yokohama.settings import LeagueSettings
 
 class LeaguePlan(RatePlan):
     settings: LeagueSettings
+    tally_class = LeagueTally
 
     def __init__(self, seed: str, bots: Sequence[Bot], settings: LeagueSettings) -> None:
         super().__init__(seed, sorted(bots, key=lambda bot: bot.name), settings)
@@ -22,9 +23,6 @@ class LeaguePlan(RatePlan):
         # If it has gone since the run began, playing gives the same heats.
         if settings.reuse and Path(settings.reuse).exists():
             self._reuse = Reuse(Path(settings.reuse), seed, self.bots, self.settings, self.layout)
-
-    def tally(self) -> LeagueTally:
-        return LeagueTally(self.seed, [each.name for each in self.bots], self.settings)
 
     def expected_hands(self) -> int:
         unplayed = self.layout.heats - len(self.ready_heats())

@@ -17,6 +17,8 @@ class LeagueStanding(RateStanding):
 
 @frozen(kw_only=True, repr=False)
 class League(RateResult):
+    """What `run_league` returns. The `cross_table` has each pairing from both sides."""
+
     standings: tuple[LeagueStanding, ...]
     cross_table: tuple[Pairing, ...]
     rank_by: str

@@ -10,7 +10,7 @@ import yokohama
 from yokohama.bots.entries import Bot
 from yokohama.bots.manifest import CHANGING, Digests
 from yokohama.errors import InputError
-from yokohama.experiments.bot_files import by_files
+from yokohama.experiments.bot_files import group_names
 from yokohama.experiments.kinds.league.tally import LeagueLayout, LeagueSummary, LeagueTally
 from yokohama.experiments.kinds.rates.layout import HeatLayout
 from yokohama.experiments.stored_bots import change_in
@@ -27,12 +27,18 @@ _FREE = {
 
 
 def reusing(path: Path, seed: object, given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    """An earlier league's seed, and its settings under those given, which must agree."""
+    """A stored league's seed and settings, with those `given` laid over them.
+
+    Raises InputError if what is given would change the hands.
+    """
     old_seed, old = _earlier_league(path)
     settings = unstructure(old) | {"keep_output": None} | given
     settings |= {"reuse": str(path.absolute()), "refused": ()}
-    others = ["seed"] * (seed is not None and str(seed) != old_seed)
-    for name in others + _other_settings(old, structure(settings, LeagueSettings)):
+    others = _other_settings(old, structure(settings, LeagueSettings))
+    if seed is not None and str(seed) != old_seed:
+        others = ["seed"]
+    if others:
+        name = others[0]
         raise InputError(
             f"--reuse keeps the seed and settings of {path}, whose {name} is another: leave that "
             "out, or play without --reuse"
@@ -78,7 +84,7 @@ class Reuse:
         self._path, self._layout = path, layout
         self._found: dict[int, tuple[Heat, int]] = {}  # each heat there, and the hands before it
         self._files: dict[str, Digests] = {}  # of the bots that have not changed
-        self._firsts = {b.name: first for first, group in by_files(bots).items() for b in group}
+        self._firsts = group_names(bots)
         old_seed, old = _earlier_league(path)
         if old_seed == seed and not _other_settings(old, settings):
             with Store(path) as store:

@@ -19,8 +19,7 @@ NAMES_IN_TITLE = 4
 
 
 class MatchPlan(RatePlan):
-    def tally(self) -> MatchTally:
-        return MatchTally(self.seed, [each.name for each in self.bots], self.settings)
+    tally_class = MatchTally
 
     def play(self, recorder: HeatRecorder, progress: Progress | None = None) -> Heat:
         return recorder.close(self.play_each_other(recorder, progress))

@@ -1,11 +1,10 @@
 """Heats in which purses are restored every hand, and each deal is played from every seat."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from yokohama.actors.context import Dealer, HandLimit
 from yokohama.actors.repository import Availability, NewPlayer
@@ -44,6 +43,7 @@ class RatePlan(Plan):
     """Plays the heats of a run that is scored in bb/100."""
 
     settings: MatchSettings
+    tally_class: Callable[[str, Sequence[str], Any], RateTally]  # as its Kind's
 
     def __init__(self, seed: str, bots: Sequence[Bot], settings: MatchSettings):
         super().__init__(seed, bots)
@@ -56,8 +56,8 @@ class RatePlan(Plan):
         for bot in bots:
             bot.spec.check_table(settings, self.layout.seats)
 
-    @abstractmethod
-    def tally(self) -> RateTally: ...
+    def tally(self) -> RateTally:
+        return self.tally_class(self.seed, [each.name for each in self.bots], self.settings)
 
     def expected_hands(self) -> int:
         return self.settings.hands
@@ -157,7 +157,7 @@ class RatePlan(Plan):
         return not self.debugging and not all(b.launcher.profile.is_house_bot for b in self.bots)
 
     def _has_confined_bots(self) -> bool:
-        """If so, a heat's games take turns, or a bot's lives could signal cards to each other."""
+        """Such bots' games take turns, so that their lives cannot signal cards to each other."""
         loadings = (bot.launcher.loading for bot in self.bots if bot.launcher.is_isolated)
         return any(each.sandbox and not each.allow_network for each in loadings)
 

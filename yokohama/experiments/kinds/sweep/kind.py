@@ -38,9 +38,7 @@ _NOTE = "The best of many is flattered by luck. This is its score on deals that 
 
 class SweepPlan(VersionsPlan):
     settings: SweepSettings
-
-    def tally(self) -> SweepTally:
-        return SweepTally(self.seed, [each.name for each in self.bots], self.settings)
+    tally_class = SweepTally
 
     def expected_hands(self) -> int:
         return self.settings.hands * len(self.versions)

@@ -17,6 +17,8 @@ class SweepStanding(RateStanding):
 
 @frozen(kw_only=True, repr=False)
 class Sweep(RateResult):
+    """What `run_sweep` returns. Its standings are the settings, the best first."""
+
     standings: tuple[SweepStanding, ...]
     best: dict[str, Any] | None  # the varied parameters, once every setting has played
     confirmation: RateStanding | None  # the best again, on fresh deals
