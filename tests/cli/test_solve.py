@@ -31,6 +31,7 @@ def test_the_json_is_what_python_gives_however_it_is_typed():
     ("options", "words"),
     [
         (["--bets", "half"], "--bets takes numbers"),
+        (["--target", "0.5"], "write 0.5% or 50%"),
         (["--board", "Td 9d"], "3, 4 or 5 cards"),
         (["--line", "bet 5"], "moves are check, bet 100"),
         (["--out", "notes.txt"], "left alone"),

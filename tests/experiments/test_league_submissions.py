@@ -16,7 +16,7 @@ from support.league import BOT, write
 from support.programs import CLIENT, mit
 
 from yokohama import InputError, load_run, resume, run_league, run_match
-from yokohama.bots.submissions import archives
+from yokohama.bots.submissions import archives, notebooks
 from yokohama.bots.submissions.notebooks import read_notebook
 from yokohama.bots.submissions.opening import unpacking_root
 
@@ -234,6 +234,21 @@ def test_a_notebooks_magics_are_left_out_and_its_python_is_kept():
     Path("n.ipynb").write_text(notebook(*cells))
     exec(read_notebook(Path("n.ipynb"))[0], made := {})
     assert (made["a"], made["b"], made["c"]) == (3, "\n!kept", True)
+
+
+def test_a_notebook_that_would_take_minutes_to_read_is_refused(monkeypatch):
+    monkeypatch.setattr(notebooks, "MAX_REPARSED", 10_000)
+
+    def code_of(*cells):
+        Path("n.ipynb").write_text(notebook(*cells))
+        return read_notebook(Path("n.ipynb"))[0]
+
+    assert code_of("!ls\n" * 60 + "a = 1").split() == ["a", "=", "1"]
+    assert code_of(" " * 200_000 + "$").strip() == "$"  # which a pattern must not go back over
+    with pytest.raises(InputError, match="put them in a cell of their own"):
+        code_of(*["a = 1\n" * 500 + "!ls"] * 4)
+    with pytest.raises(InputError, match="over 10,000 cells"):
+        code_of(*[""] * 10_000)
 
 
 def test_a_notebook_may_have_outputs_that_strict_json_lacks():

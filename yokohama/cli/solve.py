@@ -58,7 +58,7 @@ def solve(
     path = Path(out or f"solution-{''.join(parse_cards(board))}.html")
     check_writable(path, HTML, "--out")
     ranges = [read_range_or_file(first), read_range_or_file(second)]
-    aim = _number("--target", target)
+    aim = _target(target)
     sizes: dict[str, Any] = {"bets": _sizes("--bets", bets), "raises": _sizes("--raises", raises)}
     limits: dict[str, Any] = {"seconds": seconds, "threads": threads, "memory_mb": memory}
     began = time.monotonic()
@@ -97,6 +97,15 @@ def _number(option: str, text: str) -> float:
     except (ValueError, ArithmeticError):
         raise InputError(f"{option} takes numbers like 0.5 or 50%, not {describe(text)}") from None
     return number / 100 if text.endswith("%") else number
+
+
+def _target(text: str) -> float:
+    """Other solvers take 0.5 for half of one percent, and as a share it would solve nothing."""
+    share = _number("--target", text)
+    if share >= 0.1 and not set(text) & set("%/"):
+        choices = f"{share:g}% or {share * 100:g}%"
+        raise InputError(f"--target {share:g} could be read in two ways: write {choices}")
+    return share
 
 
 def _sizes(option: str, text: str) -> list[float]:

@@ -11,12 +11,13 @@ from yokohama.text import read_text
 
 MAX_NOTEBOOK = 100 << 20  # bytes, with its outputs
 MAX_CODE = 1 << 20  # characters in its code cells
-MAX_MAGICS = 50  # in a cell, each of which costs a parse
+MAX_CELLS = 10_000
+MAX_REPARSED = 4 << 20  # characters: a cell is parsed again after each magic that is dropped
 # Python writes these in a cell's outputs. At the end of a line, they cannot be inside a string.
 _NOT_JSON = re.compile(r"(?:NaN|-?Infinity)(?=,?\n)")
 _WRITES_FILE = re.compile(r"%%(?:writefile|file) +(-a +)?(?:\./)?(\w[\w.-]{0,99})\s*$")
 _RUNS_ITS_BODY = re.compile(r"%%(time|capture|prun)\b")
-_MAGIC = re.compile(r"([ \t]*)(?:%time +(.*)|(?:[\w, ]+= *)?[%!].*|\?.*|[\w.]+\?+ *|pip3? .*)")
+_MAGIC = re.compile(r"([ \t]*+)(?:%time +(.*)|(?:[\w, ]+= *)?[%!].*|\?.*|[\w.]+\?+ *|pip3? .*)")
 
 
 class _NotebookCell(msgspec.Struct):
@@ -35,10 +36,12 @@ def read_notebook(path: Path) -> tuple[str, dict[str, str]]:
         cells = msgspec.json.decode(text, type=_Notebook).cells
     except (msgspec.DecodeError, RecursionError):
         raise InputError(f"{path} is damaged, or is no notebook: save it again") from None
+    if len(cells) > MAX_CELLS:
+        raise InputError(f"{path} has over {MAX_CELLS:,} cells: keep only what the bot needs")
     sources = ["".join(cell.source) for cell in cells if cell.cell_type == "code"]
     if sum(map(len, sources)) > MAX_CODE:
         raise InputError(f"{path} has over {MAX_CODE >> 20} MB of code: keep data in its own file")
-    code, files = [], dict[str, str]()
+    code, files, reparsed = [], dict[str, str](), 0
     for source in sources:
         source = re.sub(r"\r\n?", "\n", source).strip("\n")
         first, _, body = source.partition("\n")
@@ -46,20 +49,25 @@ def read_notebook(path: Path) -> tuple[str, dict[str, str]]:
             earlier = files.get(written[2], "") if written[1] else ""
             files[written[2]] = f"{earlier}{body}\n"
         elif not first.startswith("%%") or _RUNS_ITS_BODY.match(first):
-            code.append(_without_magics(source))
+            while (mended := _without_a_magic(source)) is not None:
+                if (reparsed := reparsed + len(source := mended)) > MAX_REPARSED:
+                    remedy = "put them in a cell of their own"
+                    raise InputError(f"{path} has too many magics in long cells: {remedy}")
+            code.append(source)
     return "".join(f"{each}\n" for each in code), files
 
 
-def _without_magics(cell: str) -> str:
-    """Drop lines such as `%pip`, but only if Python rejects them: sound ones can start so."""
-    lines = cell.split("\n")
-    for _ in range(MAX_MAGICS):
-        number = syntax_error_in("\n".join(lines).encode())
-        if not number or not (magic := _MAGIC.fullmatch("".join(lines[number - 1 : number]))):
-            break
-        # At the top level it is left blank, as nothing may come before `from __future__`.
-        at, instead = number - 1, magic[1] + (magic[2] or "pass" * bool(magic[1]))
-        while lines[at].endswith("\\") and not magic[2] and at + 1 < len(lines):
-            lines[at], at = "", at + 1
-        lines[at], lines[number - 1] = "", instead
+def _without_a_magic(cell: str) -> str | None:
+    """The cell without its first line such as `%pip`, or None if it has none.
+
+    Only a line that Python rejects counts, because a sound one can start in the same way.
+    """
+    lines, number = cell.split("\n"), syntax_error_in(cell.encode())
+    if not number or not (magic := _MAGIC.fullmatch("".join(lines[number - 1 : number]))):
+        return None
+    # At the top level it is left blank, as nothing may come before `from __future__`.
+    at, instead = number - 1, magic[1] + (magic[2] or "pass" * bool(magic[1]))
+    while lines[at].endswith("\\") and not magic[2] and at + 1 < len(lines):
+        lines[at], at = "", at + 1
+    lines[at], lines[number - 1] = "", instead
     return "\n".join(lines)
