@@ -224,6 +224,13 @@ def test_names_that_are_not_marked_as_utf_8_are_read():
     assert sorted(run_league("class.zip", hands=2, **QUICK)) == ["Léa", "Zoë"]
 
 
+def test_check_treats_entries_of_one_name_as_the_league_does():
+    deliver({"ann.py": CALLER, "ann/data.txt": "", "bo.py": CALLER, "bo.ipynb": notebook(CALLER)})
+    told = yokohama("check", "--entrants", "class", "--spots", 1, "--no-isolate", status=1).stdout
+    assert "ann: no problems" in told and "ann: refused" not in told and "1 of 2 passed" in told
+    assert "bo: refused: both bo.ipynb and bo.py are bots" in told
+
+
 def test_a_notebooks_magics_are_left_out_and_its_python_is_kept():
     cells = [
         "%matplotlib inline\n!pip install it's \\\n  --quiet\nfrom __future__ import annotations",
@@ -236,6 +243,13 @@ def test_a_notebooks_magics_are_left_out_and_its_python_is_kept():
     assert (made["a"], made["b"], made["c"]) == (3, "\n!kept", True)
 
 
+def test_a_notebook_is_read_as_jupyter_and_colab_run_it():
+    written = ["%%writefile /content/bot.py\n a", '%%writefile "./b.py"\nb']
+    Path("n.ipynb").write_text(notebook(" if a:\n     b\nc", *written))
+    files = {"bot.py": " a\n", "b.py": "b\n"}
+    assert read_notebook(Path("n.ipynb")) == ("if a:\n    b\nc\n", files)
+
+
 def test_a_notebook_that_would_take_minutes_to_read_is_refused(monkeypatch):
     monkeypatch.setattr(notebooks, "MAX_REPARSED", 10_000)
 
@@ -244,7 +258,7 @@ def test_a_notebook_that_would_take_minutes_to_read_is_refused(monkeypatch):
         return read_notebook(Path("n.ipynb"))[0]
 
     assert code_of("!ls\n" * 60 + "a = 1").split() == ["a", "=", "1"]
-    assert code_of(" " * 200_000 + "$").strip() == "$"  # which a pattern must not go back over
+    assert code_of("#\n" + " " * 200_000 + "$").split() == ["#", "$"]  # in linear time
     with pytest.raises(InputError, match="put them in a cell of their own"):
         code_of(*["a = 1\n" * 500 + "!ls"] * 4)
     with pytest.raises(InputError, match="over 10,000 cells"):

@@ -5,10 +5,11 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from attrs import evolve
 
@@ -25,6 +26,7 @@ from yokohama.text import MAX_NAME, encodable, printable
 
 MAX_ENTRANTS = 200
 MAX_ENTRIES = 2000  # with the files that can be no bot
+T = TypeVar("T")
 _OUR_FILES = ".html", ".sqlite", ".sqlite-wal", ".sqlite-shm", ".lock"
 
 
@@ -111,12 +113,20 @@ def passed_over(bot: str) -> list[Path]:
     ]
 
 
+def tried_by_name(
+    entries: list[Submission], attempt: Callable[[Submission], T | Refusal]
+) -> Iterator[tuple[str, T | Refusal]]:
+    """Each entrant's whole name, with what `attempt` made of it or why it is refused.
+
+    The entries must be in order of name. A folder that holds a file's data is left out.
+    """
+    for name, alike in groupby(entries, lambda each: each.whole_name):
+        yield from _one_each(name, {each: attempt(each) for each in alike})
+
+
 def load_entrants(folder: str | PathLike[str], loading: Loading) -> Entrants:
     """Every visible entry is a bot, a refusal, or the folder of data of a file with its name."""
-    found: dict[str, dict[Submission, Bot | Refusal]] = {}
-    for each in entrants_in(folder):
-        found.setdefault(each.whole_name, {})[each] = _load(each, loading)
-    chosen = [pair for name, alike in found.items() for pair in _one_each(name, alike)]
+    chosen = list(tried_by_name(entrants_in(folder), lambda each: _load(each, loading)))
     names = _distinct([whole for whole, _ in chosen])
     named = [evolve(each, name=name) for name, (_, each) in zip(names, _of_one_length(chosen))]
     return Entrants(
@@ -183,11 +193,9 @@ def _load(submission: Submission, loading: Loading) -> Bot | Refusal:
     return Refusal("", printable(reason), line)
 
 
-def _one_each(
-    name: str, alike: dict[Submission, Bot | Refusal]
-) -> Iterator[tuple[str, Bot | Refusal]]:
+def _one_each(name: str, alike: dict[Submission, T | Refusal]) -> Iterator[tuple[str, T | Refusal]]:
     """Of the entries with one name, at most one plays. The rest go by their file names."""
-    bots = [each for each, found in alike.items() if isinstance(found, Bot)]
+    bots = [each for each, found in alike.items() if not isinstance(found, Refusal)]
     if len(bots) > 1:
         files = " and ".join(each.path.name + "/" * each.is_folder for each in bots)
         yield name, Refusal("", printable(f"both {files} are bots: remove or rename one"))

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
@@ -31,53 +33,61 @@ def check(
         holds_entrants,
         passed_over,
         short_name,
+        tried_by_name,
     )
-    from yokohama.bots.entries import BotLike
     from yokohama.errors import InputError
     from yokohama.schema import check_range, structure
-    from yokohama.settings import Settings
-    from yokohama.testing.check import MAX_SPOTS, check_bot
+    from yokohama.settings import Refusal, Settings
+    from yokohama.testing.check import MAX_SPOTS, Checkup, check_bot
     from yokohama.text import say
 
     chosen = options.keywords(shared)
     parameters = chosen.pop("parameters", None)
     structure(chosen, Settings)  # so that a wrong option is not blamed on each bot
     check_range("spots", spots, 1, MAX_SPOTS)
-    # Each with its label, and any league that it is in.
-    tried: list[tuple[str, BotLike | Submission, str]] = []
+    leagues = {bot: entrants_in(bot) for bot in bots if entrants or holds_entrants(bot)}
     for bot in bots:
-        if entrants or holds_entrants(bot):
-            tried += [(short_name(each.whole_name), each, bot) for each in entrants_in(bot)]
-        else:
-            tried.append((bot, bot, ""))
-            if others := [p.name for p in passed_over(bot) if not p.name.startswith("test_")]:
-                say(
-                    f"Taking {bot} for one bot, which does not import {', '.join(others[:5])}. "
-                    "For a league's folder, give --entrants."
-                )
-    is_one, failed = len(tried) == 1 and not tried[0][2], 0
-    if not tried:
-        raise InputError(f"{bots[0]} has no entrants: give the folder that holds the bots")
+        if bot in leagues and not leagues[bot]:
+            raise InputError(f"{bot} has no entrants: give the folder that holds the bots")
+        if bot not in leagues and (
+            others := [p.name for p in passed_over(bot) if not p.name.startswith("test_")]
+        ):
+            say(
+                f"Taking {bot} for one bot, which does not import {', '.join(others[:5])}. "
+                "For a league's folder, give --entrants."
+            )
+    is_one, passes = len(bots) == 1 and not leagues, []
     if parameters and not is_one:
         raise InputError("--set is for one bot here: check that one by itself")
+
+    def attempt(each: str | Submission, league: str = "") -> Checkup | Refusal:
+        try:
+            bot = each.entry() if isinstance(each, Submission) else each
+            settings = {"isolate": bool(league)} | chosen
+            return check_bot(bot, spots, parameters=parameters, league=league, **settings)
+        except InputError as error:
+            if is_one:
+                raise
+            return Refusal("", str(error))
+
+    def outcomes(bot: str) -> Iterator[tuple[str, Checkup | Refusal]]:
+        if bot in leagues:
+            for name, found in tried_by_name(leagues[bot], lambda each: attempt(each, bot)):
+                yield short_name(name), found
+        else:
+            yield bot, attempt(bot)
+
     with TemporaryDirectory() as scratch:
         set_hypothesis_home_dir(scratch)  # or it leaves a folder in the user's
-        for label, each, league in tried:
-            try:
-                settings = {"isolate": bool(league)} | chosen
-                each = each.entry() if isinstance(each, Submission) else each
-                found = check_bot(each, spots, parameters=parameters, league=league, **settings)
-            except InputError as error:
-                if is_one:
-                    raise
-                say(f"{label}: refused: {error}")
-                failed += 1
+        for label, found in chain.from_iterable(map(outcomes, bots)):
+            if isinstance(found, Refusal):
+                say(f"{label}: refused: {found.reason}")
             else:
                 say(_told(found, found.bot if is_one else label))
-                failed += bool(found.problems)
+            passes.append(isinstance(found, Checkup) and not found.problems)
     if not is_one:
-        say(f"{len(tried) - failed} of {len(tried)} passed.")
-    raise Exit(1 if failed else 0)
+        say(f"{sum(passes)} of {len(passes)} passed.")
+    raise Exit(0 if all(passes) else 1)
 
 
 def _told(found: "Checkup", label: str) -> str:

@@ -15,7 +15,10 @@ MAX_CELLS = 10_000
 MAX_REPARSED = 4 << 20  # characters: a cell is parsed again after each magic that is dropped
 # Python writes these in a cell's outputs. At the end of a line, they cannot be inside a string.
 _NOT_JSON = re.compile(r"(?:NaN|-?Infinity)(?=,?\n)")
-_WRITES_FILE = re.compile(r"%%(?:writefile|file) +(-a +)?(?:\./)?(\w[\w.-]{0,99})\s*$")
+# Of an absolute path, such as Colab's /content/bot.py, only the name is kept.
+_WRITES_FILE = re.compile(
+    r"""%%(?:writefile|file) +(-a +)?["']?(?:\./|/(?:\w+/)+)?(\w[\w.-]{0,99})["']?\s*$"""
+)
 _RUNS_ITS_BODY = re.compile(r"%%(time|capture|prun)\b")
 _MAGIC = re.compile(r"([ \t]*+)(?:%time +(.*)|(?:[\w, ]+= *)?[%!].*|\?.*|[\w.]+\?+ *|pip3? .*)")
 
@@ -43,7 +46,7 @@ def read_notebook(path: Path) -> tuple[str, dict[str, str]]:
         raise InputError(f"{path} has over {MAX_CODE >> 20} MB of code: keep data in its own file")
     code, files, reparsed = [], dict[str, str](), 0
     for source in sources:
-        source = re.sub(r"\r\n?", "\n", source).strip("\n")
+        source = _unindented(re.sub(r"\r\n?", "\n", source).strip("\n"))
         first, _, body = source.partition("\n")
         if written := _WRITES_FILE.match(first):
             earlier = files.get(written[2], "") if written[1] else ""
@@ -55,6 +58,12 @@ def read_notebook(path: Path) -> tuple[str, dict[str, str]]:
                     raise InputError(f"{path} has too many magics in long cells: {remedy}")
             code.append(source)
     return "".join(f"{each}\n" for each in code), files
+
+
+def _unindented(cell: str) -> str:
+    """Jupyter takes the indent of a cell's first line off every line that has it."""
+    indent = cell[: len(cell) - len(cell.lstrip(" \t"))]
+    return "\n".join(line.removeprefix(indent) for line in cell.split("\n"))
 
 
 def _without_a_magic(cell: str) -> str | None:
