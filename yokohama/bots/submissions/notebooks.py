@@ -12,7 +12,7 @@ from yokohama.text import read_text
 MAX_NOTEBOOK = 100 << 20  # bytes, with its outputs
 MAX_CODE = 1 << 20  # characters in its code cells
 MAX_CELLS = 10_000
-MAX_REPARSED = 4 << 20  # characters: a cell is parsed again after each magic that is dropped
+MAX_REPARSED = 1 << 20  # characters: a cell is parsed again after each magic that is dropped
 # Python writes these in a cell's outputs. At the end of a line, they cannot be inside a string.
 _NOT_JSON = re.compile(r"(?:NaN|-?Infinity)(?=,?\n)")
 # Of an absolute path, such as Colab's /content/bot.py, only the name is kept.
