@@ -9,6 +9,7 @@ import time
 from collections import Counter, defaultdict
 from itertools import count
 from pathlib import Path
+from queue import SimpleQueue
 from textwrap import dedent
 
 import pytest
@@ -465,16 +466,20 @@ def test_it_says_why_little_can_overlap(bots, options, words, capsys):
     assert words in capsys.readouterr().err
 
 
-def test_a_run_that_waits_suggests_it(capsys, monkeypatch):
+def test_a_run_that_waits_suggests_it(monkeypatch):
+    said, hands = SimpleQueue(), count()
+
     class Waits(Player):
         def next_move(self, spot):
-            time.sleep(0.1)
+            if next(hands) == 2:
+                said.put(said.get(timeout=30))
             return Fold()
 
+    monkeypatch.setattr(advice, "say", lambda note, _: said.put(note))
     monkeypatch.setattr(advice, "WATCH_SECONDS", 0.1)
     monkeypatch.setattr(advice, "MOST_BUSY", 0.8)  # the windows are short, so looking counts
-    run_match([Waits, "caller"], 8, duplicate=False)
-    assert capsys.readouterr().err.count("--concurrency") == 1
+    run_match([Waits, "caller"], 8, duplicate=False, timeout=60)
+    assert "--concurrency" in said.get_nowait() and said.empty()
 
 
 def test_the_option():

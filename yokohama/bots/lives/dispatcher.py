@@ -112,8 +112,7 @@ class Dispatcher:
                 self._to_start.get_nowait()
         for job in self._under_way.copy():
             self._stop(job)
-        for _ in range(self._threads):
-            self._to_start.put(None)
+        self._to_start.put(None)
 
     def _some_call(self) -> running.BotCall:
         """For a thread of the bot's own, which could be working for any of its hands."""
@@ -171,6 +170,8 @@ class Dispatcher:
                         return
                     job.thread, job.outcome = None, outcome
                 self._ended.put(job)
+            # Passed on, and not counted out, as an interrupted exchange may start a thread late.
+            self._to_start.put(None)
 
     def _timed(self, function: Callable[[], Any], is_timed: bool = True) -> Any:
         """What the function returns or, if it fails or is late, a BotError."""

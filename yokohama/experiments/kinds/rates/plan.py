@@ -130,7 +130,8 @@ class RatePlan(Plan):
             return ""
         name, reason = bots[0].name, bots[0].launcher.profile.in_order
         effect = "nothing can overlap" if games == 1 else f"only {games} of its lives can overlap"
-        remedy = "lower --heat-size for more lives"
+        more = "raise --hands" if self.settings.whole_games else "lower --heat-size"
+        remedy = f"{more} for more lives"
         if reason == NOT_DECLARED:
             remedy = f"declare it if no move depends on an earlier hand, or {remedy}"
         return f"{name} {reason}, so each life is asked in order, and {effect}: {remedy}"
