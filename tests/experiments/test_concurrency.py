@@ -7,6 +7,7 @@ import os
 import threading
 import time
 from collections import Counter, defaultdict
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from queue import SimpleQueue
@@ -36,6 +37,8 @@ from yokohama import (
 from yokohama.bots.interleaving import NOT_DECLARED, why_in_order
 from yokohama.experiments.execution import advice
 from yokohama.runtime.event_loop import Work
+from yokohama.runtime.threads import CallThread
+from yokohama.runtime.watchdog import Abandoned, raise_in
 from yokohama.testing import decide, play_hand, spot
 
 
@@ -310,6 +313,25 @@ def test_a_call_that_hangs_in_to_thread_cannot_keep_python_from_exiting():
             return Call()
 
     assert not run_match([Hands, "caller"], 2).faults
+
+
+def test_a_thread_that_is_stopped_as_it_starts_another_is_the_one_that_ends():
+    kept = []  # as an exception that came while one was being freed would be dropped
+
+    def start_threads(has_begun):
+        with suppress(Abandoned):
+            has_begun.put(True)
+            while True:
+                kept.append(CallThread(daemon=True))
+                kept[-1].start()
+
+    for _ in range(20):
+        thread = CallThread(target=start_threads, args=[has_begun := SimpleQueue()], daemon=True)
+        thread.start()
+        has_begun.get()
+        raise_in(thread)
+        thread.join(20)
+        assert not thread.is_alive()
 
 
 def test_a_loop_that_ends_before_a_call_begins_warns_of_nothing(recwarn):

@@ -26,7 +26,7 @@ from typing import NamedTuple, Protocol
 from weakref import WeakKeyDictionary, WeakSet
 
 from yokohama.runtime import capture, kept_thread, running
-from yokohama.runtime.threads import CallThread
+from yokohama.runtime.threads import CallThread, between_starts
 
 abandoned_threads: WeakSet[threading.Thread] = WeakSet()  # left in a call, and never used again
 
@@ -184,16 +184,18 @@ def _thread_time_of(thread: threading.Thread) -> float | None:
 
 def interrupt(thread: threading.Thread) -> None:
     """Raise Abandoned in `thread` when it next runs Python code, if it is still in a call."""
-    frame = sys._current_frames().get(thread.ident or 0)
-    # On its way out, a thread is left alone: there the exception would only be printed.
-    depth = 0
-    while frame and frame.f_code is not WatchedLoop._run.__code__:
-        frame, depth = frame.f_back, depth + 1
-    if frame and depth:
-        raise_in(thread)
+    with between_starts(thread):  # waited for first, or the thread could leave its call meanwhile
+        frame = sys._current_frames().get(thread.ident or 0)
+        # On its way out, a thread is left alone: there the exception would only be printed.
+        depth = 0
+        while frame and frame.f_code is not WatchedLoop._run.__code__:
+            frame, depth = frame.f_back, depth + 1
+        if frame and depth:
+            raise_in(thread)
 
 
 def raise_in(thread: threading.Thread) -> None:
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(
-        ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Abandoned)
-    )
+    with between_starts(thread):
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Abandoned)
+        )
