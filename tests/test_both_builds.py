@@ -6,6 +6,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 import yokohama
 from yokohama import (
     AllIn,
@@ -73,6 +75,7 @@ def digest(name):
     return f"{result.hands} {found.hexdigest()[:16]}"
 
 
+@pytest.mark.slow
 def test_the_source_plays_as_the_compiled_modules_do():
     environment = os.environ | {"YOKOHAMA_UNCOMPILED": "1"}
     printed = subprocess.check_output([sys.executable, __file__], env=environment)

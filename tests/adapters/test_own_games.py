@@ -36,6 +36,7 @@ def test_an_mit_bot_lives_for_whole_games_and_its_wins_are_counted():
     assert load_run("run").result == result and resume("run", hands=43).hands == 56
 
 
+@pytest.mark.slow
 def test_the_default_match_has_enough_games_for_a_verdict():
     output = yokohama("match", mit(rounds=1000), "rock", "--big-blinds", 200, "--no-store").stdout
     assert "Games won" in output and "of 10 " in output and " beats " in output

@@ -120,6 +120,7 @@ def test_a_bot_whose_game_clock_runs_out_checks_or_folds():
     assert kinds - {"blind"} == {"check", "fold"} and len(logs()) == 1
 
 
+@pytest.mark.slow
 def test_a_jvm_runs_under_the_cap():
     commands.program("javac")
     Path("j").mkdir()
@@ -142,6 +143,7 @@ def test_programs_play_in_a_comparison_on_workers():
     assert (result.hands, result.difference, result.faults) == (80, 0, ())
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_no_program_and_resumes_from_another_folder(monkeypatch):
     bots, table = [mit("slow", rounds=2), acpc()], ["--big-blinds", 200, "--seed", 1]
     process = commands.start("match", *bots, *table, "--hands", 16, "--workers", 1, "--out", "run")

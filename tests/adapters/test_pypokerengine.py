@@ -100,6 +100,7 @@ def mend_known_errors(theirs, ours, hand):
     return 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seats", "ante"), [(3, 0), (6, 1)])
 def test_a_bot_hears_what_the_library_would_send(seats, ante):
     Spy.heard.clear()

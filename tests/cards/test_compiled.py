@@ -62,6 +62,7 @@ def test_an_edited_module_is_not_run_from_its_old_binary(compiled, edited):
     assert done.stderr.count(f"{edited} has changed") == 1
 
 
+@pytest.mark.slow
 def test_only_a_long_uncompiled_run_says_how_to_compile():
     slow = write_bot("time.sleep(0.04)\nreturn Fold()")
     match = "match", slow, "caller", "--no-store", "--heat-size", 5, "--workers", 1, "--hands"

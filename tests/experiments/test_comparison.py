@@ -34,6 +34,7 @@ class Timid(Shark):
         )
 
 
+@pytest.mark.slow
 def test_folding_every_river_is_found_as_the_main_departure():
     result = run_comparison(Timid, "shark", ["maniac", "mixer"], 4000, seed=1, out="run")
     main = result.departures[0]

@@ -30,6 +30,7 @@ GAMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", GAMES)
 def test_a_game_is_played_stored_replayed_reported_and_exported(title):
     game = GAMES[title]

@@ -30,6 +30,7 @@ def test_the_shark_wins_by_more_than_its_interval(rival, hands):
     assert run_match(["shark", rival], hands, seed=1)["Shark"].ci95[0] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rival", "hands"), [("caller", 300), ("maniac", 600), ("mixer", 400)])
 def test_the_planner_wins_by_more_than_its_interval(rival, hands):
     assert run_match(["planner", rival], hands, seed=1)["Planner"].ci95[0] > 0

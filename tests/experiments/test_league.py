@@ -26,6 +26,7 @@ def small_class(count=4):
     return "class"
 
 
+@pytest.mark.slow
 def test_a_class_of_30_survives_a_kill_and_ranks_the_28_that_load():
     write_class(Path("class"))
     table = ["--hands", 8, "--seed", 1, "--load-timeout", 1.5, "--no-isolate", "--workers", 1]
@@ -53,6 +54,7 @@ def test_a_class_of_30_survives_a_kill_and_ranks_the_28_that_load():
     assert float(rows[0]["bb_per_100"]) == round(result["standings"][0]["bb_per_100"], 3)
 
 
+@pytest.mark.slow
 def test_every_kind_of_entrant_plays_in_fresh_processes():
     write("class/own.py", "print(os.getpid()); return Call()", "import os")
     Path("class/fish.py").write_text(

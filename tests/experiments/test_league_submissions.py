@@ -92,6 +92,7 @@ def test_every_visible_entry_is_ranked_or_listed(packing):
     assert max(map(len, result)) == 60 and not result.faults
 
 
+@pytest.mark.slow
 def test_a_zipped_class_is_resumed_reused_replayed_and_checked_by_other_processes():
     reads = BOT.format(
         top="from pathlib import Path",

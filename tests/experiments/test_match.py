@@ -80,12 +80,14 @@ class WildTwin(Wild):
         return super().next_move(spot)
 
 
+@pytest.mark.slow
 def test_between_equals_the_interval_covers_zero():
     runs = (run_match([Wild, WildTwin], 200, seed=seed) for seed in range(300))
     intervals = [each["Wild"].ci95 for each in runs]
     assert 273 <= sum(low <= 0 <= high for low, high in intervals) <= 296
 
 
+@pytest.mark.slow
 def test_between_equals_looking_after_every_heat_seldom_names_a_winner():
     """Heats are played once and drawn at random, with the two bots swapped half of the time."""
     plan = MatchPlan("1", enter([Wild, WildTwin]), MatchSettings(hands=10**5, until_decided=True))

@@ -162,6 +162,7 @@ def test_long_names_keep_labels_of_their_own():
     assert [each[-1] for each in short_names(names[:2], 16)] == ["1", "2"]
 
 
+@pytest.mark.slow
 def test_tables_fit_on_a4_and_charts_can_be_read_on_a_phone(new_page):
     bots = [Entry("mixer", f"{'a_very_long_name_' * 3}{number}") for number in range(9)]
     page = new_page(report_of(run_match, bots, 720, seats=2).as_uri(), width=375)

@@ -79,6 +79,7 @@ def test_bots_that_pick_one_of_two_styles_seldom_have_a_winner(heats):
     assert 0 < chance <= 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "tally",
     [

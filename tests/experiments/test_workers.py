@@ -74,6 +74,7 @@ def cluster():
         yield address
 
 
+@pytest.mark.slow
 @pytest.mark.cold
 def test_one_worker_two_and_a_cluster_play_the_same(bot):
     with local_cluster(processes=True) as cluster:
@@ -92,6 +93,7 @@ def test_a_bots_files_travel_with_it(bot, cluster):
     assert run_plan(plan, RunOptions(cluster=cluster)).standings == here
 
 
+@pytest.mark.slow
 def test_killed_at_random_moments_and_resumed_it_is_the_same_run(bot):
     as_json(*MATCH, "--out", "whole")
     rng, hands = random.Random(1), 0

@@ -40,6 +40,7 @@ def tried(http, action, parameters=""):
     return http.post("/sandbox/player_action", data=fields).json()[6:]
 
 
+@pytest.mark.slow
 def test_the_docs_give_the_rules_every_field_and_the_clients(new_page):
     with serve("contest", "--timeout", 7) as server, client(server.url) as http:
         paths = http.get("/openapi.json").json()["paths"]
@@ -186,6 +187,7 @@ def unsteady_proxy(url):
             proxy.shutdown()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", CLIENTS, ids=["python", "sh"])
 def test_a_sample_client_survives_502_and_carries_on_with_its_key(command):
     program("curl")

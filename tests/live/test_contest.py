@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -20,6 +21,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 NAME = "<img src=x onerror=alert(1)>"
 
 
+@pytest.mark.slow
 def test_a_dozen_clients_some_silent_some_wrong_play_to_three_winners():
     def compete(entrant):
         seen = []
@@ -172,6 +174,14 @@ def test_the_sample_clients_play_holdem_and_its_phh_passes_verify():
     assert verify(*run.export("out.phhs", "phh")).passed == run.result.hands > 0
 
 
+def flood(url):
+    """The replies to 600 requests that are sent at once, so that a slow client does not matter."""
+    request = b"GET %s HTTP/1.1\r\nHost: %s\r\n" % (url.raw_path, url.netloc)
+    with socket.create_connection((url.host, url.port)) as line:
+        line.sendall((request + b"\r\n") * 599 + request + b"Connection: close\r\n\r\n")
+        return line.makefile("rb").read()
+
+
 @pytest.mark.cold
 def test_limits_refusals_and_the_sandbox():
     with serve("contest") as server:
@@ -213,7 +223,7 @@ def test_limits_refusals_and_the_sandbox():
                         < 500
                     )
         assert http.post("/", content=b"x" * 9000).status_code == 413
-        assert any(http.get("/game_state", params=ann.me).status_code == 429 for _ in range(5000))
+        assert b"HTTP/1.1 429" in flood(http.build_request("GET", "/game_state", params=ann.me).url)
 
         assert http.get("/sandbox/current_turn?x=1").json()["play"]
         assert http.get("/sandbox/game_over").json()["winning_summary"]

@@ -11,6 +11,7 @@ from support.live import Entrant, Service, calling, client, free_port, guests, r
 from support.pages import silent_proxy, sit, to_act
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("directions", [("up", "down"), ("up",)], ids="+".join)
 def test_the_table_notices_reconnects_and_asks_again_for_a_lost_move(new_page, directions):
     with (
@@ -33,6 +34,7 @@ def test_the_table_notices_reconnects_and_asks_again_for_a_lost_move(new_page, d
         assert bo.until("fold")["player"]["name"] == "Ann"
 
 
+@pytest.mark.slow
 def test_the_projector_and_the_host_say_so_and_a_new_key_stays(new_page):
     with serve("contest") as server, silent_proxy(server.url) as proxy, ExitStack() as stack:
         Entrant(stack.enter_context(client(server.url)), "Ann")
@@ -54,6 +56,7 @@ def test_the_projector_and_the_host_say_so_and_a_new_key_stays(new_page):
         expect(host.locator("#key")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_pages_say_so_when_the_web_server_answers_but_its_repository_hangs(new_page):
     port = free_port()
     with redis(port), ExitStack() as stack:

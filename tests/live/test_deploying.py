@@ -36,6 +36,7 @@ def nginx(server, **changes):
         yield f"https://127.0.0.1:{port}/poker/"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["$http_host", "$host"])
 def test_a_hand_is_played_under_a_sub_path_with_tls(new_page, host):
     with (
@@ -97,6 +98,7 @@ def test_a_bad_option_in_the_brokers_address_is_refused(option):
     assert "--broker" in refusal("engine", "--broker", f"redis://127.0.0.1:{free_port()}?{option}")
 
 
+@pytest.mark.slow
 def test_pages_are_served_while_redis_is_frozen():
     port = free_port()
     broker = "--broker", f"redis://127.0.0.1:{port}?socket_timeout=600"

@@ -16,6 +16,7 @@ def url(tmp_path_factory):
             yield server.url
 
 
+@pytest.mark.slow
 def test_a_closed_tabs_seat_is_offered_and_sitting_elsewhere_does_not_give_it_up(new_page, url):
     with guests(url, "Bo", room="kept") as [bo], closing(new_page(url).context) as context:
         first = sit(context.pages[0], "Ann", "kept")
@@ -37,6 +38,7 @@ def test_a_closed_tabs_seat_is_offered_and_sitting_elsewhere_does_not_give_it_up
         expect(page.get_by_role("log")).to_contain_text(f"Ann is here with {chips:,}")
 
 
+@pytest.mark.slow
 def test_a_reload_buys_nobody_in_and_the_others_are_told_why_no_hand_comes(new_page):
     # With this seed Ann loses the first hand.
     with serve("--pace", 0, "--seed", 1) as server, closing(new_page(url := server.url)) as ann:
@@ -56,6 +58,7 @@ def test_a_reload_buys_nobody_in_and_the_others_are_told_why_no_hand_comes(new_p
         expect(ann.get_by_role("log")).to_contain_text("Ann buys in again for 1,000")
 
 
+@pytest.mark.slow
 def test_a_player_is_told_that_the_only_opponent_sits_out(new_page):
     with (
         serve("--pace", 0, "--timeout", 1) as server,
@@ -69,6 +72,7 @@ def test_a_player_is_told_that_the_only_opponent_sits_out(new_page):
                 page.locator("#sit-in").click()
 
 
+@pytest.mark.slow
 def test_a_name_that_another_game_has_gets_a_hint_and_a_full_room_can_be_watched(new_page, url):
     with (
         guests(url, *"ABCDEF", room="Den", game="traditional"),

@@ -15,6 +15,7 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["traditional", "texas-holdem"])
 def test_the_moves_keep_one_place_and_nothing_is_covered_or_off_the_screen(new_page, game):
     with (

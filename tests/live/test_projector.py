@@ -42,6 +42,7 @@ def texts(page, selector):
     return set(page.locator(selector).all_inner_texts())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("count", "variant", "seats"), [(4, "draw", 6), (30, "holdem", 9), (200, "draw", 6)]
 )
@@ -88,6 +89,7 @@ def test_each_tables_showdown_is_shown_after_its_game_has_ended(new_page):
             assert page.evaluate(FAULTS) == []
 
 
+@pytest.mark.slow
 def test_the_deciding_hand_is_shown_and_then_a_podium_of_three(new_page):
     rules = config(purse=10, timeout=600)  # the ante puts all four all-in
     with serve(rules, "--seed", 1) as server, client(server.url) as http, ExitStack() as stack:
@@ -126,6 +128,7 @@ def test_the_deciding_hand_is_shown_and_then_a_podium_of_three(new_page):
         assert controls.evaluate("document.documentElement.scrollWidth") == 390
 
 
+@pytest.mark.slow
 def test_the_heading_has_the_stakes_in_play_and_a_pause_between_waves_says_so(new_page):
     levels = "[{ante = 10}, {ante = 20}, {ante = 30}]"
     rules = config(timeout=600, seats=2, game_length=2, hands_per_level=1, levels=levels)
@@ -152,6 +155,7 @@ def test_the_heading_has_the_stakes_in_play_and_a_pause_between_waves_says_so(ne
             assert page.evaluate(FAULTS) == []
 
 
+@pytest.mark.slow
 def test_the_host_sees_who_polls_issues_a_key_and_removes_a_team(new_page):
     with serve("contest", "--out", "run") as server, client(server.url) as http:
         ann, bo = Entrant(http, "Ann"), Entrant(http, "<b>Bo</b>")
@@ -181,6 +185,7 @@ def test_the_host_sees_who_polls_issues_a_key_and_removes_a_team(new_page):
                 expect(form.locator("[name=name]")).to_be_disabled()
 
 
+@pytest.mark.slow
 def test_tabs_left_open_follow_the_next_contest(browser):
     port, rules = free_port(), config(purse=10)
     with closing(browser.new_context()) as context:

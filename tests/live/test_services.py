@@ -3,6 +3,7 @@ import sqlite3
 import subprocess
 from contextlib import ExitStack, closing
 
+import pytest
 from support.commands import program, refusal, wait_until, yokohama
 from support.live import Guest, Service, calling, free_port
 
@@ -24,6 +25,7 @@ def every_room_plays_on():
     wait_until(lambda: all(hands > before[room] + 1 for room, hands in books().items()))
 
 
+@pytest.mark.slow
 def test_each_service_and_redis_can_be_killed_during_play():
     port = free_port()
     broker = "--broker", f"redis://127.0.0.1:{port}"

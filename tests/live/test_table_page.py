@@ -17,6 +17,7 @@ def own_cards(page):
     return page.locator(".hero .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["Texas hold'em", "Five-card draw"])
 def test_two_people_and_a_bot_play_whole_hands(new_page, game):
     with serve("--pace", 0.05, "--bot", write_bot("return Call()")) as server, ExitStack() as stack:
@@ -97,6 +98,7 @@ def chips_by_the_log(lines):
     return purses
 
 
+@pytest.mark.slow
 def test_a_hand_is_played_by_keyboard_alone_and_the_log_accounts_for_every_chip(new_page):
     bot = write_bot(
         "print('I hold', len(spot.cards))\n"
@@ -140,6 +142,7 @@ def test_a_hand_is_played_by_keyboard_alone_and_the_log_accounts_for_every_chip(
     assert "Mine | I hold 5" in server.output and "Mine | ZeroDivisionError" in server.output
 
 
+@pytest.mark.slow
 def test_a_busted_bot_shows_no_chips_beside_its_cards_and_the_log_has_its_rebuy(new_page):
     with serve("--pace", 0.3, "--seed", 2) as server, closing(new_page(server.url)) as page:
         sit(page, "Ann").get_by_role("button", name="Add bot").click()
@@ -174,6 +177,7 @@ def test_a_raise_being_sized_outlasts_somebody_leaving(new_page):
         assert page.locator("#table").bounding_box() == table
 
 
+@pytest.mark.slow
 def test_each_tab_is_a_player_and_a_tables_address_is_an_invitation(new_page):
     with serve("--pace", 0) as server, closing(new_page(server.url).context) as context:
         ann = sit(context.pages[0], "Ann", "Den", "Five-card draw")

@@ -31,6 +31,7 @@ def test_every_turn_move_key_and_payoff_agrees(variant, seats, keys, value):
     assert worth == pytest.approx(value)
 
 
+@pytest.mark.slow
 def test_the_cfr_of_the_docs_can_hardly_be_exploited():
     page, example = (ROOT / "docs/guides/learning.md").read_text("utf-8"), {"__name__": "cfr"}
     exec(re.search(r"(?s)# cfr.py\n(.*?)```", page)[1], example)

@@ -132,6 +132,7 @@ def play_both(seed, seen, rules):
     seen.update({"side pots": len(record.awards) > 1, "splits": bool(splits), "slack": bool(slack)})
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:A card being dealt")
 @pytest.mark.parametrize(
     ("game", "hands"),

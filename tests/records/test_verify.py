@@ -37,6 +37,7 @@ def test_an_illegal_hand_is_refused_at_its_last_action_for_its_reason(path):
     assert REASONS[path.stem] in failure.reason
 
 
+@pytest.mark.slow
 def test_the_published_pluribus_hands_pass():
     given = os.environ.get("YOKOHAMA_PLURIBUS")
     path = Path(given) if given else next(ROOT.parent.glob("*/hands/pluribus.phhs"), None)

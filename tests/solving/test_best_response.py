@@ -110,6 +110,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_either_build")
 @pytest.mark.parametrize("case", CASES)
 def test_the_value_and_the_exploitability_are_as_reported(case):

@@ -158,6 +158,7 @@ def test_elsewhere_it_plays_as_the_shark_does(table):
             hand.apply(move)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rival", "depth"), [("mixer", 100), ("mixer", 30), ("caller", 300)])
 def test_it_wins_at_its_own_depth_and_at_others(rival, depth):
     expert = run_match(["expert", rival], 3000, seed=1, big_blinds=depth, workers=1)["Expert"]

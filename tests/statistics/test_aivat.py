@@ -121,6 +121,7 @@ class Folder(Player):
         return Fold() if spot.to_call else Call()
 
 
+@pytest.mark.slow
 def test_by_simulation_it_agrees_with_a_longer_match_for_bets_off_the_tree():
     truth = run_match([Folder, Expert], 1500, blinds=(50, 100), seed=1, workers=1)["Folder"]
     hands = []
