@@ -22,6 +22,8 @@ from measure import COMMAND, HERE, usage
 
 from yokohama import load_run, run_match, solve, verify
 from yokohama.records.phh.writer import as_phh
+from yokohama.solving.strategy import shipped
+from yokohama.solving.training import Training
 
 sys.path.append(str(HERE.parent))
 from support.solving import CHIPS, RANGES, RIVER
@@ -93,6 +95,9 @@ def run(*command, size):
 
 
 def train(size):
+    """From a checkpoint, since a run that is killed while it sorts the hands begins again."""
+    for name in "ab":
+        Training(100, "1", shipped().buckets).save(Path(f"{name}.npz.checkpoint"))
     command = "train", "--deals", size, "--out"
     said = whole_and_cut([*command, "a.npz"], lambda: [*command, "b.npz"], Path("b.npz").exists)
     with np.load("a.npz") as whole, np.load("b.npz") as cut:
@@ -132,7 +137,7 @@ PARTS = {
     "benchmark": (partial(run, "benchmark", "shark"), 1_000_000),
     "exploit": (partial(run, "exploit", "rock"), 100_000),
     "concurrent": (partial(run, "match", "waiter.py", "mixer", "--concurrency", 200), 100_000),
-    "train": (train, 3_000_000),
+    "train": (train, 10_000_000),
     "lives": (lives, 10_000),
     "solves": (solves, 10_000),
 }
