@@ -7,8 +7,10 @@ import os
 import threading
 import time
 from collections import Counter, defaultdict
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from queue import SimpleQueue
 from textwrap import dedent
 
 import pytest
@@ -35,6 +37,8 @@ from yokohama import (
 from yokohama.bots.interleaving import NOT_DECLARED, why_in_order
 from yokohama.experiments.execution import advice
 from yokohama.runtime.event_loop import Work
+from yokohama.runtime.threads import CallThread
+from yokohama.runtime.watchdog import Abandoned, raise_in
 from yokohama.testing import decide, play_hand, spot
 
 
@@ -311,6 +315,25 @@ def test_a_call_that_hangs_in_to_thread_cannot_keep_python_from_exiting():
     assert not run_match([Hands, "caller"], 2).faults
 
 
+def test_a_thread_that_is_stopped_as_it_starts_another_is_the_one_that_ends():
+    kept = []  # as an exception that came while one was being freed would be dropped
+
+    def start_threads(has_begun):
+        with suppress(Abandoned):
+            has_begun.put(True)
+            while True:
+                kept.append(CallThread(daemon=True))
+                kept[-1].start()
+
+    for _ in range(20):
+        thread = CallThread(target=start_threads, args=[has_begun := SimpleQueue()], daemon=True)
+        thread.start()
+        has_begun.get()
+        raise_in(thread)
+        thread.join(20)
+        assert not thread.is_alive()
+
+
 def test_a_loop_that_ends_before_a_call_begins_warns_of_nothing(recwarn):
     async def begin_and_stop():
         Work(print).begin()
@@ -465,16 +488,20 @@ def test_it_says_why_little_can_overlap(bots, options, words, capsys):
     assert words in capsys.readouterr().err
 
 
-def test_a_run_that_waits_suggests_it(capsys, monkeypatch):
+def test_a_run_that_waits_suggests_it(monkeypatch):
+    said, hands = SimpleQueue(), count()
+
     class Waits(Player):
         def next_move(self, spot):
-            time.sleep(0.1)
+            if next(hands) == 2:
+                said.put(said.get(timeout=30))
             return Fold()
 
+    monkeypatch.setattr(advice, "say", lambda note, _: said.put(note))
     monkeypatch.setattr(advice, "WATCH_SECONDS", 0.1)
     monkeypatch.setattr(advice, "MOST_BUSY", 0.8)  # the windows are short, so looking counts
-    run_match([Waits, "caller"], 8, duplicate=False)
-    assert capsys.readouterr().err.count("--concurrency") == 1
+    run_match([Waits, "caller"], 8, duplicate=False, timeout=60)
+    assert "--concurrency" in said.get_nowait() and said.empty()
 
 
 def test_the_option():
