@@ -4,6 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from time import monotonic, process_time
 
 from yokohama.bots.entries import Bot
@@ -78,10 +79,13 @@ class WaitingAdvice:
 
 
 def _with_children() -> float:
+    """Seconds on a processor or, where Linux counts them, in the queue for a busy one."""
     import psutil
 
     seconds, own = 0.0, psutil.Process()
     for process in own, *own.children(recursive=True):
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             seconds += sum(process.cpu_times()[:4])
+            for thread in Path(f"/proc/{process.pid}/task").glob("*/schedstat"):
+                seconds += int(thread.read_text().split()[1]) / 1e9
     return seconds

@@ -54,8 +54,8 @@ class RateKind(Kind[S, T, R]):
             raise InputError(self.why_not_extended)
         if settings.method != Method():
             raise InputError(
-                f"{store.path} was measured by method {settings.method.number}, and more hands "
-                f"would not be: start a new {self.name} of {hands:,} hands"
+                f"{store.path} has the statistics of method {settings.method.number}, which new "
+                f"hands cannot join: start a new {self.name} of {hands:,} hands"
             )
         longer = evolve(settings, hands=hands, extended=True)
         if hands < settings.hands:
