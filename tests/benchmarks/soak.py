@@ -23,7 +23,7 @@ from measure import COMMAND, HERE, usage
 from yokohama import load_run, run_match, solve, verify
 from yokohama.records.phh.writer import as_phh
 from yokohama.solving.strategy import shipped
-from yokohama.solving.training import Training
+from yokohama.solving.training import CHECKPOINT_SECONDS, Training
 
 sys.path.append(str(HERE.parent))
 from support.solving import CHIPS, RANGES, RIVER
@@ -56,12 +56,12 @@ def play(arguments, seconds=1e9):
     return process.wait(), peak
 
 
-def whole_and_cut(whole, next_command, is_done):
+def whole_and_cut(whole, next_command, is_done, saves_every=2):
     """Run `whole`, and then kill the other commands at random until they are done."""
     started, kills = time.monotonic(), 0
     status, peak = play(whole)
     assert status == 0
-    longest = max(4, (time.monotonic() - started) / 6)
+    longest = max(2 * saves_every, (time.monotonic() - started) / 6)
     while not is_done():
         kills += bool(play(next_command(), random.uniform(0.5, longest))[0])
     return f"the same after {kills} kills; left alone, it peaked at {peak:.0f} MB"
@@ -99,7 +99,8 @@ def train(size):
     for name in "ab":
         Training(100, "1", shipped().buckets).save(Path(f"{name}.npz.checkpoint"))
     command = "train", "--deals", size, "--out"
-    said = whole_and_cut([*command, "a.npz"], lambda: [*command, "b.npz"], Path("b.npz").exists)
+    first, second = [*command, "a.npz"], [*command, "b.npz"]
+    said = whole_and_cut(first, lambda: second, Path("b.npz").exists, CHECKPOINT_SECONDS)
     with np.load("a.npz") as whole, np.load("b.npz") as cut:
         assert whole.files == cut.files and all(np.array_equal(whole[n], cut[n]) for n in whole)
     return said
