@@ -316,7 +316,8 @@ def test_a_broken_hook_is_recorded_and_play_goes_on(runtime):
     result, hands = play(
         Hooked, runtime, timeout=0.2, max_hands=4, game_length=4, levels=[{"ante": 1}]
     )
-    kinds = [(fault.method, fault.kind) for fault in result.faults]
+    # On threads, the game's end may be recorded before its last hand is.
+    kinds = sorted((fault.method, fault.kind) for fault in result.faults)
     assert kinds == [("on_deal", "timeout")] * 4 + [("on_end_game", "exception")]
     assert not any(
         a.kind == "fold" and h.players[a.seat] == "Bad" for h in hands for a in h.history
