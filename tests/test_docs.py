@@ -49,8 +49,8 @@ def pages_with(*languages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
-@pages_with("python", "console")
-def test_the_examples_run(page):
+def run_blocks(page, run_console):
+    """Save the page's files and run its commands. Returns its other Python, as one script."""
     script = ""
     for language, block in blocks(page, "python", "console", "toml"):
         if name := re.match(r"# (\w+\.\w+)\n", block):
@@ -59,7 +59,12 @@ def test_the_examples_run(page):
             script += block
         elif language == "console":
             run_console(block)
-    if script:
+    return script
+
+
+@pages_with("python", "console")
+def test_the_examples_run(page):
+    if script := run_blocks(page, run_console):
         subprocess.run([sys.executable, "-c", script], check=True)
 
 

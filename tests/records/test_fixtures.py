@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.cli import yokohama
 from support.commands import wait_until
-from support.contest import host
+from support.contest import fold_turns, host
 from support.fixtures import facts_of
 from support.live import Entrant, Guest, calling, client, serve
 
@@ -61,14 +61,7 @@ def test_a_contest_carries_on_with_its_keys_and_chips(path):
     with serve("contest", "--out", "run") as server, client(server.url) as http:
         teams = [Entrant(http, **each) for each in noted["teams"]]
         host(server, "resume")
-
-        def fold_until_over():
-            for team in teams:
-                if team.state()["play"]:
-                    team.move("fold")
-            return teams[0].state()["game_over"]
-
-        wait_until(fold_until_over)
+        wait_until(lambda: fold_turns(teams))
     result = load_run("run").result
     assert result.hands > noted["result"]["hands"] > 0 and result.standings[0].purse == 150
 

@@ -24,3 +24,11 @@ def on_turn(*entrants):
 def passive(state):
     owes = state["bet"] < state["min_bet"]
     return ("replacement", "12") if state["replacement"] else ("call" if owes else "check", "")
+
+
+def fold_turns(teams):
+    """Fold for each team whose turn it is. Returns whether the contest is over."""
+    for team in teams:
+        if team.state()["play"]:
+            team.move("fold")
+    return teams[0].state()["game_over"]

@@ -17,9 +17,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from support import commands
 from support.commands import start, wait_until, write_bot, yokohama
-from support.contest import host, on_turn
+from support.contest import fold_turns, host, on_turn
 from support.live import Entrant, Guest, calling, client, serve
-from test_docs import blocks
+from test_docs import run_blocks
 
 checkout, old_python = Path(sys.argv[1]).resolve(), os.path.abspath(sys.argv[2])
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -104,14 +104,7 @@ def run_console(block):
 def examples():
     for page in checkout / "README.md", *sorted(checkout.glob("docs/**/*.md")):
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            script = ""
-            for language, block in blocks(page, "python", "console", "toml"):
-                if name := re.match(r"# (\w+\.\w+)\n", block):
-                    Path(name[1]).write_text(block, "utf-8")
-                elif language == "python":
-                    script += block
-                elif language == "console":
-                    run_console(block)
+            script = run_blocks(page, run_console)
             subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
         print(f"{page.name} runs", flush=True)
 
@@ -180,14 +173,7 @@ def live():
     with serve(*contest) as server, client(server.url) as http:
         teams = [Entrant(http, **team.me) for team in teams]
         host(server, "resume")
-
-        def fold_until_over():
-            for team in teams:
-                if team.state()["play"]:
-                    team.move("fold")
-            return teams[0].state()["game_over"]
-
-        wait_until(fold_until_over, 120)
+        wait_until(lambda: fold_turns(teams), 120)
         assert sum(each["purse"] for each in http.get("/standings").json()["standings"]) == 3000
         print("the contest carried on:", teams[0].state()["winning_summary"])
     yokohama("report", "live/contest")
